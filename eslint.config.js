@@ -1,0 +1,36 @@
+import nx from '@nx/eslint-plugin';
+import ts from 'typescript-eslint';
+
+const libraries = ['type:pure', 'type:lib', 'type:messaging'];
+const depConstraints = [
+  {
+    sourceTag: 'type:pure',
+    onlyDependOnLibsWithTags: ['type:pure'],
+    bannedExternalImports: ['kafkajs', 'pg', 'typeorm', 'undici', '@nestjs/*'],
+  },
+  { sourceTag: 'type:lib', onlyDependOnLibsWithTags: libraries, bannedExternalImports: ['kafkajs'] },
+  { sourceTag: 'type:messaging', onlyDependOnLibsWithTags: libraries },
+  { sourceTag: 'type:service', onlyDependOnLibsWithTags: libraries, bannedExternalImports: ['kafkajs'] },
+  { sourceTag: 'type:client', onlyDependOnLibsWithTags: [] },
+  { sourceTag: 'type:console', onlyDependOnLibsWithTags: ['type:client'] },
+  {
+    sourceTag: 'type:cli',
+    onlyDependOnLibsWithTags: [...libraries, 'type:service', 'type:client'],
+    bannedExternalImports: ['kafkajs'],
+  },
+];
+
+const source = ['{apps,libs}/*/src/**/*.{ts,tsx}'];
+const tests = ['**/*.spec.ts', '**/*.fixture.ts'];
+
+export default ts.config({ ignores: ['**/dist', '.nx', '.cache', '.morrow'] }, ts.configs.recommended, {
+  files: source,
+  ignores: tests,
+  extends: [ts.configs.recommendedTypeChecked],
+  plugins: { '@nx': nx },
+  languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+  rules: {
+    '@nx/enforce-module-boundaries': ['error', { depConstraints, checkDynamicDependenciesExceptions: ['@morrow/.*'] }],
+    '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+  },
+});

@@ -1,0 +1,16 @@
+/** A CloudEvent as Morrow keeps it. */
+export interface MorrowEvent {
+  id: string;
+  source: string;
+  type: string;
+  subject?: string;
+  /** The producer's RFC 3339 time, else the instant of acceptance. No wait counts from it. */
+  time: string;
+  /** JSON text, exactly as it arrived; `{}` when the event had none. */
+  data: string;
+  /** The other CloudEvents attributes, such as `traceparent`. */
+  extensions?: Record<string, string | number | boolean>;
+}
+
+export const SUBJECT_UPDATED = 'morrow.subject.updated';
+export const RUN_ERRORED = 'morrow.run.errored';

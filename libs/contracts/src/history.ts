@@ -1,0 +1,110 @@
+import type { Instant } from '@morrow/time';
+import type { MorrowEvent } from './event.js';
+import type { ActionRequest, Outcome, RetryPolicy, Throttle } from './requests.js';
+
+export const RUN_STATUSES = [
+  'running',
+  'waiting',
+  'completed',
+  'completed_with_errors',
+  'cancelled',
+  'timed_out',
+] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export const STEP_STATUSES = [
+  'pending',
+  'delayed',
+  'in_progress',
+  'completed',
+  'completed_with_errors',
+  'skipped',
+  'failed',
+  'cancelled',
+] as const;
+export type StepStatus = (typeof STEP_STATUSES)[number];
+
+export const ACTION_KINDS = ['http', 'email', 'kafka', 'emit', 'set', 'log', 'redirect'] as const;
+export const STEP_KINDS = [...ACTION_KINDS, 'block', 'later', 'loop', 'stop', 'waitFor', 'delay'] as const;
+export type StepKind = (typeof STEP_KINDS)[number];
+
+export interface Note {
+  code: string;
+  message: string;
+}
+
+export interface RunRecord {
+  id: string;
+  workflow: string;
+  /** 0 for a run with no published version: a draft's test, a `/v1/later` call or a replay. */
+  version: number;
+  status: RunStatus;
+  subject?: string;
+  eventId: string;
+  eventType: string;
+  /** The workflow's zone. */
+  timezone: string;
+  startedAt: Instant;
+  /** Never changes once set, though an attempt that was under way may still report afterwards. */
+  endedAt?: Instant;
+  test?: true;
+  notes: Note[];
+}
+
+export interface StepRecord {
+  /** Unique in the run: the step's id, then `.index` for each loop around it. */
+  key: string;
+  id: string;
+  /** The step's place in the document. Steps are shown by `ordinal`, then `indexes`. */
+  ordinal: number;
+  /** The item's index in each loop around the step, outermost first. */
+  indexes: number[];
+  /** The id of the block that holds the step. */
+  parent?: string;
+  kind: StepKind;
+  sentence: string;
+  status: StepStatus;
+  notes: Note[];
+  /** While delayed: the wait to operate on, the step's own or that of the block that holds it. */
+  wait?: string;
+  dueAt?: Instant;
+  explanation?: string[];
+  /** How long after `dueAt` the step's own wait ended. */
+  latenessMs?: number;
+  startedAt?: Instant;
+  endedAt?: Instant;
+}
+
+/** Everything that is needed to send an action again. */
+export interface PreparedAction {
+  /** The `webhook-id`, `Idempotency-Key` and Message-ID of every attempt. */
+  id: string;
+  request: ActionRequest;
+  retry?: RetryPolicy;
+  throttle?: Throttle;
+}
+
+export interface AttemptRecord {
+  /** The step's key. */
+  step: string;
+  number: number;
+  action: PreparedAction;
+  beganAt: Instant;
+  endedAt: Instant;
+  outcome: Outcome;
+}
+
+/**
+ * What one decision changed in a run. Entries may arrive twice or out of order: for the run and for each step, the
+ * highest revision wins. Every entry has a revision of its own, and the first has 1.
+ */
+export interface LogEntry {
+  workspace: string;
+  revision: number;
+  run: RunRecord;
+  /** Only in the first entry. */
+  event?: MorrowEvent;
+  /** The steps that changed, each in full. */
+  steps: StepRecord[];
+  attempts: AttemptRecord[];
+}

@@ -1,0 +1,6 @@
+export * from './event.js';
+export * from './history.js';
+export * from './ids.js';
+export * from './limits.js';
+export * from './messages.js';
+export * from './requests.js';

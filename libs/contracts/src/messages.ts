@@ -1,0 +1,117 @@
+import type { Instant } from '@morrow/time';
+import type { MorrowEvent } from './event.js';
+import type { LogEntry, PreparedAction } from './history.js';
+import type { OutboundRequest, Outcome, Throttle } from './requests.js';
+
+/** An accepted event that some workflow cares for. */
+export interface Trigger {
+  workspace: string;
+  event: MorrowEvent;
+  acceptedAt: Instant;
+  /** The workflows that were on and had this event as a trigger when it was accepted. */
+  starts: { workflow: string; version: number }[];
+  /** How many runs lie between this event and one from outside. */
+  depth?: number;
+}
+
+/** Its identity is all four fields. To the timer service the id means nothing. */
+export interface Timer {
+  workspace: string;
+  id: string;
+  generation: number;
+  dueAt: Instant;
+}
+
+/** Disarming only frees the row: the resolver ignores a timer that it no longer wants. */
+export interface TimerOrder extends Timer {
+  disarm?: true;
+}
+
+/** Its identity is `run`, `step` and `number`. A replay is another run with the same `actionId`. */
+export interface Attempt {
+  workspace: string;
+  run: string;
+  /** The step's key. */
+  step: string;
+  number: number;
+  actionId: string;
+  request: OutboundRequest;
+  /** When the attempt became due; the oldest goes first. */
+  dueAt: Instant;
+  /** The switches that must be on as it begins. Runs with no published version have none. */
+  switches?: { workflow: string; version: number; steps: string[] };
+  notAfter?: Instant;
+  throttle?: Throttle;
+  traceparent?: string;
+}
+
+/** Every attempt gets exactly one outcome, even one that is withdrawn. */
+export interface AttemptResult {
+  workspace: string;
+  run: string;
+  step: string;
+  number: number;
+  beganAt: Instant;
+  endedAt: Instant;
+  outcome: Outcome;
+}
+
+/** What ingest and log ask of the resolver. A command that names a new `run` starts it once, however often it comes. */
+export type Command = { workspace: string; at: Instant } & (
+  | { kind: 'sync-schedule'; workflow: string }
+  | { kind: 'cancel-run'; run: string }
+  /** Cancels, a page at a time, the runs that started up to `at`. */
+  | { kind: 'cancel-runs'; of: { workflow: string } | { subject: string }; after?: string }
+  /** `document` is the checked workflow as JSON text. With `step`, only that step runs. */
+  | { kind: 'test'; run: string; document: string; step?: string; event: MorrowEvent; send: boolean }
+  | {
+      kind: 'replay';
+      run: string;
+      of: { run: string; workflow: string; step: string; subject?: string };
+      action: PreparedAction;
+    }
+);
+
+/** A message or record that could not be handled. */
+export interface DeadLetter {
+  workspace: string;
+  /** The same for the same message, however often it is set aside. */
+  id: string;
+  /** `events` for a record from a workspace's public topic, else the inner topic. */
+  topic: Topic | 'events';
+  reason: string;
+  at: Instant;
+  /** The record's value, or the message as JSON, in base64. */
+  payload: string;
+  key?: string;
+  headers?: Record<string, string>;
+}
+
+/** The inner topics, and the message that each carries. */
+export interface Messages {
+  triggers: Trigger;
+  timers: TimerOrder;
+  due: Timer;
+  actions: Attempt;
+  results: AttemptResult;
+  commands: Command;
+  log: LogEntry;
+  'dead-letters': DeadLetter;
+}
+
+export type Topic = keyof Messages;
+
+/** The timers of one run share the start of their ids, and so a shard. */
+const timerKey = (timer: Timer): string => timer.id.slice(0, 36);
+
+/** Messages with one key stay in order and reach one consumer. */
+export const KEY_OF: { [T in Topic]: (message: Messages[T]) => string } = {
+  triggers: ({ workspace, event }) => `${workspace}/${event.subject ?? event.id}`,
+  timers: timerKey,
+  due: timerKey,
+  actions: (attempt) => attempt.run,
+  results: (result) => result.run,
+  commands: (command) => command.workspace,
+  log: (entry) => entry.run.id,
+  'dead-letters': (letter) => letter.id,
+};

@@ -1,0 +1,75 @@
+/** Stands for a stored secret. Only the executor replaces it with the value. */
+export interface SecretReference {
+  secret: string;
+}
+
+export interface HttpRequest {
+  kind: 'http';
+  url: string | SecretReference;
+  method: string;
+  /** Lower-case names, `content-type` included when there is a body. */
+  headers: Record<string, string | SecretReference>;
+  /** The exact text to send and sign. */
+  body?: string;
+  timeoutMs: number;
+  /** Statuses that succeed besides 2xx. */
+  accept: number[];
+}
+
+export interface EmailRequest {
+  kind: 'email';
+  to: string[];
+  cc: string[];
+  replyTo?: string;
+  from?: string;
+  subject: string;
+  text?: string;
+  html?: string;
+  headers: Record<string, string>;
+}
+
+export interface KafkaRequest {
+  kind: 'kafka';
+  topic: string;
+  key?: string;
+  value: string;
+  headers: Record<string, string>;
+}
+
+/** An action that leaves Morrow, and so goes through the executor. */
+export type OutboundRequest = HttpRequest | EmailRequest | KafkaRequest;
+
+/** An action that the resolver performs itself. `attributes` and `data` are JSON text. */
+export type LocalRequest =
+  | { kind: 'log'; text: string }
+  | { kind: 'set'; attributes: string }
+  | { kind: 'emit'; type: string; subject?: string; data: string }
+  | { kind: 'redirect'; url: string };
+
+/** An action with every token filled in. */
+export type ActionRequest = OutboundRequest | LocalRequest;
+
+export interface Throttle {
+  key: string;
+  limit: number;
+  perMs: number;
+}
+
+export interface RetryPolicy {
+  attempts: number;
+  backoffMs: number;
+  factor: number;
+  jitter: boolean;
+}
+
+/** What came of one attempt. Whether an answer counts as success is the engine's decision. */
+export type Outcome =
+  /** An HTTP answer. Header names are lower-case; `body` is text, cut to the stored limit. */
+  | { kind: 'answered'; status: number; headers: Record<string, string>; body: string; cut?: true }
+  /** Mail or a record was taken, or a local action was done. `output` is JSON text. */
+  | { kind: 'done'; output?: string }
+  | { kind: 'error'; code: string; message: string; retryable: boolean }
+  /** The attempt never began. */
+  | { kind: 'withheld'; code: 'withdrawn' | 'not_live' | 'expired' }
+  /** A test run without `send`. */
+  | { kind: 'rendered' };

@@ -1,0 +1,56 @@
+import type { JsonObject } from '@morrow/json';
+import type { Instant, TimeSettings } from '@morrow/time';
+import type { Workflow } from '@morrow/workflow';
+
+/** An event type and a path in it that `cancelOn` or `waitFor` compares. */
+export interface ListenedFor {
+  event: string;
+  path: string;
+  by: 'cancelOn' | 'waitFor';
+}
+
+export interface PublishedWorkflow {
+  /** The newest version. */
+  workflow: Workflow;
+  version: number;
+  publishedAt: Instant;
+  /** Numbering goes on when a deleted name is used again; versions below this one were deleted. */
+  firstVersion: number;
+  firstPublishedAt: Instant;
+  enabled: boolean;
+  /** When it was first published or last switched on. */
+  enabledAt: Instant;
+  disabledSteps: ReadonlySet<string>;
+  /** Over all versions from `firstVersion` on, since runs of any of them may still wait. */
+  listensFor: readonly ListenedFor[];
+}
+
+/** A workspace's part of the catalog at one moment. A change makes a new object, so it can key a WeakMap. */
+export interface Workspace {
+  name: string;
+  settings: TimeSettings;
+  vars: JsonObject;
+  /** When `settings` or `vars` last changed. */
+  changedAt: Instant;
+  /** The workflows that are published and not deleted. */
+  workflows: ReadonlyMap<string, PublishedWorkflow>;
+}
+
+/** Whether a version of a workflow exists and is on, and the given steps with it. */
+export function isLive(workspace: Workspace, workflow: string, version: number, steps: readonly string[]): boolean {
+  const published = workspace.workflows.get(workflow);
+  if (!published?.enabled || version < published.firstVersion) return false;
+  return !steps.some((id) => published.disabledSteps.has(id));
+}
+
+/** Adds what a newly published version listens for to what the earlier ones do. */
+export function listenedFor(workflow: Workflow, earlier: readonly ListenedFor[]): ListenedFor[] {
+  const all: ListenedFor[] = [
+    ...earlier,
+    ...workflow.cancelOn.map(({ event, path }) => ({ event, path, by: 'cancelOn' as const })),
+    ...workflow.allSteps.flatMap(({ body }) =>
+      body.kind === 'waitFor' ? [{ event: body.listener.event, path: body.listener.path, by: 'waitFor' as const }] : [],
+    ),
+  ];
+  return [...new Map(all.map((entry) => [JSON.stringify([entry.by, entry.event, entry.path]), entry])).values()];
+}

@@ -1,0 +1,112 @@
+import type { ActionRequest, RetryPolicy, StepKind, Throttle } from '@morrow/contracts';
+import type { Json, JsonObject } from '@morrow/json';
+import type { Duration, Instant, Schedule, Timing } from '@morrow/time';
+
+/** What tokens and conditions see. Members may be getters that do work, so only those in use are read. */
+export interface Scope {
+  readonly event: JsonObject;
+  /** The stored attributes and `id`; `{}` when the run has no subject. */
+  readonly subject: JsonObject;
+  readonly vars: JsonObject;
+  /** By step id: `{ status, output }`. */
+  readonly steps: JsonObject;
+  readonly run: JsonObject;
+  readonly item?: Json;
+  readonly index?: number;
+  readonly incoming?: JsonObject;
+  /** Gives `now`, `current_unix_timestamp` and `currentdate_unix_timestamp`. */
+  readonly now: Instant;
+  /** The zone of the `date` filter. */
+  readonly timezone: string;
+}
+
+export interface Failure {
+  ok: false;
+  code: string;
+  message: string;
+}
+
+export type Evaluated<T> = { ok: true; value: T } | Failure;
+
+/** Anything in a workflow that may hold tokens or CEL, compiled once. It never throws and never changes the scope. */
+export interface Expression<T> {
+  evaluate(scope: Scope): Evaluated<T>;
+  /** The members of the scope that it may read, such as `subject`. */
+  readonly reads: ReadonlySet<string>;
+}
+
+export interface CompiledTiming {
+  /** With `for: 1 minute` when it was empty, and without `from` and `queue`. */
+  timing: Expression<Timing>;
+  from: 'run' | 'step';
+  queue?: Expression<string> | true;
+}
+
+/** A `cancelOn` entry or a `waitFor`. */
+export interface Listener {
+  event: string;
+  /** The path in the incoming event, such as `data.order_id`. */
+  path: string;
+  /** Absent: the value at the same path in the run's own event. */
+  equals?: Expression<string>;
+  if?: Expression<boolean>;
+}
+
+export type Body =
+  | { kind: 'action'; request: Expression<ActionRequest>; retry: RetryPolicy; throttle?: Expression<Throttle> }
+  /** A filter or a `later` block: the step's `kind` tells which. */
+  | { kind: 'block'; steps: Step[] }
+  | { kind: 'loop'; items: Expression<Json[]>; steps: Step[] }
+  | { kind: 'waitFor'; listener: Listener; timeout?: CompiledTiming }
+  | { kind: 'stop' }
+  /** A bare delay. */
+  | { kind: 'none' };
+
+export interface Step {
+  id: string;
+  /** Its index in `Workflow.allSteps`. */
+  ordinal: number;
+  kind: StepKind;
+  sentence: string;
+  parent?: Step;
+  if?: Expression<boolean>;
+  needs?: { mode: 'all' | 'any' | 'ended'; steps: string[] };
+  /** The step's `delay`, or the timing of a `later` block. A step cannot have both. */
+  wait?: CompiledTiming;
+  /** As a timing: `until`, with the `timezone` and `dateOrder` of the step's own wait. */
+  notAfter?: Expression<Timing>;
+  lock?: Expression<string>;
+  continueOnError: boolean;
+  /** Whether any token or condition of the workflow may read this step's output. */
+  outputIsRead: boolean;
+  body: Body;
+}
+
+export interface EventTrigger {
+  event: string;
+  if?: Expression<boolean>;
+}
+
+export type CompiledTrigger =
+  /** A single event is `any` with one entry. */
+  | { kind: 'any'; events: EventTrigger[] }
+  | { kind: 'all'; events: EventTrigger[]; within?: Duration }
+  | { kind: 'schedule'; schedule: Schedule };
+
+export interface Workflow {
+  name: string;
+  timezone?: string;
+  dateOrder?: 'dmy' | 'mdy';
+  trigger: CompiledTrigger;
+  forEach?: Expression<boolean>;
+  /** With the trigger's default filled in. */
+  overlap: { policy: 'allow' | 'skip' | 'replace'; key?: Expression<string> };
+  cancelOn: Listener[];
+  limits: { delay?: Duration; run?: Duration };
+  steps: Step[];
+  /** Every step at any depth, in document order. */
+  allSteps: Step[];
+  stepsById: ReadonlyMap<string, Step>;
+  /** Whether anything in it reads `subject`. */
+  readsSubject: boolean;
+}
