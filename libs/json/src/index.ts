@@ -1,1 +1,4 @@
-export {};
+export * from './json.js';
+export * from './parse.js';
+export { depthOf, elementTexts, memberTexts } from './slices.js';
+export * from './stringify.js';
