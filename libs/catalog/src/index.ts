@@ -1,1 +1,6 @@
-export {};
+export * from './access.js';
+export * from './catalog.entities.js';
+export * from './catalog.js';
+export * from './delivery.js';
+export * from './vault.js';
+export * from './withdrawals.store.js';

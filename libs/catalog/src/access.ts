@@ -1,0 +1,21 @@
+import { createHash, randomBytes } from 'node:crypto';
+
+export const DEFAULT_WORKSPACE = 'default';
+
+export const ROLES = ['viewer', 'producer', 'operator', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** Whom a key stands for. */
+export interface Principal {
+  workspace: string;
+  role: Role;
+  /** Only the root key manages workspaces. */
+  root: boolean;
+}
+
+export const newKey = (): string => `mk_${randomBytes(24).toString('hex')}`;
+
+export const hasKeyShape = (text: string): boolean => /^mk_[\da-f]{48}$/.test(text);
+
+/** A stored key is 192 random bits, so a slow or salted hash would add nothing. */
+export const hashKey = (key: string): string => createHash('sha256').update(key).digest('hex');

@@ -1,0 +1,182 @@
+import type { Database, Queryable, Tx } from '@morrow/database';
+import type { Workspace } from '@morrow/engine';
+import type { Instant } from '@morrow/time';
+import type { CheckOptions, Workflow } from '@morrow/workflow';
+import { DEFAULT_WORKSPACE, hashKey, hasKeyShape, type Principal } from './access.js';
+import { WorkspaceEntity, type WorkspaceRow } from './catalog.entities.js';
+import { readChanges, readDocument, readRevision, takeNextRevision } from './catalog.store.js';
+import type { Delivery } from './delivery.js';
+import { SharedReading } from './shared-reading.js';
+import { applyChanges, EMPTY, type Snapshot } from './snapshot.js';
+import { newSigningSecret, SIGNING_SECRET, Vault } from './vault.js';
+import { VersionCache } from './version.cache.js';
+
+/** How long a key is taken on trust from memory, and so how long a revoked one can still work. */
+const KEY_TRUST_MS = 2000;
+/** However many unknown keys arrive, they cause one query in this time. */
+const KEY_LOOKUP_PAUSE_MS = 100;
+
+export interface CatalogOptions {
+  /** `MORROW_API_KEY` */
+  rootKey: string;
+  /** `MORROW_ENCRYPTION_KEY` */
+  encryptionKey: string;
+  /** Which actions this installation is set up for. */
+  services: { email: boolean; kafka: boolean };
+  /** `MORROW_TOPIC_PREFIX` */
+  topicPrefix?: string;
+}
+
+/** One change to the catalog. Each row that it writes takes its `revision`, or readers will not reload that row. */
+export interface Change {
+  tx: Tx;
+  revision: number;
+  now: Instant;
+}
+
+/** Workspaces, their published workflows, keys and secrets, held in memory and checked against one revision number. */
+export class Catalog {
+  readonly vault: Vault;
+  readonly services: CatalogOptions['services'];
+  readonly #topicPrefix?: string;
+  readonly #rootHash: string;
+  readonly #versions = new VersionCache();
+  readonly #latest = new SharedReading(() => this.#refresh(this.database));
+  readonly #keyLookup = new SharedReading(() => this.#latest.get(), KEY_LOOKUP_PAUSE_MS);
+  #snapshot = EMPTY;
+  #checkedAt = -Infinity;
+  /** When this process last changed the catalog: here a revoked key stops working at once. */
+  #changedAt = -Infinity;
+
+  private constructor(
+    private readonly database: Database,
+    options: CatalogOptions,
+  ) {
+    this.vault = new Vault(options.encryptionKey);
+    this.services = options.services;
+    this.#topicPrefix = options.topicPrefix;
+    this.#rootHash = hashKey(options.rootKey);
+  }
+
+  /** Makes the workspace `default` on first start, and refuses an encryption key other than that of the first start. */
+  static async open(database: Database, options: CatalogOptions): Promise<Catalog> {
+    const catalog = new Catalog(database, options);
+    if (!(await catalog.latest()).has(DEFAULT_WORKSPACE)) {
+      await catalog.change((change) =>
+        catalog.addWorkspace(change, { name: DEFAULT_WORKSPACE, kafkaTopics: ['*'], mailSenders: ['*'] }),
+      );
+    }
+    const delivery = await catalog.delivery(database, DEFAULT_WORKSPACE);
+    try {
+      catalog.vault.signingSecrets(delivery, database.now());
+    } catch {
+      throw new Error(
+        'MORROW_ENCRYPTION_KEY is not the key with which the secrets in this database were encrypted. ' +
+          'Set it to the earlier value.',
+      );
+    }
+    return catalog;
+  }
+
+  /** As fresh as the call. Not for use inside `change`, whose writes may yet be rolled back. */
+  async current(db: Queryable): Promise<ReadonlyMap<string, Workspace>> {
+    return (await this.#refresh(db)).workspaces;
+  }
+
+  /** As `current`, for callers outside any transaction: those that ask together share one query. */
+  async latest(): Promise<ReadonlyMap<string, Workspace>> {
+    return (await this.#latest.get()).workspaces;
+  }
+
+  /** Any version that was ever published, also of a deleted workflow. */
+  async version(db: Queryable, workspace: string, name: string, version: number): Promise<Workflow> {
+    const newest = this.#snapshot.workspaces.get(workspace)?.workflows.get(name);
+    if (newest?.version === version) return newest.workflow;
+    const id = { workspace, name, version };
+    return this.#versions.get(id) ?? this.#versions.compile(id, await readDocument(db, workspace, name, version));
+  }
+
+  /** Only hashes are compared, so the time that it takes says nothing about a key. */
+  async authenticate(key: string): Promise<Principal | undefined> {
+    const hash = hashKey(key);
+    if (hash === this.#rootHash) return { workspace: DEFAULT_WORKSPACE, role: 'admin', root: true };
+    if (!hasKeyShape(key)) return undefined;
+    const known = this.#snapshot.principals.get(hash);
+    if (known && this.#checkedAt > Math.max(this.#changedAt, performance.now() - KEY_TRUST_MS)) return known;
+    // An unknown key may have been made a moment ago on another replica.
+    return (await (known ? this.#latest : this.#keyLookup).get()).principals.get(hash);
+  }
+
+  async checkOptions(db: Queryable, workspace: string): Promise<CheckOptions> {
+    const { workspaces, deliveries } = await this.#refresh(db);
+    const { kafkaTopics, mailSenders, secrets } = entryOf(deliveries, workspace);
+    return {
+      settings: entryOf(workspaces, workspace).settings,
+      services: this.services,
+      topicPrefix: this.#topicPrefix,
+      kafkaTopics,
+      mailSenders: mailSenders.includes('*') ? undefined : mailSenders,
+      secrets: [...secrets.keys()],
+    };
+  }
+
+  async delivery(db: Queryable, workspace: string): Promise<Delivery> {
+    return entryOf(await this.deliveries(db), workspace);
+  }
+
+  /** Those of all workspaces, for the price of one. */
+  async deliveries(db: Queryable): Promise<ReadonlyMap<string, Delivery>> {
+    return (await this.#refresh(db)).deliveries;
+  }
+
+  /** Runs one change in a transaction. Changes take turns across all replicas, so `work` may read and then write. */
+  async change<T>(work: (change: Change) => Promise<T>): Promise<T> {
+    const result = await this.database.transaction(async (tx) => {
+      const revision = await takeNextRevision(tx);
+      return work({ tx, revision, now: this.database.now() });
+    });
+    this.#changedAt = performance.now();
+    return result;
+  }
+
+  /** Undefined when the name is taken. */
+  async addWorkspace(
+    { tx, revision, now }: Change,
+    given: Pick<WorkspaceRow, 'name' | 'kafkaTopics' | 'mailSenders'>,
+  ): Promise<WorkspaceRow | undefined> {
+    if (await tx.manager.existsBy(WorkspaceEntity, { name: given.name })) return undefined;
+    const row: WorkspaceRow = {
+      ...given,
+      settings: '{}',
+      vars: '{}',
+      createdAt: now,
+      changedAt: now,
+      signingSecret: this.vault.seal(given.name, SIGNING_SECRET, newSigningSecret()),
+      previousSigningSecret: null,
+      previousSignsUntil: null,
+      revision,
+    };
+    await tx.manager.insert(WorkspaceEntity, row);
+    return row;
+  }
+
+  /** Callers never wait for each other here: one may hold the only connection, for which another is queuing. */
+  async #refresh(db: Queryable): Promise<Snapshot> {
+    const askedAt = performance.now();
+    if ((await readRevision(db)) > this.#snapshot.revision) {
+      const base = this.#snapshot;
+      const changes = await readChanges(db, base.revision);
+      if (changes.revision > this.#snapshot.revision) {
+        this.#snapshot = applyChanges(base, changes, (id, document) => this.#versions.compile(id, document));
+      }
+    }
+    this.#checkedAt = Math.max(this.#checkedAt, askedAt);
+    return this.#snapshot;
+  }
+}
+
+function entryOf<T>(byWorkspace: ReadonlyMap<string, T>, workspace: string): T {
+  const entry = byWorkspace.get(workspace);
+  if (!entry) throw new Error(`There is no workspace "${workspace}".`);
+  return entry;
+}

@@ -1,0 +1,25 @@
+import type { Instant } from '@morrow/time';
+
+export interface SealedSecret {
+  sealed: string;
+  /** Lower-case host names or addresses, without port or brackets. `*.example.com` stands for any subdomain. */
+  hosts: readonly string[];
+}
+
+/** What the executor needs to act for a workspace. A change makes a new object, so it can key a WeakMap. */
+export interface Delivery {
+  workspace: string;
+  /** Sealed, the current one first. One that was rotated out signs too, before `until`. */
+  signingSecrets: readonly { sealed: string; until?: Instant }[];
+  /** Topic names; one that ends in `*` allows every topic that starts so. Morrow's own are never allowed. */
+  kafkaTopics: readonly string[];
+  /** Addresses, `@domain` for all of a domain, or `*` for any. */
+  mailSenders: readonly string[];
+  secrets: ReadonlyMap<string, SealedSecret>;
+}
+
+/** Whether a secret may be sent to a URL's `hostname`. */
+export function allowsHost({ hosts }: Pick<SealedSecret, 'hosts'>, hostname: string): boolean {
+  const host = hostname.toLowerCase().replace(/^\[|\]$|\.$/g, '');
+  return hosts.some((allowed) => (allowed.startsWith('*.') ? host.endsWith(allowed.slice(1)) : host === allowed));
+}
