@@ -1,1 +1,5 @@
-export {};
+export type { ClaimKind } from './claim.js';
+export { Database, type DatabaseOptions } from './database.js';
+export { DatabaseRefusal, isTransient, TransientError } from './errors.js';
+export { statement, type Statement } from './statement.js';
+export type { Queryable, TransactionOptions, Tx } from './transaction.js';

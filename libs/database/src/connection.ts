@@ -1,0 +1,91 @@
+import type { Pool, PoolClient, QueryConfig, QueryResult, QueryResultRow } from 'pg';
+import { spoilsSession, TransientError } from './errors.js';
+import { encodeParameters, type Statement } from './statement.js';
+
+/**
+ * Morrow's tables swing between empty and huge faster than statistics follow, and every query has an index, so scans
+ * are ruled out. The timeouts free the locks of a process that is frozen or cut off.
+ */
+const SESSION_SETTINGS = `
+  set enable_seqscan = off; set jit = off; set random_page_cost = 1.1; set timezone = 'UTC';
+  set default_transaction_isolation = 'read committed'`;
+const SERVER_SETTINGS = `${SESSION_SETTINGS};
+  set statement_timeout = '60s'; set idle_in_transaction_session_timeout = '15s';
+  set tcp_user_timeout = '20s'; set tcp_keepalives_idle = 10; set tcp_keepalives_interval = 5`;
+
+/** A cached plan suits the size that its tables had, and nothing but a late ANALYZE would replace it. */
+const PLAN_LIFE_MS = 2000;
+/** Longer than the statement timeout: it only catches a server that has gone silent. */
+const SILENCE_MS = 75_000;
+
+const plannedAt = new WeakMap<PoolClient, number>();
+
+/** One pooled session, held for a statement or a transaction. Statements are pipelined and run in order. */
+export class Connection {
+  private spoiled = false;
+  private corked = false;
+  private readonly spoil = (): void => {
+    this.spoiled = true;
+  };
+
+  private constructor(
+    readonly client: PoolClient,
+    private readonly timeoutMs: number | undefined,
+  ) {
+    client.on('error', this.spoil);
+  }
+
+  static async take(pool: Pool, kind: 'embedded' | 'postgres', patient = false): Promise<Connection> {
+    const client = await pool.connect().catch((cause: Error) => {
+      throw new TransientError(`Postgres cannot be reached: ${cause.message}`, { cause });
+    });
+    const connection = new Connection(client, kind === 'embedded' || patient ? undefined : SILENCE_MS);
+    const last = plannedAt.get(client);
+    const now = performance.now();
+    if (last === undefined || now - last > PLAN_LIFE_MS) {
+      const settings = kind === 'embedded' ? SESSION_SETTINGS : SERVER_SETTINGS;
+      plannedAt.set(client, now);
+      connection.run(last === undefined ? settings : 'discard plans').catch(connection.spoil);
+    }
+    return connection;
+  }
+
+  async run<Row>(statement: Statement | string, params: readonly unknown[] = []): Promise<Result<Row>> {
+    const config: QueryConfig & { query_timeout?: number } =
+      typeof statement === 'string'
+        ? { text: statement, values: encodeParameters(params) }
+        : { name: statement.name, text: statement.sql, values: encodeParameters(params, statement.encoders) };
+    config.query_timeout = this.timeoutMs;
+    this.cork();
+    try {
+      const result = (await this.client.query(config)) as Result<Row> | Result<Row>[];
+      return Array.isArray(result) ? (result.at(-1) as Result<Row>) : result;
+    } catch (error) {
+      if (spoilsSession(error)) this.spoil();
+      throw error;
+    }
+  }
+
+  release(): void {
+    this.client.release(this.spoiled);
+    if (!this.spoiled) this.client.off('error', this.spoil);
+  }
+
+  discard(): void {
+    this.spoil();
+  }
+
+  /** The statements of one turn leave in one write. */
+  private cork(): void {
+    if (this.corked) return;
+    const { stream } = this.client.connection;
+    this.corked = true;
+    stream.cork();
+    process.nextTick(() => {
+      this.corked = false;
+      stream.uncork();
+    });
+  }
+}
+
+type Result<Row> = QueryResult<Row & QueryResultRow>;

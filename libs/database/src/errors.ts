@@ -1,0 +1,35 @@
+/** The database cannot be used as it is. The message tells the operator what to do. */
+export class DatabaseRefusal extends Error {
+  override readonly name = 'DatabaseRefusal';
+}
+
+/** A fault that says nothing about the work that met it: the same work may succeed later. */
+export class TransientError extends Error {
+  override readonly name: string = 'TransientError';
+}
+
+/**
+ * The SQLSTATEs of the server's condition rather than of the data: connection, authorisation, deadlock, resources,
+ * shutdown and timeout, I/O, corruption; then a standby, an idle transaction, a missing database, right or lock.
+ */
+const TRANSIENT_STATE = /^((08|28|40|53|57|58|XX)...|25006|25P0[34]|3D000|42501|55P03)$/;
+const NETWORK_CODE = /^(ECONN(REFUSED|RESET|ABORTED)|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|ENOTFOUND|EAI_AGAIN)$/;
+/** `pg` gives these no code. */
+const DRIVER_MESSAGE =
+  /^(Connection terminated|Query read timeout|timeout exceeded when trying to connect|Client (has encountered a connection error|was closed))/;
+
+export function isTransient(error: unknown): boolean {
+  if (error instanceof TransientError) return true;
+  if (typeof error !== 'object' || error === null) return false;
+  const { code, message, cause, routine } = error as Record<string, unknown>;
+  if (typeof code === 'string' && (TRANSIENT_STATE.test(code) || NETWORK_CODE.test(code))) return true;
+  // A newer process has migrated a table under one of this connection's prepared statements.
+  if (routine === 'RevalidateCachedQuery') return true;
+  return (typeof message === 'string' && DRIVER_MESSAGE.test(message)) || isTransient(cause);
+}
+
+/** Whether the session that met this error would meet it again, though a new one might not. */
+export function spoilsSession(error: unknown): boolean {
+  const { code, routine, severity } = error as Record<string, unknown>;
+  return code === '25006' || routine === 'RevalidateCachedQuery' || severity === 'FATAL';
+}
