@@ -1,0 +1,12 @@
+export { Api } from './api.js';
+export { kafkaClassPath, withKafkaAdmin } from './kafka.js';
+export { BIN, morrowProcess, runMorrow } from './morrow.js';
+export { freePort } from './ports.js';
+export { sql } from './postgres.js';
+export { startReceiver } from './receiver.js';
+export { ownerOf, PREFIXES, SERVICES } from './routes.js';
+export { temporaryFolder } from './server-process.js';
+export { freshDatabase, freshTopics, sharedServers, startKafka, startPostgres, startServers } from './servers.js';
+export { startSmtp } from './smtp.js';
+export { startStack } from './stack.js';
+export { until } from './until.js';

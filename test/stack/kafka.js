@@ -1,0 +1,102 @@
+import { execFile } from 'node:child_process';
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import kafkajs from 'kafkajs';
+import { freePort, LOOPBACK } from './ports.js';
+import { ServerProcess, temporaryFolder } from './server-process.js';
+
+const run = promisify(execFile);
+const POM = fileURLToPath(new URL('pom.xml', import.meta.url));
+export const CLUSTER_ID = 'bW9ycm93LXRlc3QtMDAwMQ';
+
+/** Apache's jars as a Java class path. Maven fetches them once for each pom.xml. */
+export async function kafkaClassPath() {
+  const digest = createHash('sha256').update(readFileSync(POM)).digest('hex').slice(0, 12);
+  const folder = fileURLToPath(new URL(`../../.cache/kafka-${digest}`, import.meta.url));
+  if (!existsSync(join(folder, 'complete'))) {
+    try {
+      await run('mvn', ['-q', '-B', '-f', POM, 'dependency:copy-dependencies', `-DoutputDirectory=${folder}`]);
+    } catch (cause) {
+      const advice = 'Kafka needs a Docker engine, or Java 17 and Maven (apt-get install default-jre-headless maven).';
+      throw new Error(`${advice}\n${cause.stdout || cause.message}`, { cause });
+    }
+    writeFileSync(join(folder, 'complete'), '');
+  }
+  return join(folder, '*');
+}
+
+/** The addresses, SCRAM user and properties of a new one-node broker. */
+export async function planBroker(bindTo) {
+  const [plain, scram, controller] = [await freePort(), await freePort(), await freePort()];
+  return {
+    ports: [plain, scram],
+    brokers: `${LOOPBACK}:${plain}`,
+    scram: {
+      brokers: `${LOOPBACK}:${scram}`,
+      mechanism: 'scram-sha-512',
+      username: 'morrow',
+      password: randomBytes(12).toString('hex'),
+    },
+    properties: {
+      'process.roles': 'broker,controller',
+      'node.id': '1',
+      'controller.quorum.voters': `1@${LOOPBACK}:${controller}`,
+      'controller.listener.names': 'CONTROLLER',
+      listeners: `PLAINTEXT://${bindTo}:${plain},SCRAM://${bindTo}:${scram},CONTROLLER://${LOOPBACK}:${controller}`,
+      'advertised.listeners': `PLAINTEXT://${LOOPBACK}:${plain},SCRAM://${LOOPBACK}:${scram}`,
+      'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,SCRAM:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT',
+      'inter.broker.listener.name': 'PLAINTEXT',
+      'sasl.enabled.mechanisms': 'SCRAM-SHA-512',
+      'listener.name.scram.scram-sha-512.sasl.jaas.config':
+        'org.apache.kafka.common.security.scram.ScramLoginModule required;',
+      'offsets.topic.replication.factor': '1',
+      'offsets.topic.num.partitions': '1',
+      'transaction.state.log.replication.factor': '1',
+      'transaction.state.log.min.isr': '1',
+      'transaction.state.log.num.partitions': '1',
+      'group.initial.rebalance.delay.ms': '0',
+      'auto.create.topics.enable': 'false',
+      'log.cleaner.dedupe.buffer.size': '8388608',
+    },
+  };
+}
+
+export async function withKafkaAdmin(brokers, work) {
+  const config = { brokers: brokers.split(','), logLevel: kafkajs.logLevel.NOTHING, connectionTimeout: 10_000 };
+  const admin = new kafkajs.Kafka({ ...config, retry: { retries: 1 } }).admin();
+  try {
+    await admin.connect();
+    return await work(admin);
+  } finally {
+    await admin.disconnect();
+  }
+}
+
+export const kafkaAnswers = (brokers) =>
+  withKafkaAdmin(brokers, async (admin) => (await admin.describeCluster()).brokers.length > 0);
+
+export async function startLocalKafka() {
+  const java = ['-Xmx768m', '-XX:+UseSerialGC', '-cp', await kafkaClassPath()];
+  const { brokers, scram, properties } = await planBroker(LOOPBACK);
+  const folder = temporaryFolder('kafka');
+  const file = join(folder, 'server.properties');
+  const lines = Object.entries({ ...properties, 'log.dirs': join(folder, 'data') }).map((entry) => entry.join('='));
+  writeFileSync(file, lines.join('\n'));
+  const user = `SCRAM-SHA-512=[name=${scram.username},password=${scram.password}]`;
+  await run('java', [...java, 'kafka.tools.StorageTool', 'format', '-t', CLUSTER_ID, '-c', file, '--add-scram', user]);
+  const server = new ServerProcess({
+    name: 'Kafka',
+    command: 'java',
+    args: [...java, '-Dorg.slf4j.simpleLogger.defaultLogLevel=warn', 'kafka.Kafka', file],
+    logFile: join(folder, 'log'),
+    answers: () => kafkaAnswers(brokers),
+  });
+  async function stop() {
+    await server.kill();
+    rmSync(folder, { recursive: true, force: true });
+  }
+  return Object.assign(await server.start(), { brokers, scram, stop });
+}

@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import { Agent, createServer, request } from 'node:http';
+import { pipeline } from 'node:stream';
+import { listen, LOOPBACK } from './ports.js';
+import { ownerOf } from './routes.js';
+
+/** Stands where an ingress would. `portsOf(service)` gives the ports of its replicas, which are taken in turn. */
+export async function startProxy(portsOf, port = 0) {
+  const agent = new Agent({ keepAlive: true, timeout: 60_000 });
+  let turn = 0;
+  const server = createServer({ keepAliveTimeout: 72_000 }, (incoming, outgoing) => {
+    const { method, url: path, headers } = incoming;
+    const service = ownerOf(path);
+    function refuse() {
+      if (outgoing.headersSent) return outgoing.destroy();
+      incoming.resume();
+      outgoing.writeHead(502, { 'content-type': 'application/problem+json' });
+      outgoing.end(JSON.stringify({ status: 502, code: 'bad_gateway', detail: `No ${service} process answered.` }));
+    }
+    const ports = portsOf(service);
+    if (!ports.length) return refuse();
+    const upstream = request({ host: LOOPBACK, port: ports[turn++ % ports.length], method, path, headers, agent });
+    upstream.on('error', refuse).on('response', (answer) => {
+      pipeline(answer, outgoing.writeHead(answer.statusCode, answer.headers), () => {});
+    });
+    outgoing.on('close', () => outgoing.writableFinished || upstream.destroy());
+    incoming.pipe(upstream);
+  });
+  const url = `http://${LOOPBACK}:${await listen(server, port)}`;
+  async function close() {
+    agent.destroy();
+    server.close().closeAllConnections();
+    await once(server, 'close');
+  }
+  return { url, close };
+}
