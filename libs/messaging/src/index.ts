@@ -1,1 +1,11 @@
-export {};
+export type { Batch, ConsumeOptions, EventRecord, Handler } from './batch.js';
+export { BatchTransport } from './batch.transport.js';
+export { Bus, type BusHealth, type BusLogger, type BusOptions, type BusReadings, type OutsideRecord } from './bus.js';
+export { Consumes, ConsumesEvents } from './consumes.decorator.js';
+export { eventDeadLetter } from './dead-letter.js';
+export { Overloaded, Rejected, Unavailable, Unreplayable } from './errors.js';
+export type { KafkaOptions } from './kafka/client.js';
+export { INNER_RETENTION_MS } from './kafka/topics.js';
+export { openBus } from './open-bus.js';
+export { MAX_MESSAGE_BYTES } from './parcel.js';
+export { SHARDS, shardOf } from './shards.js';

@@ -1,0 +1,35 @@
+import type { Messages, Topic } from '@morrow/contracts';
+import type { Tx } from '@morrow/database';
+
+/**
+ * What a handler is given. It runs inside `tx` and may be run again, so it changes memory only in `tx.afterCommit`
+ * and never changes the messages.
+ */
+export interface Batch<M> {
+  readonly messages: readonly M[];
+  readonly tx: Tx;
+}
+
+export type Handler<M> = (batch: Batch<M>) => Promise<void>;
+
+export interface ConsumeOptions {
+  /** Under load, the least time from one batch to the next, unless a full one is waiting. */
+  gatherMs?: number;
+  maxBatch?: number;
+}
+
+/** A record of a workspace's public topic, as its producer wrote it. */
+export interface EventRecord {
+  workspace: string;
+  topic: string;
+  partition: number;
+  offset: number;
+  appendedAt: number;
+  key?: string;
+  headers: Record<string, string>;
+  value: Buffer | null;
+}
+
+/** An inner topic, or `events` for all the public ones. */
+export type Source = Topic | 'events';
+export type MessageOf<S extends Source> = S extends Topic ? Messages[S] : EventRecord;

@@ -1,0 +1,166 @@
+import { setMaxListeners } from 'node:events';
+import type { DeadLetter, KafkaRequest, Messages, Topic } from '@morrow/contracts';
+import type { Database, Tx } from '@morrow/database';
+import { BatchConsumer, type Subscription } from './batch.consumer.js';
+import type { ConsumeOptions, Handler, MessageOf, Source } from './batch.js';
+import { Unavailable, Unreplayable } from './errors.js';
+import { Outbox } from './outbox/outbox.js';
+import { packFor, TOPICS, unpack, type EncodedParcel } from './parcel.js';
+import { SHARDS, shardOf } from './shards.js';
+import { withAny } from './waiting.js';
+
+export interface BusLogger {
+  warn(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}
+
+export interface BusOptions {
+  database: Database;
+  logger: BusLogger;
+  /** How long work may stand still before the bus counts as stalled. */
+  stallMs?: number;
+}
+
+export interface BusHealth {
+  /** Postgres and Kafka answer, and every consumer has joined its group. */
+  ready: boolean;
+  /** Work waits, Postgres and Kafka answer, and nothing advances. */
+  stalled: boolean;
+  problems: string[];
+}
+
+export interface BusReadings {
+  /** What waits for each topic that this process consumes: messages, or with Kafka, records. */
+  lag: Record<string, number>;
+  outboxAgeMs: number;
+}
+
+export type OutsideRecord = Pick<KafkaRequest, 'topic' | 'key' | 'value'> & { headers?: Record<string, string> };
+export type ShardListener = (shards: readonly number[]) => void;
+
+const PUBLISH_DEADLINE_MS = 10_000;
+const STALL_MS = 60_000;
+
+/** Carries messages between the services, at least once and in order for each key. */
+export abstract class Bus {
+  readonly SHARDS = SHARDS;
+  readonly shardOf = shardOf;
+  abstract readonly hasKafka: boolean;
+  protected readonly database: Database;
+  protected readonly logger: BusLogger;
+  protected readonly outbox: Outbox;
+  protected readonly subscriptions = new Map<Source, Subscription>();
+  private readonly stallMs: number;
+  private readonly closing = new AbortController();
+  private closed?: Promise<void>;
+  private outageSeenAt = 0;
+
+  protected constructor({ database, logger, stallMs = STALL_MS }: BusOptions) {
+    this.database = database;
+    this.logger = logger;
+    this.stallMs = stallMs;
+    this.outbox = new Outbox(database, logger);
+    setMaxListeners(0, this.closing.signal);
+  }
+
+  /** Sends if and when the transaction commits. The messages must not change afterwards. */
+  send<T extends Topic>(tx: Tx, topic: T, messages: readonly Messages[T][]): void {
+    this.outbox.add(tx, topic, messages);
+  }
+
+  /** Durable on return. Throws `Overloaded` or `Unavailable`. Never call it inside a transaction. */
+  async publish<T extends Topic>(
+    topic: T,
+    messages: readonly Messages[T][],
+    { deadlineMs = PUBLISH_DEADLINE_MS }: { deadlineMs?: number } = {},
+  ): Promise<void> {
+    this.closing.signal.throwIfAborted();
+    if (messages.length > 0) await this.store(topic, packFor(topic, messages), deadlineMs);
+  }
+
+  /**
+   * Resolves once everything sent to the topic before the call has been handled, by whichever process. For `triggers`
+   * that includes the public event topics. It outlasts outages, and rejects only when the signal aborts or the bus closes.
+   */
+  drained(topic: Topic, signal?: AbortSignal): Promise<void> {
+    return withAny([this.closing.signal, signal], (joint) => this.drain(topic, joint));
+  }
+
+  subscribe<S extends Source>(source: S, handler: Handler<MessageOf<S>>, options: ConsumeOptions = {}): void {
+    if (this.subscriptions.has(source)) throw new Error(`The topic ${source} has a handler already.`);
+    this.subscriptions.set(source, { ...options, handler: handler as Handler<unknown> });
+    this.startConsuming(source);
+  }
+
+  /** Puts a dead letter's message back on the topic that it came from. Throws `Unreplayable` if it cannot go there. */
+  async replay(letter: DeadLetter): Promise<void> {
+    const payload = Buffer.from(letter.payload, 'base64');
+    if (letter.topic === 'events') return this.replayEvent(letter, payload);
+    const { messages } = unpack(`[${payload.toString()}]`);
+    // The payload may have come from anywhere, and a replay must not act in another workspace.
+    const isOwn = messages.length === 1 && (messages[0] as Partial<DeadLetter> | null)?.workspace === letter.workspace;
+    if (!isOwn || !TOPICS.includes(letter.topic)) {
+      throw new Unreplayable('This dead letter does not hold a readable message, so it cannot be sent again.');
+    }
+    await this.publish(letter.topic, messages as never[]);
+  }
+
+  async health(): Promise<BusHealth> {
+    const [postgres, transport] = await Promise.all([this.database.answers(), this.transportOutages()]);
+    const outages = [...(postgres ? [] : ['Postgres does not answer']), ...transport];
+    const now = performance.now();
+    // Time lost to an outage is not held against the process.
+    if (outages.length > 0) this.outageSeenAt = now;
+    const stalls = this.waits()
+      .filter(([, since]) => since !== undefined && now - Math.max(since, this.outageSeenAt) > this.stallMs)
+      .map(([name]) => `${name} has work and does not advance`);
+    const unready = [...outages, ...this.unready()];
+    return { ready: unready.length === 0, stalled: stalls.length > 0, problems: [...unready, ...stalls] };
+  }
+
+  async readings(): Promise<BusReadings> {
+    const [lag, outboxAgeMs] = await Promise.all([this.lag(), this.outbox.ageMs()]);
+    return { lag, outboxAgeMs };
+  }
+
+  /** Stops consuming, sends what is left, and disconnects. */
+  close(): Promise<void> {
+    this.closed ??= (async () => {
+      await this.stopConsuming();
+      this.closing.abort(new Unavailable('Morrow is shutting down.'));
+      await this.disconnect();
+    })();
+    return this.closed;
+  }
+
+  /** Lets the transactions in hand finish, and takes no more. Sending goes on until `close`. */
+  abstract stopConsuming(): Promise<void>;
+  /** Tells the listener now, and at every change, which shards of the topic this process consumes. */
+  abstract onShards(topic: Topic, listener: ShardListener): void;
+  /** Makes the workspace's public topic if it is missing, and feeds it to the `events` handler. */
+  abstract addEventTopic(workspace: string): Promise<void>;
+  /** The topic and its records stay in Kafka. */
+  abstract removeEventTopic(workspace: string): Promise<void>;
+  /** Writes to a topic that is not Morrow's. Throws `Unavailable`, or `Rejected` if trying again is pointless. */
+  abstract produce(record: OutsideRecord): Promise<{ partition: number; offset: number }>;
+  abstract isOwnTopic(name: string): boolean;
+
+  protected consumerOf(source: Source, subscription: Subscription): BatchConsumer {
+    return new BatchConsumer(source, subscription, {
+      database: this.database,
+      logger: this.logger,
+      sendDeadLetter: (tx, letter) => this.send(tx, 'dead-letters', [letter]),
+    });
+  }
+
+  protected abstract store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void>;
+  protected abstract drain(topic: Topic, signal: AbortSignal): Promise<void>;
+  protected abstract startConsuming(source: Source): void;
+  protected abstract replayEvent(letter: DeadLetter, value: Buffer): Promise<void>;
+  protected abstract transportOutages(): Promise<string[]>;
+  protected abstract unready(): string[];
+  /** For each worker, since when by the monotonic clock it has had work and done none. */
+  protected abstract waits(): [name: string, since: number | undefined][];
+  protected abstract lag(): Promise<Record<string, number>>;
+  protected abstract disconnect(): Promise<void>;
+}

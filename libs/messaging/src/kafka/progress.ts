@@ -1,0 +1,104 @@
+import type { Topic } from '@morrow/contracts';
+import type { Queryable } from '@morrow/database';
+import type { Admin } from 'kafkajs';
+import type { BusLogger } from '../bus.js';
+import { reasonOf } from '../errors.js';
+import { newestId, oldestRows } from '../outbox/outbox.store.js';
+import { backoffMs, isNoteworthy, rest } from '../waiting.js';
+import { listEventTopics } from './event-topics.store.js';
+import type { Reconnecting } from './reconnecting.js';
+import type { Topics } from './topics.js';
+
+type Positions = ReadonlyMap<number, number>;
+
+export interface ProgressOptions {
+  admin: Reconnecting<Admin>;
+  topics: Topics;
+  database: Queryable;
+  logger: BusLogger;
+  /** What this process's own reader of the topic has handled, which runs ahead of the group's commits. */
+  handledHere: (name: string) => Positions | undefined;
+}
+
+/** How far the consumer groups have come, as any process can see it. */
+export class Progress {
+  /** By topic, the ends that its group was last seen to have passed. They spare a quiet topic one request. */
+  private readonly passed = new Map<string, Positions>();
+
+  constructor(private readonly options: ProgressOptions) {}
+
+  /**
+   * Follows a message's path. Each stage's end is read once, so a flood cannot outrun the wait, and only after the stage
+   * before has been passed, so whatever that one sent on is covered.
+   */
+  async drain(topic: Topic, signal: AbortSignal): Promise<void> {
+    const { database, topics } = this.options;
+    if (topic === 'triggers') {
+      const workspaces = await this.persist(() => listEventTopics(database), signal);
+      await Promise.all(workspaces.map((workspace) => this.passEnd(topics.events(workspace), signal)));
+    }
+    const newest = await this.persist(() => newestId(database, topic), signal);
+    if (newest)
+      await this.until(async () => (await oldestRows(database, [topic])).every(({ id }) => id > newest), signal);
+    await this.passEnd(topics.inner(topic), signal);
+  }
+
+  /** In records. */
+  async lag(name: string): Promise<number> {
+    const [committed, bounds] = await Promise.all([this.committed(name), this.bounds(name)]);
+    const lags = bounds.map(({ partition, low, high }) => high - Math.max(low, committed.get(partition) ?? 0));
+    return lags.reduce((sum, lag) => sum + Math.max(0, lag), 0);
+  }
+
+  private async passEnd(name: string, signal: AbortSignal): Promise<void> {
+    const bounds = await this.persist(() => this.bounds(name), signal);
+    let ahead = bounds.filter(({ low, high }) => high > low);
+    const isPassedBy = (positions?: Positions): boolean => {
+      ahead = ahead.filter(({ partition, high }) => (positions?.get(partition) ?? 0) < high);
+      return ahead.length === 0;
+    };
+    ahead = ahead.filter(({ partition, high }) => this.passed.get(name)?.get(partition) !== high);
+    await this.until(
+      async () => isPassedBy(this.options.handledHere(name)) || isPassedBy(await this.committed(name)),
+      signal,
+    );
+    this.passed.set(name, new Map(bounds.map(({ partition, high }) => [partition, high])));
+  }
+
+  private async bounds(name: string): Promise<{ partition: number; low: number; high: number }[]> {
+    const count = await this.options.topics.partitionCount(name);
+    const offsets = await this.options.admin.use(async (admin) => {
+      const found = await admin.fetchTopicOffsets(name);
+      // kafkajs answers for the partitions in its metadata, and one left out would pass for drained.
+      if (found.length < count) throw new Error(`Kafka gave the ends of only some partitions of ${name}.`);
+      return found;
+    });
+    return offsets.map(({ partition, low, high }) => ({ partition, low: Number(low), high: Number(high) }));
+  }
+
+  private async committed(name: string): Promise<Positions> {
+    const groups = await this.options.admin.use((admin) => admin.fetchOffsets({ groupId: name }));
+    const partitions = groups.find(({ topic }) => topic === name)?.partitions ?? [];
+    return new Map(partitions.map(({ partition, offset }) => [partition, Number(offset)]));
+  }
+
+  private async until(isDone: () => Promise<boolean>, signal: AbortSignal): Promise<void> {
+    for (let pauseMs = 4; !(await this.persist(isDone, signal)); pauseMs = Math.min(pauseMs * 1.5, 100)) {
+      await rest(pauseMs, signal);
+    }
+  }
+
+  private async persist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    for (let failures = 0; ; failures++) {
+      signal.throwIfAborted();
+      try {
+        return await ask();
+      } catch (error) {
+        if (isNoteworthy(failures) && !signal.aborted) {
+          this.options.logger.warn({ reason: reasonOf(error) }, 'The progress of a topic could not be read');
+        }
+        await rest(backoffMs(failures), signal);
+      }
+    }
+  }
+}

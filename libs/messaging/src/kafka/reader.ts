@@ -1,0 +1,221 @@
+import type { Consumer, EachBatchPayload, Kafka } from 'kafkajs';
+import type { BatchConsumer } from '../batch.consumer.js';
+import type { BusLogger } from '../bus.js';
+import { reasonOf } from '../errors.js';
+import type { Parcel } from '../parcel.js';
+import { shardsOn } from '../shards.js';
+import { backoffMs, isNoteworthy, rest, within } from '../waiting.js';
+import { Offsets } from './offsets.js';
+import type { Decode } from './record.js';
+import { METADATA_AGE_MS, type Topics } from './topics.js';
+
+const HEARTBEAT_MS = 1500;
+const FAREWELL_MS = 3000;
+
+export interface ReaderOptions {
+  kafka: Kafka;
+  topics: Topics;
+  logger: BusLogger;
+  /** Of the topic, and of its one consumer group. */
+  name: string;
+  decode: Decode;
+  consumer: BatchConsumer;
+  commitGapMs: number;
+  /** Resolves once all that has been committed to the outbox so far is in Kafka. */
+  published: () => Promise<void>;
+  onShards?: (shards: readonly number[]) => void;
+}
+
+/** This process's member of one topic's consumer group. After any crash it joins again with a new client. */
+export class Reader {
+  joined = false;
+  /** By partition, the offset below which this process knows every record to be handled. */
+  readonly handled = new Map<number, number>();
+  private readonly paused = new Set<number>();
+  private readonly stopping = new AbortController();
+  private readonly running: Promise<void>;
+  private fetchedAt = performance.now();
+  private gathered?: { parts: EachBatchPayload[]; done: Promise<void> };
+  private inHand?: AbortController;
+  private lastRound: Promise<unknown> = Promise.resolve();
+  private joins = 0;
+
+  constructor(private readonly options: ReaderOptions) {
+    this.running = this.run();
+  }
+
+  /** A healthy member fetches every second even when idle, so one that does not is taken to have work waiting. */
+  get waitingSince(): number | undefined {
+    return this.stopping.signal.aborted ? undefined : Math.max(this.fetchedAt, this.options.consumer.advancedAt);
+  }
+
+  stop(): Promise<void> {
+    this.stopping.abort();
+    this.inHand?.abort();
+    return this.running;
+  }
+
+  private async run(): Promise<void> {
+    const { signal } = this.stopping;
+    for (let failures = 0; !signal.aborted; failures++) {
+      const { joins } = this;
+      try {
+        await this.takePart();
+      } catch (error) {
+        if (this.joins > joins) failures = 0;
+        if (isNoteworthy(failures) && !signal.aborted) {
+          this.options.logger.warn({ topic: this.options.name, reason: reasonOf(error) }, 'A consumer will reconnect');
+        }
+        await rest(backoffMs(failures + 3), signal);
+      }
+    }
+  }
+
+  /** Returns when stopped, and throws when the client crashes. */
+  private async takePart(): Promise<void> {
+    const { kafka, topics, name, commitGapMs, published } = this.options;
+    const { signal } = this.stopping;
+    const partitionCount = await topics.recount(name);
+    const client = kafka.consumer({
+      groupId: name,
+      sessionTimeout: 10_000,
+      rebalanceTimeout: 30_000,
+      heartbeatInterval: HEARTBEAT_MS,
+      maxWaitTimeInMs: 1000,
+      metadataMaxAge: METADATA_AGE_MS,
+      allowAutoTopicCreation: false,
+      retry: { retries: 4, initialRetryTime: 50, maxRetryTime: 500, restartOnFailure: () => Promise.resolve(false) },
+    });
+    const offsets = new Offsets(client, name, commitGapMs, published);
+    let end = (): void => undefined;
+    const ended = new Promise<Error | undefined>((resolve) => {
+      signal.addEventListener('abort', (end = () => resolve(undefined)));
+      client.on(client.events.CRASH, ({ payload }) => resolve(payload.error));
+    });
+    this.follow(client, offsets);
+    try {
+      if (signal.aborted) return;
+      await client.connect();
+      await client.subscribe({ topic: name, fromBeginning: true });
+      await client.run({
+        autoCommit: false,
+        eachBatchAutoResolve: false,
+        // So that all the partitions of a fetch arrive together.
+        partitionsConsumedConcurrently: partitionCount,
+        eachBatch: (part) => this.gather(part, offsets),
+      });
+      const crash = await ended;
+      if (crash) throw crash;
+      await this.lastRound;
+      await within(FAREWELL_MS, offsets.flush(), undefined);
+    } finally {
+      signal.removeEventListener('abort', end);
+      offsets.stop();
+      this.joined = false;
+      this.paused.clear();
+      this.options.onShards?.([]);
+      await within(FAREWELL_MS, client.disconnect(), undefined);
+    }
+  }
+
+  private follow(client: Consumer, offsets: Offsets): void {
+    const { name } = this.options;
+    client.on(client.events.GROUP_JOIN, ({ payload }) => {
+      const partitions = payload.memberAssignment[name] ?? [];
+      this.joined = true;
+      offsets.forget();
+      for (const partition of this.paused) if (!partitions.includes(partition)) this.paused.delete(partition);
+      void this.announce(partitions, ++this.joins);
+    });
+    // The broker still takes commits while it waits for the members, and each one spares the next owner a repeat.
+    client.on(client.events.REBALANCING, () => void offsets.flush().catch(() => undefined));
+    client.on(client.events.FETCH, () => {
+      if (!this.inHand && this.paused.size === 0) this.fetchedAt = performance.now();
+    });
+    // Transaction markers and aborted records never reach a handler, but `drained` needs the position past them.
+    client.on(client.events.END_BATCH_PROCESS, ({ payload }) => {
+      if (payload.batchSize === 0) this.advance(offsets, payload.partition, Number(payload.lastOffset) + 1);
+    });
+  }
+
+  private async announce(partitions: readonly number[], join: number): Promise<void> {
+    const { topics, name, onShards } = this.options;
+    if (!onShards) return;
+    for (let failures = 0; this.joined && join === this.joins; failures++) {
+      // Read afresh, because added partitions are one cause of a rebalance.
+      const count = await topics.recount(name).catch(() => undefined);
+      if (count !== undefined && this.joined && join === this.joins) return onShards(shardsOn(partitions, count));
+      await rest(backoffMs(failures), this.stopping.signal);
+    }
+  }
+
+  private advance(offsets: Offsets, partition: number, position: number): void {
+    this.handled.set(partition, position);
+    offsets.advance(partition, position);
+  }
+
+  /** Partitions that arrive together, or from another broker while a round is under way, share the next round. */
+  private gather(part: EachBatchPayload, offsets: Offsets): Promise<void> {
+    if (!this.gathered) {
+      const parts: EachBatchPayload[] = [];
+      const done = this.lastRound.then(() => {
+        this.gathered = undefined;
+        return this.handle(parts, offsets);
+      });
+      this.gathered = { parts, done };
+      this.lastRound = done.catch(() => undefined);
+    }
+    this.gathered.parts.push(part);
+    return this.gathered.done;
+  }
+
+  private async handle(parts: EachBatchPayload[], offsets: Offsets): Promise<void> {
+    const { consumer } = this.options;
+    if (this.stopping.signal.aborted) return parts.forEach((part) => part.pause());
+    const round = (this.inHand = new AbortController());
+    // kafkajs sends no heartbeat by itself during a batch. One that fails ends the round, so that the member can rejoin.
+    const heart = setInterval(() => {
+      parts[0]?.heartbeat().catch((error: unknown) => round.abort(error));
+    }, HEARTBEAT_MS);
+    try {
+      const readable = parts.map((part) => this.decode(part));
+      await consumer.consume(readable.flat(), round.signal);
+      parts.forEach((part, index) => this.resolve(part, readable[index]?.length ?? 0, offsets));
+      // The next fetch waits for this round, and so collects what arrives meanwhile.
+      const pauseMs = parts.every(({ batch }) => batch.offsetLag() === '0') ? consumer.pauseMs() : 0;
+      if (pauseMs > 0) await rest(pauseMs, round.signal);
+    } catch (error) {
+      if (!this.stopping.signal.aborted) throw error;
+    } finally {
+      clearInterval(heart);
+      this.inHand = undefined;
+    }
+  }
+
+  /** Up to the first record of an unknown version. */
+  private decode({ batch }: EachBatchPayload): Parcel[] {
+    const parcels: Parcel[] = [];
+    for (const record of batch.messages) {
+      const parcel = this.options.decode(record, batch.partition);
+      if (!parcel) break;
+      parcels.push(parcel);
+    }
+    return parcels;
+  }
+
+  private resolve(part: EachBatchPayload, count: number, offsets: Offsets): void {
+    const { batch } = part;
+    const [last, unknown] = [batch.messages[count - 1], batch.messages[count]];
+    if (last) {
+      part.resolveOffset(last.offset);
+      this.advance(offsets, batch.partition, Number(unknown ? last.offset : batch.lastOffset()) + 1);
+    }
+    if (!unknown) return;
+    part.pause();
+    this.paused.add(batch.partition);
+    this.options.logger.error(
+      { topic: batch.topic, partition: batch.partition, offset: unknown.offset },
+      'A partition is paused at a record that only a newer Morrow can read',
+    );
+  }
+}

@@ -1,0 +1,219 @@
+import type { Topic } from '@morrow/contracts';
+import type { Queryable } from '@morrow/database';
+import { BATCH_BYTES } from '../batch.consumer.js';
+import type { BusLogger } from '../bus.js';
+import { reasonOf } from '../errors.js';
+import { bytesOf, countOf, MESSAGE_VERSION, unpack, type EncodedParcel, type Parcel } from '../parcel.js';
+import { backoffMs, isNoteworthy, rest } from '../waiting.js';
+import { readRows, type Backlog } from './outbox.store.js';
+
+/** Of JSON; beyond it, rows are left to be read back from the table. */
+const MEMORY_BYTES = 8 * 1024 * 1024;
+
+/** Where a topic's outbox rows go: to its consumer in this process, or to Kafka. */
+export interface Sink {
+  readonly maxBatch: number;
+  /** Whether other processes send from the same table, so that a row of a newer version can be left to them. */
+  readonly shared: boolean;
+  /** Also sees to it that the rows are deleted. */
+  deliver(parcels: readonly (Parcel | EncodedParcel)[], ids: readonly string[], signal: AbortSignal): Promise<void>;
+  /** Completes any deletions that were put off. */
+  settle?(): Promise<void>;
+  pauseMs?(): number;
+}
+
+/**
+ * A place in the lane. `open`: its transaction is committing. `held`: committed, and its messages are in memory.
+ * `stored`: stands for every row of the table up to its id. `void`: rolled back.
+ */
+export interface Slot {
+  id: string;
+  state: 'open' | 'held' | 'stored' | 'void';
+  parcel?: Parcel | EncodedParcel;
+}
+
+/**
+ * One topic's outbox rows, passed to a sink in the order of their ids. A row takes its place before its COMMIT is sent,
+ * while its transaction still holds its locks, so the order in which commits are answered does not matter.
+ */
+export class Lane {
+  readonly backlog: Backlog = { count: 0, bytes: 0 };
+  private slots: Slot[] = [];
+  private heldBytes = 0;
+  private newestId = '';
+  private passedId = '';
+  private waiters: { id: string; resolve: () => void }[] = [];
+  private advancedAt = 0;
+  private sink?: Sink;
+  private running?: Promise<void>;
+  private readonly stopping = new AbortController();
+
+  constructor(
+    readonly topic: Topic,
+    private readonly database: Queryable,
+    private readonly logger: BusLogger,
+  ) {}
+
+  get started(): boolean {
+    return this.sink !== undefined;
+  }
+
+  get idle(): boolean {
+    return this.slots.length === 0;
+  }
+
+  /** Since when, by the monotonic clock, work has waited with none of it done. */
+  get waitingSince(): number | undefined {
+    return this.sink && !this.idle && !this.stopping.signal.aborted ? this.advancedAt : undefined;
+  }
+
+  start(sink: Sink): void {
+    this.sink = sink;
+    this.advancedAt = performance.now();
+    this.wake();
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.running;
+  }
+
+  reserve(id: string, parcel: EncodedParcel): Slot {
+    const { messages, bytes } = parcel;
+    return this.append({ id, state: 'open', parcel: this.sink?.shared ? parcel : { messages, bytes } });
+  }
+
+  /** A commit in doubt is settled by the table. */
+  settle(slot: Slot, outcome: 'committed' | 'in-doubt' | 'rolled-back'): void {
+    const bytes = slot.parcel?.bytes ?? 0;
+    if (outcome === 'committed') this.count(slot.parcel?.messages.length ?? 0, bytes);
+    if (outcome === 'committed' && this.heldBytes + bytes <= MEMORY_BYTES) {
+      slot.state = 'held';
+      this.heldBytes += bytes;
+    } else {
+      slot.state = outcome === 'rolled-back' ? 'void' : 'stored';
+      slot.parcel = undefined;
+      this.merge(slot);
+    }
+    this.wake();
+  }
+
+  /** Has the table's rows up to an id delivered, after what is in the lane already. */
+  recover(upTo: string, backlog?: Backlog): void {
+    if (backlog) this.count(backlog.count, backlog.bytes);
+    this.merge(this.append({ id: upTo, state: 'stored' }));
+    this.wake();
+  }
+
+  /** Resolves once all that is in the lane now has been delivered. */
+  passed(): Promise<void> {
+    if (this.idle) return Promise.resolve();
+    return new Promise((resolve) => this.waiters.push({ id: this.newestId, resolve }));
+  }
+
+  private append(slot: Slot): Slot {
+    if (this.idle) this.advancedAt = performance.now();
+    if (slot.id > this.newestId) this.newestId = slot.id;
+    this.slots.push(slot);
+    return slot;
+  }
+
+  /** Neighbours that hold nothing become one, so a backlog of any size takes little memory. The head may be in use. */
+  private merge(slot: Slot): void {
+    const isBare = (other?: Slot): other is Slot => other?.state === 'stored' || other?.state === 'void';
+    const at = this.slots.lastIndexOf(slot);
+    for (const first of [at, at - 1]) {
+      const [earlier, later] = [this.slots[first], this.slots[first + 1]];
+      if (first < 1 || !isBare(earlier) || !isBare(later)) continue;
+      if (later.id > earlier.id) earlier.id = later.id;
+      if (later.state === 'stored') earlier.state = 'stored';
+      this.slots.splice(first + 1, 1);
+    }
+  }
+
+  private count(count: number, bytes: number): void {
+    this.backlog.count = Math.max(0, this.backlog.count + count);
+    this.backlog.bytes = Math.max(0, this.backlog.bytes + bytes);
+  }
+
+  private wake(): void {
+    if (this.sink) this.running ??= this.run(this.sink);
+  }
+
+  private async run(sink: Sink): Promise<void> {
+    const { signal } = this.stopping;
+    // Lets the other rows of the same commit settle first.
+    await Promise.resolve();
+    let failures = 0;
+    for (let head = this.slots[0]; head && head.state !== 'open' && !signal.aborted; head = this.slots[0]) {
+      try {
+        const pauseMs = this.backlog.count < sink.maxBatch ? (sink.pauseMs?.() ?? 0) : 0;
+        if (pauseMs > 0) await rest(pauseMs, signal);
+        await (head.state === 'stored' ? this.deliverStored(head, sink) : this.deliverHeld(sink));
+        failures = 0;
+      } catch (error) {
+        if (isNoteworthy(failures) && !signal.aborted) {
+          this.logger.error({ topic: this.topic, reason: reasonOf(error) }, 'Messages are waiting in the outbox');
+        }
+        await rest(backoffMs(failures++), signal);
+      }
+    }
+    this.running = undefined;
+  }
+
+  private async deliverHeld(sink: Sink): Promise<void> {
+    const parcels: Parcel[] = [];
+    const ids: string[] = [];
+    let [taken, count, bytes] = [0, 0, 0];
+    for (const { id, state, parcel } of this.slots) {
+      if (state === 'open' || state === 'stored') break;
+      if (parcel) {
+        count += parcel.messages.length;
+        bytes += parcel.bytes;
+        if (parcels.length > 0 && (count > sink.maxBatch || bytes > BATCH_BYTES)) break;
+        parcels.push(parcel);
+        ids.push(id);
+      } else if (taken > 0) {
+        // A bare slot behind the head can still be merged with others, so it waits until it is the head.
+        break;
+      }
+      taken += 1;
+    }
+    if (parcels.length > 0) await this.deliver(sink, parcels, ids);
+    this.heldBytes -= bytesOf(parcels);
+    this.pass(this.slots.splice(0, taken).at(-1)?.id);
+  }
+
+  private async deliverStored(head: Slot, sink: Sink): Promise<void> {
+    await sink.settle?.();
+    const bound = { count: sink.maxBatch, bytes: BATCH_BYTES };
+    const rows = await readRows(this.database, this.topic, head.id, !sink.shared, bound);
+    const unknown = rows.find(({ version }) => version !== MESSAGE_VERSION);
+    const known = unknown ? rows.slice(0, rows.indexOf(unknown)) : rows;
+    if (known.length > 0) {
+      const ids = known.map(({ id }) => id);
+      await this.deliver(
+        sink,
+        known.map(({ payload }) => unpack(payload)),
+        ids,
+      );
+      this.pass(ids.at(-1));
+    } else if (unknown) {
+      throw new Error(`The next message has version ${unknown.version}, which only a newer Morrow can read.`);
+    } else {
+      this.pass(this.slots.shift()?.id);
+    }
+  }
+
+  private async deliver(sink: Sink, parcels: Parcel[], ids: string[]): Promise<void> {
+    await sink.deliver(parcels, ids, this.stopping.signal);
+    this.count(-countOf(parcels), -bytesOf(parcels));
+  }
+
+  private pass(id = ''): void {
+    this.advancedAt = performance.now();
+    if (id > this.passedId) this.passedId = id;
+    if (this.idle) this.count(-Infinity, -Infinity);
+    while (this.waiters[0] && this.waiters[0].id <= this.passedId) this.waiters.shift()?.resolve();
+  }
+}

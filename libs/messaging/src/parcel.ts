@@ -1,0 +1,80 @@
+import { KEY_OF, type Topic } from '@morrow/contracts';
+import { reasonOf, Rejected } from './errors.js';
+
+/** Raise it when a message changes so that an older process would misread it. */
+export const MESSAGE_VERSION = 1;
+export const MAX_MESSAGE_BYTES = 5 * 1024 * 1024;
+export const PARCEL_MESSAGES = 1000;
+/** Under the 1 MB that Kafka takes by default. Only a parcel of one message can be larger. */
+export const PARCEL_BYTES = 900 * 1024;
+
+export const TOPICS = Object.keys(KEY_OF) as Topic[];
+
+/** Messages that travel together: one outbox row, or one Kafka record. */
+export interface Parcel {
+  readonly messages: readonly unknown[];
+  readonly bytes: number;
+  /** Set, with no messages, when the stored form could not be decoded. */
+  readonly unreadable?: { payload: Buffer; reason: string };
+}
+
+export interface EncodedParcel extends Parcel {
+  /** Each message as JSON. */
+  readonly texts: readonly string[];
+}
+
+/** Splits messages, in order, by count and by bytes. `texts` spares encoding them a second time. */
+export function pack(messages: readonly unknown[], texts?: readonly string[]): EncodedParcel[] {
+  const parcels: { messages: unknown[]; texts: string[]; bytes: number }[] = [];
+  messages.forEach((message, index) => {
+    const text = texts?.[index] ?? JSON.stringify(message);
+    const bytes = Buffer.byteLength(text) + 1;
+    let parcel = parcels.at(-1);
+    if (!parcel || parcel.texts.length === PARCEL_MESSAGES || parcel.bytes + bytes > PARCEL_BYTES) {
+      parcels.push((parcel = { messages: [], texts: [], bytes: 0 }));
+    }
+    parcel.messages.push(message);
+    parcel.texts.push(text);
+    parcel.bytes += bytes;
+  });
+  return parcels;
+}
+
+/** A dead letter has room to spare, since it wraps a message that may itself be at the limit. */
+export function packFor(topic: Topic, messages: readonly unknown[]): EncodedParcel[] {
+  const parcels = pack(messages);
+  const large = parcels.find(({ bytes }) => bytes > MAX_MESSAGE_BYTES + 1);
+  if (large && topic !== 'dead-letters') {
+    throw new Rejected(`A message for ${topic} has ${large.bytes - 1} bytes, and the limit is ${MAX_MESSAGE_BYTES}.`);
+  }
+  return parcels;
+}
+
+export const payloadOf = (texts: readonly string[]): string => `[${texts.join(',')}]`;
+
+export function unpack(payload: Buffer | string): Parcel {
+  try {
+    const messages: unknown = JSON.parse(payload.toString());
+    if (Array.isArray(messages)) return { messages, bytes: Buffer.byteLength(payload) };
+    return unreadable(payload, 'The record is not a list of messages.');
+  } catch (error) {
+    return unreadable(payload, `The record is not JSON: ${reasonOf(error)}`);
+  }
+}
+
+export function unreadable(payload: Buffer | string, reason: string): Parcel {
+  return { messages: [], bytes: Buffer.byteLength(payload), unreadable: { payload: Buffer.from(payload), reason } };
+}
+
+export const bytesOf = (parcels: readonly Parcel[]): number => parcels.reduce((sum, { bytes }) => sum + bytes, 0);
+export const countOf = (parcels: readonly Parcel[]): number =>
+  parcels.reduce((sum, { messages }) => sum + messages.length, 0);
+
+/** A malformed message gets a key too: it is its consumer that sets it aside. */
+export function keyOf(topic: Topic, message: unknown): string {
+  try {
+    return String(KEY_OF[topic](message as never));
+  } catch {
+    return '';
+  }
+}
