@@ -1,1 +1,1 @@
-export {};
+export { ExecutorModule } from './executor.module.js';

@@ -1,0 +1,71 @@
+import type { Delivery } from '@morrow/catalog';
+import type { Claimed } from '../attempts/attempt.js';
+
+/** The finding that an attempt is neither withdrawn nor switched off. It soon goes stale. */
+export interface Clearance {
+  /** By `performance.now()`, as are the other times here. */
+  at: number;
+  delivery: Delivery;
+}
+
+/** A claimed attempt in memory. */
+export interface Held extends Claimed {
+  weight: number;
+  claimedAt: number;
+  clearance: Clearance | undefined;
+}
+
+/** Roughly the bytes that a held attempt takes besides its text. */
+export const OVERHEAD_BYTES = 1024;
+
+export const weightOf = (body: string): number => body.length + OVERHEAD_BYTES;
+
+const PACE_SPAN_MS = 100;
+
+/** One endpoint in one executor: its calls under way, and the claimed attempts that are next, oldest first. */
+export class Lane {
+  queue: Held[] = [];
+  running = 0;
+  /** Of the attempts that are queued here or running. */
+  weight = 0;
+  /** 0 when the endpoint's queue in the database is known to be empty; it grows with every word of new rows there. */
+  backlog = 0;
+  /** The calls that have ended since the dispatcher last looked. */
+  ended = 0;
+  private spanStart = 0;
+  private endedInSpan = 0;
+  private endedInLastSpan = 0;
+
+  constructor(
+    readonly endpoint: string,
+    readonly concurrency: number,
+  ) {}
+
+  add(arrivals: readonly Held[]): void {
+    let inOrder = true;
+    for (const held of arrivals) {
+      inOrder &&= (this.queue.at(-1)?.attempt.dueAt ?? -Infinity) <= held.attempt.dueAt;
+      this.queue.push(held);
+    }
+    if (!inOrder) this.queue.sort((a, b) => a.attempt.dueAt - b.attempt.dueAt);
+  }
+
+  noteEnd(now: number): void {
+    this.roll(now);
+    this.endedInSpan += 1;
+    this.ended += 1;
+  }
+
+  /** About how many calls end in a tenth of a second. */
+  pace(now: number): number {
+    this.roll(now);
+    return Math.max(this.endedInSpan, this.endedInLastSpan);
+  }
+
+  private roll(now: number): void {
+    if (now - this.spanStart < PACE_SPAN_MS) return;
+    this.endedInLastSpan = now - this.spanStart < 2 * PACE_SPAN_MS ? this.endedInSpan : 0;
+    this.endedInSpan = 0;
+    this.spanStart = now;
+  }
+}

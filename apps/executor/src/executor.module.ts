@@ -1,0 +1,33 @@
+import { Module } from '@nestjs/common';
+import { ActionsController } from './attempts/actions.controller.js';
+import { Admission } from './attempts/admission.js';
+import { Settlement } from './attempts/settlement.js';
+import { Signals } from './attempts/signals.js';
+import { Dispatcher } from './dispatch/dispatcher.js';
+import { Feeder } from './dispatch/feeder.js';
+import { Lease } from './dispatch/lease.js';
+import { Recorder } from './dispatch/recorder.js';
+import { ExecutorLifecycle } from './executor.lifecycle.js';
+import { ExecutorMetrics } from './executor.metrics.js';
+import { HttpSender } from './send/http.sender.js';
+import { KafkaSender } from './send/kafka.sender.js';
+import { Keyring } from './send/keyring.js';
+import { MailSender } from './send/mail.sender.js';
+import { Performer } from './send/performer.js';
+import { Turnstile } from './throttles/turnstile.js';
+import { QueueSweep } from './upkeep/queue.sweep.js';
+import { Recovery } from './upkeep/recovery.js';
+import { Retention } from './upkeep/retention.js';
+
+/** Answers every attempt on `actions` with one result on `results`. Whether to retry is the resolver's decision. */
+@Module({
+  controllers: [ActionsController],
+  providers: [
+    ...[Admission, Settlement, Signals, Turnstile],
+    ...[Dispatcher, Feeder, Lease, Recorder],
+    ...[Performer, HttpSender, MailSender, KafkaSender, Keyring],
+    ...[QueueSweep, Recovery, Retention],
+    ...[ExecutorLifecycle, ExecutorMetrics],
+  ],
+})
+export class ExecutorModule {}

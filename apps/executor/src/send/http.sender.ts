@@ -1,0 +1,107 @@
+import { unescape } from 'node:querystring';
+import type { Delivery } from '@morrow/catalog';
+import type { Attempt, HttpRequest, Outcome } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { Settings } from '@morrow/service';
+import { Injectable } from '@nestjs/common';
+import { Connections } from './connections.js';
+import { EgressPolicy } from './egress.js';
+import { exchange } from './exchange.js';
+import { Refused } from './failure.js';
+import { Keyring } from './keyring.js';
+
+/** The parts of a URL, read once. */
+interface Target {
+  origin: string;
+  hostname: string;
+  endpoint: string;
+  path: string;
+  authorization?: string;
+}
+
+const LONGEST_HOST = 253;
+/** Receivers rely on these, so a workflow cannot replace them; the length is undici's to count. */
+const OWN_HEADERS = new Set(['webhook-id', 'webhook-timestamp', 'webhook-signature', 'content-length']);
+
+function targetOf(url: URL | null): Target {
+  if (!url || !/^https?:$/.test(url.protocol) || url.hostname.length > LONGEST_HOST) {
+    throw new Refused('bad_request', 'The URL is not a valid http or https URL.');
+  }
+  const { origin, hostname, username, password } = url;
+  return {
+    origin,
+    hostname,
+    endpoint: `${hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`,
+    path: url.pathname + url.search,
+    authorization:
+      username || password ? `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` : undefined,
+  };
+}
+
+/** Undici writes one byte for each character of a header. */
+const asUtf8 = (value: string): string => (/^[ -~]*$/.test(value) ? value : Buffer.from(value).toString('latin1'));
+
+/** Sends signed webhooks. It follows no redirect. */
+@Injectable()
+export class HttpSender {
+  private readonly connections: Connections;
+  /** A burst usually goes to one URL. */
+  private last?: { url: string; target: Target };
+
+  constructor(
+    settings: Settings,
+    private readonly database: Database,
+    private readonly keyring: Keyring,
+  ) {
+    this.connections = new Connections(new EgressPolicy(settings.egressAllow));
+  }
+
+  /** @throws Refused */
+  target({ url }: HttpRequest, delivery: Delivery): Target {
+    if (typeof url !== 'string') return targetOf(this.keyring.of(delivery).url(url.secret));
+    if (this.last?.url !== url) this.last = { url, target: targetOf(URL.parse(url)) };
+    return this.last.target;
+  }
+
+  /** @throws Refused */
+  send(attempt: Attempt, request: HttpRequest, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
+    const keys = this.keyring.of(delivery);
+    const { origin, hostname, path, authorization } = this.target(request, delivery);
+    const body = request.body === undefined ? undefined : Buffer.from(request.body);
+    const now = this.database.now();
+    const timestamp = String(Math.floor(now / 1000));
+    const signature = keys.sign(attempt.actionId, timestamp, body, now);
+    const headers = ['webhook-id', attempt.actionId, 'webhook-timestamp', timestamp, 'webhook-signature', signature];
+    const carried = typeof request.url === 'string' ? [] : [request.url.secret];
+    for (const [name, value] of Object.entries(request.headers)) {
+      if (OWN_HEADERS.has(name)) continue;
+      if (typeof value !== 'string') carried.push(value.secret);
+      headers.push(name, asUtf8(typeof value === 'string' ? value : keys.valueFor(value.secret, hostname)));
+    }
+    const addDefault = (name: string, value: string | undefined): void => {
+      if (value !== undefined && !Object.hasOwn(request.headers, name)) headers.push(name, value);
+    };
+    addDefault('idempotency-key', attempt.actionId);
+    addDefault('user-agent', 'Morrow');
+    addDefault('authorization', authorization);
+    // It came with the event, and a malformed one must not fail the action.
+    if (attempt.traceparent && /^[\da-f-]{55,256}$/.test(attempt.traceparent)) {
+      addDefault('traceparent', attempt.traceparent);
+    }
+
+    const masker = keys.hasSecrets ? keys.masker(hostname, carried) : undefined;
+    const answer = exchange(this.connections, {
+      origin,
+      options: { method: request.method, path, headers, body },
+      timeoutMs: request.timeoutMs,
+      // The receiver may have seen the first, and a throttle has granted one request.
+      mayResend: !attempt.throttle,
+      permitted,
+    });
+    return masker ? answer.then((outcome) => masker.outcome(outcome)) : answer;
+  }
+
+  abort(): void {
+    this.connections.destroyAll();
+  }
+}

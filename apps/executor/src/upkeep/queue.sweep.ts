@@ -1,0 +1,72 @@
+import { Catalog } from '@morrow/catalog';
+import type { Attempt } from '@morrow/contracts';
+import { Database, type Tx } from '@morrow/database';
+import type { Instant } from '@morrow/time';
+import { Injectable } from '@nestjs/common';
+import { withheld, type WithheldCode } from '../attempts/attempt.js';
+import type { StoredSwitches } from '../attempts/attempts.store.js';
+import { isSwitchedOn } from '../attempts/gate.js';
+import { Settlement } from '../attempts/settlement.js';
+import { Signals } from '../attempts/signals.js';
+import { PAGE } from './page.js';
+import { listQueues, listSwitches, lockExpired, lockSwitched, lockWithdrawn, type QueuedRow } from './sweep.store.js';
+
+const PAUSE_MS = 1000;
+/** A withdrawal is dated before its commit, and its attempt may have been in memory at the time. */
+const LOOK_BACK_MS = 30_000;
+
+/**
+ * Tends the queues in the database. It finds those that other executors have left, and answers the attempts that will
+ * never begin without making them wait for their turn. Only promptness depends on that: each is checked as it begins.
+ */
+@Injectable()
+export class QueueSweep {
+  private afterEndpoint = '';
+  private withdrawnSince: Instant = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly signals: Signals,
+    private readonly settlement: Settlement,
+  ) {}
+
+  async runOnce(): Promise<number> {
+    const now = this.database.now();
+    const { endpoints, throttled } = await listQueues(this.database, this.afterEndpoint);
+    const anyQueued = throttled || endpoints.length > 0 || this.afterEndpoint !== '';
+    this.afterEndpoint = endpoints[PAGE.rows - 1] ?? '';
+    this.signals.emit('queued', endpoints);
+
+    const withdrawn = anyQueued && (await this.withhold('withdrawn', (tx) => lockWithdrawn(tx, this.withdrawnSince)));
+    if (!withdrawn) this.withdrawnSince = now - LOOK_BACK_MS;
+    if (!anyQueued) return PAUSE_MS;
+    const off = await this.withhold('not_live', (tx) => this.lockSwitchedOff(tx));
+    const expired = await this.withhold('expired', (tx) => lockExpired(tx, now));
+    return withdrawn || off || expired ? 0 : PAUSE_MS;
+  }
+
+  private async lockSwitchedOff(tx: Tx): Promise<QueuedRow[]> {
+    const inUse = await listSwitches(tx);
+    // Read second, so that it knows every version that the rows name.
+    const workspaces = await this.catalog.current(tx);
+    const off = inUse.filter((text) => {
+      const [workspace, switches] = JSON.parse(text) as StoredSwitches;
+      return !isSwitchedOn(workspaces.get(workspace), switches);
+    });
+    return off.length > 0 ? lockSwitched(tx, off) : [];
+  }
+
+  /** Whether there were any. */
+  private withhold(code: WithheldCode, lock: (tx: Tx) => Promise<QueuedRow[]>): Promise<boolean> {
+    return this.database.transaction(async (tx) => {
+      const rows = await lock(tx);
+      const now = this.database.now();
+      const endings = rows.map(({ body, passed }) =>
+        withheld({ attempt: JSON.parse(body) as Attempt, hasSlot: passed }, code, now),
+      );
+      await this.settlement.settle(tx, { endings });
+      return rows.length > 0;
+    });
+  }
+}
