@@ -1,0 +1,34 @@
+import type { Scope } from '../compiled.js';
+import { quote } from '../failure.js';
+import type { Render, Site } from '../site.js';
+
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,200}$/;
+
+interface HeaderRules {
+  /** Names that Morrow or the protocol sets. */
+  reserved?: RegExp;
+  name?: (written: string) => string;
+}
+
+export function compileHeaders<Written, Value>(
+  site: Site,
+  headers: Record<string, Written> | undefined,
+  { reserved, name: nameOf = (written) => written }: HeaderRules,
+  compile: (site: Site, value: Written) => Render<Value>,
+): Render<Record<string, Value>> {
+  const seen = new Set<string>();
+  const entries = Object.entries(headers ?? {}).map(([written, value]) => {
+    const place = site.at('headers', written);
+    const name = nameOf(written);
+    if (!HEADER_NAME.test(name)) place.report('bad_header', `${quote(written)} is not a header name.`);
+    else if (reserved?.test(name)) place.report('bad_header', `The header ${quote(written)} is one that Morrow sets.`);
+    else if (seen.has(name)) place.report('bad_header', `The header ${quote(written)} appears twice.`);
+    seen.add(name);
+    return [name, place.part((part) => compile(part, value))] as const;
+  });
+  return (scope: Scope) => {
+    const rendered: Record<string, Value> = {};
+    for (const [name, value] of entries) rendered[name] = value(scope);
+    return rendered;
+  };
+}

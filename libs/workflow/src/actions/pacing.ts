@@ -1,0 +1,44 @@
+import type { RetryPolicy, Throttle } from '@morrow/contracts';
+import type { RetryDocument, ThrottleDocument } from '../action.schema.js';
+import type { Expression } from '../compiled.js';
+import { fixedMs } from '../duration.js';
+import { compileKey } from '../liquid/key.template.js';
+import type { Site } from '../site.js';
+
+/** Seven waits, from 5 seconds to 22 hours. */
+export const DEFAULT_RETRY: RetryPolicy = Object.freeze({ attempts: 8, backoffMs: 5000, factor: 5, jitter: true });
+
+const DAY_MS = 86_400_000;
+const LONGEST_BACKOFF_MS = 3653 * DAY_MS;
+
+/** More attempts than the default are spread over the same day or so, not over years. */
+function defaultFactor(attempts: number): number {
+  if (attempts <= DEFAULT_RETRY.attempts) return DEFAULT_RETRY.factor;
+  let factor = DEFAULT_RETRY.factor;
+  const total = (): number => (DEFAULT_RETRY.backoffMs * (factor ** (attempts - 1) - 1)) / (factor - 1);
+  while (total() > 1.15 * DAY_MS) factor = 1 + (factor - 1) * 0.98;
+  return Number(factor.toFixed(3));
+}
+
+export function compileRetry(site: Site, retry: RetryDocument | undefined): RetryPolicy {
+  if (!retry) return DEFAULT_RETRY;
+  const { attempts = DEFAULT_RETRY.attempts, jitter = true } = retry;
+  const backoffMs = fixedMs(site.at('backoff'), retry.backoff) ?? DEFAULT_RETRY.backoffMs;
+  const factor = retry.factor ?? (retry.backoff === undefined ? defaultFactor(attempts) : 2);
+  if (backoffMs * factor ** (attempts - 2) > LONGEST_BACKOFF_MS) {
+    site.report('too_far', 'The last attempt would wait more than 10 years. Use fewer attempts or a smaller factor.');
+  }
+  return { attempts, backoffMs, factor, jitter };
+}
+
+export function compileThrottle(
+  site: Site,
+  { key, limit, per }: ThrottleDocument,
+  ownKey: string,
+): Expression<Throttle> {
+  const perMs = fixedMs(site.at('per'), per) ?? 1;
+  return site.at('key').expression((inner) => {
+    const render = compileKey(inner, key ?? ownKey, 'throttle key');
+    return (scope) => ({ key: render(scope), limit, perMs });
+  });
+}

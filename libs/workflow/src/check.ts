@@ -1,0 +1,53 @@
+import { LIMITS } from '@morrow/contracts';
+import { toProblem, type CheckOptions, type Finding, type Rejected } from './problem.js';
+import { checkRedirects } from './rules/redirect.rules.js';
+import { checkRunLimit } from './rules/run-limit.rules.js';
+import { checkStructure } from './rules/structure.rules.js';
+import { readShape, refused, tooLargeDocument, type Shaped, type SourceText } from './shape.js';
+import { Compilation, Site } from './site.js';
+import { compileAt, idsIn } from './workflow.compiler.js';
+import { documentText, workflowSchema, type WorkflowDocument } from './workflow.schema.js';
+import { parseYaml } from './yaml.js';
+
+export type Checked = { ok: true; document: WorkflowDocument } | Rejected;
+
+const distinct = (findings: Finding[]): Finding[] => [
+  ...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(),
+];
+
+function check(value: unknown, options: CheckOptions, source?: SourceText): Shaped<WorkflowDocument> {
+  const shaped = readShape(workflowSchema, value, LIMITS.workflowBytes, source);
+  if (!shaped.ok) return shaped;
+  const document = shaped.value;
+  if (Buffer.byteLength(documentText(document)) > LIMITS.workflowBytes) return tooLargeDocument();
+  const ids = idsIn(document.steps);
+  if (ids.length > LIMITS.workflowSteps) {
+    return refused('too_large', `The workflow has ${ids.length} steps, and the limit is ${LIMITS.workflowSteps}.`, [
+      'steps',
+    ]);
+  }
+  const site = new Site(new Compilation(options, new Set(ids)));
+  const { findings } = site.compilation;
+  checkStructure(site, document.steps);
+  const workflow = compileAt(site, document);
+  checkRedirects(site, workflow);
+  // Adding up the delays follows `needs`, which must first be known to have no circle.
+  if (findings.length === 0) checkRunLimit(site, workflow);
+  return findings.length === 0 ? shaped : { ok: false, findings: distinct(findings) };
+}
+
+/** Applies every rule of publishing to a parsed document. */
+export function checkWorkflow(value: unknown, options: CheckOptions = {}): Checked {
+  const checked = check(value, options);
+  return checked.ok ? { ok: true, document: checked.value } : { ok: false, errors: checked.findings.map(toProblem) };
+}
+
+/** The same for YAML or JSON text, with a line and a column for each problem. */
+export function readWorkflow(text: string, options: CheckOptions = {}): Checked {
+  const parsed = parseYaml(text, LIMITS.workflowBytes);
+  if (!parsed.ok) return parsed;
+  const checked = check(parsed.value, options, parsed.sourceAt);
+  if (checked.ok) return { ok: true, document: checked.value };
+  const errors = checked.findings.map((finding) => ({ ...toProblem(finding), ...parsed.locate(finding.path) }));
+  return { ok: false, errors: errors.sort((a, b) => a.line - b.line || a.column - b.column) };
+}

@@ -1,0 +1,41 @@
+import { stringifyJson } from '@morrow/json';
+import { Drop } from 'liquidjs';
+import { countPrinted, spendOn } from '../budget.js';
+
+/** A stretch of rendered text, and who wrote it: the workflow's author, the workspace's admin, or anyone. */
+export interface Piece {
+  text: string;
+  source: 'author' | 'vars' | 'data';
+}
+
+export function joined(pieces: readonly Piece[]): string {
+  let text = '';
+  for (const piece of pieces) text += piece.text;
+  return text;
+}
+
+/** Text that remembers its pieces until a filter changes it, so that `capture` neither launders data nor escapes twice. */
+export class Captured extends Drop {
+  private readonly text: string;
+
+  constructor(readonly pieces: readonly Piece[]) {
+    super();
+    this.text = joined(pieces);
+  }
+
+  override valueOf(): string {
+    return this.text;
+  }
+
+  get size(): number {
+    return this.text.length;
+  }
+}
+
+export function printed(value: unknown): string {
+  if (typeof value === 'string') return countPrinted(value);
+  if (value === null) return '';
+  if (typeof value !== 'object') return countPrinted(`${value as number | bigint | boolean}`);
+  spendOn(value);
+  return countPrinted(stringifyJson(value));
+}

@@ -1,0 +1,47 @@
+import { RUN_ERRORED, SUBJECT_UPDATED } from '@morrow/contracts';
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '@morrow/json';
+import { compileCondition } from './cel/condition.js';
+import type { Listener } from './compiled.js';
+import { quote } from './failure.js';
+import { keyFault } from './liquid/key.template.js';
+import { compileText } from './liquid/template.js';
+import type { Site } from './site.js';
+import type { ListenerDocument } from './workflow.schema.js';
+
+const MATCH_PATH = /^(subject|id|source|type|time|data(\.[^.\s\p{C}{}[\]]+|\[\d+\])*)$/u;
+
+/** The value at a `match` path, as the text by which it is compared. */
+export function valueAt(event: JsonObject, path: string): string | undefined {
+  let value: Json | undefined = event;
+  for (const key of path.replace(/\[(\d+)\]/g, '.$1').split('.')) {
+    if (Array.isArray(value)) value = /^\d+$/.test(key) ? value[Number(key)] : undefined;
+    else value = isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+  }
+  if (value === undefined || value === null || value === '') return undefined;
+  return typeof value === 'string' ? value : stringifyJson(value);
+}
+
+export function checkEventType(site: Site, type: string): void {
+  const fault = keyFault(type);
+  if (fault) site.report('bad_event', `The event type ${fault}.`);
+  else if (site.hasTokens(type) || type.includes('*') || type !== type.trim()) {
+    site.report('bad_event', 'An event type is compared exactly, so it cannot hold tokens, wildcards or outer spaces.');
+  } else if (type.startsWith('morrow.') && type !== RUN_ERRORED && type !== SUBJECT_UPDATED) {
+    site.report('reserved_event', `Morrow's own events are ${RUN_ERRORED} and ${SUBJECT_UPDATED}.`);
+  }
+}
+
+export function compileListener(site: Site, { event, match, if: condition }: ListenerDocument): Listener {
+  checkEventType(site.at('event'), event);
+  const path = typeof match === 'string' ? match : match.path;
+  if (keyFault(path) || !MATCH_PATH.test(path)) {
+    const place = typeof match === 'string' ? site.at('match') : site.at('match', 'path');
+    place.report('bad_match', `${quote(path)} is not a path in an event, such as subject or data.order_id.`);
+  }
+  const listener: Listener = { event, path };
+  if (typeof match !== 'string') {
+    listener.equals = site.at('match', 'equals').expression((inner) => compileText(inner, match.equals));
+  }
+  if (condition !== undefined) listener.if = compileCondition(site.at('if').seeing('incoming', 'steps'), condition);
+  return listener;
+}

@@ -1,0 +1,53 @@
+import { quote } from '../failure.js';
+import { suggestion } from '../nearest.js';
+import type { Site } from '../site.js';
+import { needsOf } from '../step.compiler.js';
+import type { StepDocument } from '../workflow.schema.js';
+
+/** A step without `needs` waits for the one before it, and that can close a circle too. */
+function findCircle(steps: readonly StepDocument[]): string[] | undefined {
+  const awaited = new Map(
+    steps.map((step, index) => [step.id, needsOf(step)?.steps ?? (index > 0 ? [steps[index - 1]!.id] : [])]),
+  );
+  const clear = new Set<string>();
+  function visit(id: string, trail: string[]): string[] | undefined {
+    if (trail.includes(id)) return [...trail.slice(trail.indexOf(id)), id];
+    if (clear.has(id)) return undefined;
+    for (const next of awaited.get(id) ?? []) {
+      const circle = visit(next, [...trail, id]);
+      if (circle) return circle;
+    }
+    clear.add(id);
+    return undefined;
+  }
+  for (const { id } of steps) {
+    const circle = visit(id, []);
+    if (circle) return circle;
+  }
+  return undefined;
+}
+
+export function checkNeeds(site: Site, steps: readonly StepDocument[]): void {
+  const siblings = new Map(steps.map((step) => [step.id, step]));
+  steps.forEach((step, index) => {
+    const place = site.at('steps', index, 'needs');
+    const { needs } = step;
+    if (typeof needs === 'object' && !Array.isArray(needs) && !needs.any === !needs.ended) {
+      place.report('bad_needs', '"needs" is a list, or has exactly one of "any" and "ended".');
+    }
+    const wrong = needsOf(step)?.steps.find((id) => !siblings.has(id) || siblings.get(id)?.later !== undefined);
+    if (wrong === undefined) return;
+    if (siblings.has(wrong)) place.report('bad_needs', `${quote(wrong)} is a later block, which no step can need.`);
+    else if (site.compilation.stepIds.has(wrong))
+      place.report('bad_needs', `${quote(wrong)} is not in the same list as this step.`);
+    else place.report('bad_needs', `There is no step ${quote(wrong)}.${suggestion(wrong, siblings.keys())}`);
+  });
+  const circle = siblings.size === steps.length ? findCircle(steps) : undefined;
+  if (!circle) return;
+  const index = steps.findIndex((step) => step.needs !== undefined && circle.includes(step.id));
+  const implied = circle.some((id) => siblings.get(id)?.needs === undefined);
+  const advice = implied ? ' A step without "needs" waits for the one before it.' : '';
+  site
+    .at('steps', index, 'needs')
+    .report('needs_circle', `These steps wait for each other: ${circle.join(' → ')}.${advice}`);
+}

@@ -1,0 +1,140 @@
+import { resetBudget } from './budget.js';
+import type { Evaluated, Expression, Scope } from './compiled.js';
+import { messageOf, quote, StepFailure } from './failure.js';
+import { suggestion } from './nearest.js';
+import { MOST_PROBLEMS, type CheckOptions, type Finding, type Path } from './problem.js';
+import { isVariable, PLACES, VARIABLES, type LocalVariable } from './variables.js';
+
+/** Gives a value or throws a StepFailure. */
+export type Render<T> = (scope: Scope) => T;
+
+/** What is learnt about one document while it is compiled. */
+export class Compilation {
+  readonly findings: Finding[] = [];
+  readonly reads = new Set<string>();
+  readonly outputsRead = new Set<string>();
+  /** Set by a use of `steps` that names no step. */
+  anyOutputRead = false;
+
+  constructor(
+    /** Absent when the document was checked before, and the costlier checks can be left out. */
+    readonly options: CheckOptions | undefined,
+    readonly stepIds: ReadonlySet<string>,
+    /** Whether text is taken as it stands, and not as Liquid. */
+    readonly literal = false,
+  ) {
+    resetBudget();
+  }
+}
+
+interface Usage {
+  reads?: Set<string>;
+  varies: boolean;
+  outer?: Usage;
+}
+
+const NO_SCOPE = {} as Scope;
+
+const asFailure = (error: unknown, code: string): StepFailure =>
+  error instanceof StepFailure ? error : new StepFailure(code, messageOf(error));
+
+/** A place in a document: it knows which variables exist there, and takes the problems found there. */
+export class Site {
+  constructor(
+    readonly compilation: Compilation,
+    readonly path: Path = [],
+    private readonly locals: readonly LocalVariable[] = [],
+    private readonly usage?: Usage,
+  ) {}
+
+  at(...keys: PropertyKey[]): Site {
+    return new Site(this.compilation, [...this.path, ...keys], this.locals, this.usage);
+  }
+
+  seeing(...locals: LocalVariable[]): Site {
+    return new Site(this.compilation, this.path, [...this.locals, ...locals], this.usage);
+  }
+
+  report(code: string, message: string): void {
+    const { findings } = this.compilation;
+    if (findings.length < MOST_PROBLEMS) findings.push({ path: this.path, code, message });
+  }
+
+  hasTokens(text: string): boolean {
+    return !this.compilation.literal && (text.includes('{{') || text.includes('{%'));
+  }
+
+  /** Marks what is being compiled as something to work out at run time. */
+  varies(member?: string): void {
+    for (let usage = this.usage; usage; usage = usage.outer) {
+      usage.varies = true;
+      if (member) usage.reads?.add(member);
+    }
+    if (member) this.compilation.reads.add(member);
+  }
+
+  /** Records the use of a variable, given with as much of its path as is fixed. */
+  use([name = '', step, member]: readonly string[]): void {
+    if (!isVariable(name)) {
+      throw new StepFailure(
+        'unknown_variable',
+        `There is no variable ${quote(name)}.${suggestion(name, Object.keys(VARIABLES))}`,
+      );
+    }
+    if (name in PLACES && !this.locals.includes(name as LocalVariable)) {
+      throw new StepFailure('unknown_variable', `"${name}" exists only ${PLACES[name as LocalVariable]}.`);
+    }
+    this.varies(name.endsWith('_timestamp') ? 'now' : name);
+    if (name === 'steps') this.useStep(step, member);
+  }
+
+  /** Compiles one part of an expression. A part without tokens is worked out now, so its faults show on publishing. */
+  part<T>(build: (site: Site) => Render<T>): Render<T> {
+    const usage: Usage = { varies: false, outer: this.usage };
+    const known = this.compilation.findings.length;
+    try {
+      const render = build(new Site(this.compilation, this.path, this.locals, usage));
+      if (usage.varies || this.compilation.findings.length > known) return render;
+      const value = render(NO_SCOPE);
+      return () => value;
+    } catch (error) {
+      const failure = asFailure(error, 'bad_template');
+      this.report(failure.code, failure.message);
+      return () => {
+        throw failure;
+      };
+    }
+  }
+
+  expression<T>(build: (site: Site) => Render<T>): Expression<T> {
+    const reads = new Set<string>();
+    const render = new Site(this.compilation, this.path, this.locals, { reads, varies: false }).part(build);
+    return {
+      reads,
+      evaluate(scope): Evaluated<T> {
+        resetBudget();
+        try {
+          return { ok: true, value: render(scope) };
+        } catch (error) {
+          const { code, message } = asFailure(error, 'bad_template');
+          return { ok: false, code, message };
+        }
+      },
+    };
+  }
+
+  private useStep(step: string | undefined, member: string | undefined): void {
+    const { compilation } = this;
+    if (step === undefined) {
+      compilation.anyOutputRead = true;
+    } else if (!compilation.stepIds.has(step)) {
+      const dashed = [...compilation.stepIds].find((id) => id.startsWith(`${step}-`));
+      const advice = dashed ? ` Write steps["${dashed}"].` : suggestion(step, compilation.stepIds);
+      throw new StepFailure('unknown_step', `There is no step ${quote(step)}.${advice}`);
+    } else if (member === undefined || member === 'output') {
+      compilation.outputsRead.add(step);
+    } else if (member !== 'status') {
+      throw new StepFailure('unknown_variable', `A step has "status" and "output", not ${quote(member)}.`);
+    }
+  }
+}
