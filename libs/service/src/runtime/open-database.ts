@@ -1,0 +1,16 @@
+import { catalogEntities } from '@morrow/catalog';
+import { Database, type DatabaseOptions, isTransient } from '@morrow/database';
+import { type DatabaseSettings, SettingsError } from '../settings/settings.js';
+
+/** Opens and migrates the database that the settings name. */
+export async function openDatabase(settings: DatabaseSettings, options: DatabaseOptions = {}): Promise<Database> {
+  const { databaseUrl: url, databasePool: poolSize, dataFolder } = settings;
+  const folder = options.memory ? undefined : dataFolder;
+  try {
+    return await Database.open({ url, folder, poolSize, entities: catalogEntities, ...options });
+  } catch (cause) {
+    if (!url || !isTransient(cause)) throw cause;
+    const { message, code } = cause as NodeJS.ErrnoException;
+    throw new SettingsError(`DATABASE_URL: Postgres cannot be used: ${message || code}`, { cause });
+  }
+}
