@@ -129,6 +129,11 @@ export class Catalog {
     return (await this.#refresh(db)).deliveries;
   }
 
+  /** `current` and `deliveries` of one moment, from one query. */
+  read(db: Queryable): Promise<Pick<Snapshot, 'workspaces' | 'deliveries'>> {
+    return this.#refresh(db);
+  }
+
   /** Runs one change in a transaction. Changes take turns across all replicas, so `work` may read and then write. */
   async change<T>(work: (change: Change) => Promise<T>): Promise<T> {
     const result = await this.database.transaction(async (tx) => {

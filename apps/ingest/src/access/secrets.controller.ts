@@ -1,0 +1,93 @@
+import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { MoreThan, Not } from 'typeorm';
+import { Catalog, SecretEntity, type SecretRow } from '@morrow/catalog';
+import { Database } from '@morrow/database';
+import {
+  Allow,
+  Caller,
+  decodeCursor,
+  type Page,
+  pageOf,
+  type PageQuery,
+  pageQuery,
+  type Principal,
+  Problem,
+  Returns,
+  toPage,
+} from '@morrow/service';
+import { formatInstant } from '@morrow/time';
+import { demandRoom } from '../capacity.js';
+import { touchWorkspace } from './keys.store.js';
+import { type NewSecret, newSecretSchema, type Secret, secretName, secretSchema } from './secrets.schema.js';
+
+const viewOf = ({ name, hosts, savedAt }: SecretRow): Secret => ({ name, hosts, savedAt: formatInstant(savedAt) });
+const missing = (name: string): Problem => new Problem(404, 'not_found', `There is no secret "${name}".`);
+
+@ApiTags('Secrets')
+@Controller('v1/secrets')
+export class SecretsController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly database: Database,
+  ) {}
+
+  @Get()
+  @Allow('viewer')
+  @ApiOperation({ summary: 'List secrets, without their values' })
+  @Returns(pageOf(secretSchema))
+  async list(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: pageQuery }) { limit, cursor }: PageQuery,
+  ): Promise<Page<Secret>> {
+    const name = MoreThan(decodeCursor(cursor, secretName) ?? '');
+    const rows = await this.database.transaction((tx) =>
+      tx.manager.find(SecretEntity, { where: { workspace, name }, order: { name: 'ASC' }, take: limit + 1 }),
+    );
+    return toPage(rows.map(viewOf), limit, (secret) => secret.name);
+  }
+
+  @Get(':name')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Read a secret, without its value' })
+  @Returns(secretSchema)
+  async get(@Caller() { workspace }: Principal, @Param('name', { schema: secretName }) name: string): Promise<Secret> {
+    const row = await this.database.transaction((tx) => tx.manager.findOneBy(SecretEntity, { workspace, name }));
+    if (!row) throw missing(name);
+    return viewOf(row);
+  }
+
+  @Put(':name')
+  @Allow('admin')
+  @ApiOperation({
+    summary: 'Store a secret',
+    description: 'The hosts change only together with the value, so nobody can point a stored value at another host.',
+  })
+  @Returns(secretSchema)
+  put(
+    @Caller() { workspace }: Principal,
+    @Param('name', { schema: secretName }) name: string,
+    @Body({ schema: newSecretSchema }) { value, hosts }: NewSecret,
+  ): Promise<Secret> {
+    const sealed = this.catalog.vault.seal(workspace, name, value);
+    return this.catalog.change(async (change) => {
+      const { manager } = change.tx;
+      demandRoom('secrets', await manager.countBy(SecretEntity, { workspace, name: Not(name) }));
+      const row = { workspace, name, sealed, hosts: [...new Set(hosts)], savedAt: change.now };
+      await manager.upsert(SecretEntity, row, ['workspace', 'name']);
+      await touchWorkspace(change, workspace);
+      return viewOf(row);
+    });
+  }
+
+  @Delete(':name')
+  @Allow('admin')
+  @ApiOperation({ summary: 'Delete a secret' })
+  @Returns(undefined, 204)
+  async delete(@Caller() { workspace }: Principal, @Param('name', { schema: secretName }) name: string): Promise<void> {
+    await this.catalog.change(async (change) => {
+      if (!(await change.tx.manager.delete(SecretEntity, { workspace, name })).affected) throw missing(name);
+      await touchWorkspace(change, workspace);
+    });
+  }
+}

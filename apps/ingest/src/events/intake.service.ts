@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { Counter } from 'prom-client';
+import { Catalog } from '@morrow/catalog';
+import { newId, type Trigger } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { mayRedirect, redirectFor, route, type Workspace } from '@morrow/engine';
+import { Bus } from '@morrow/messaging';
+import { Metrics, Problem } from '@morrow/service';
+import { formatInstant } from '@morrow/time';
+import { AcceptanceClock } from './acceptance.clock.js';
+import { type Arrival, stamp } from './event.reader.js';
+import type { Accepted } from './events.schema.js';
+import { readSubject } from './subject.store.js';
+
+const DEADLINE_MS = 8000;
+
+/** Accepts the events of a request. */
+@Injectable()
+export class IntakeService {
+  readonly accepted: Counter<'via'>;
+  private sequence = 0;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly clock: AcceptanceClock,
+    metrics: Metrics,
+  ) {
+    this.accepted = new Counter({
+      name: 'morrow_events_accepted_total',
+      help: 'Valid events taken in, whether or not a workflow cares for them.',
+      labelNames: ['via'],
+      registers: [metrics],
+    });
+  }
+
+  async accept(workspaceName: string, arrivals: readonly Arrival[]): Promise<Accepted> {
+    const deadline = performance.now() + DEADLINE_MS;
+    // An event that nobody cares for is dropped, so routing must know of every publish answered before this request.
+    const workspace = (await before(deadline, this.catalog.latest())).get(workspaceName);
+    if (!workspace) throw new Error(`There is no workspace "${workspaceName}".`);
+
+    const acceptedAt = this.clock.now();
+    const time = formatInstant(acceptedAt);
+    const events = arrivals.map((arrival) => stamp(arrival, () => newId(acceptedAt), time));
+    const triggers = events
+      .map((event) => route(workspace, event, acceptedAt, this.sequence++))
+      .filter((trigger) => !!trigger);
+
+    // Only an event sent alone has somebody waiting to be sent on.
+    const alone = events.length === 1 ? triggers[0] : undefined;
+    const [redirect] = await Promise.all([
+      alone && this.redirect(workspace, alone, deadline),
+      triggers.length > 0 && this.bus.publish('triggers', triggers, { deadlineMs: deadline - performance.now() }),
+    ]);
+    this.accepted.inc({ via: 'http' }, events.length);
+    return { ids: events.map(({ id }) => id), redirect };
+  }
+
+  private async redirect(workspace: Workspace, trigger: Trigger, deadline: number): Promise<string | undefined> {
+    if (!mayRedirect(workspace, trigger)) return undefined;
+    const readsSubject = trigger.starts.some(
+      ({ workflow }) => workspace.workflows.get(workflow)?.workflow.readsSubject,
+    );
+    const { subject } = trigger.event;
+    const attributes =
+      subject !== undefined && readsSubject
+        ? await before(deadline, readSubject(this.database, workspace.name, subject))
+        : undefined;
+    return redirectFor(workspace, trigger, attributes);
+  }
+}
+
+function before<T>(deadline: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timeout = setTimeout(
+      () => reject(new Problem(503, 'unavailable', 'The database did not answer in time. Send the events again.')),
+      deadline - performance.now(),
+    );
+    void work.then(resolve, reject).finally(() => clearTimeout(timeout));
+  });
+}

@@ -1,0 +1,63 @@
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { CloudEvent, Kafka as Binding } from 'cloudevents';
+import { Kafka, logLevel, Partitioners } from 'kafkajs';
+import { freshDatabase, freshTopics } from '../../../../test/stack/index.js';
+import { startIngest, withKey } from '../ingest.fixture.js';
+
+let api, database, topics, producer;
+beforeAll(async () => {
+  [database, topics] = await Promise.all([freshDatabase(), freshTopics()]);
+  const brokers = [topics.brokers].flat();
+  api = await startIngest({
+    DATABASE_URL: database.url,
+    MORROW_PARTITIONS: '2',
+    KAFKA_BROKERS: brokers.join(),
+    MORROW_TOPIC_PREFIX: topics.prefix,
+  });
+  producer = new Kafka({ brokers, logLevel: logLevel.NOTHING }).producer({
+    createPartitioner: Partitioners.DefaultPartitioner,
+  });
+  await producer.connect();
+  await api.publish('paid');
+}, 120_000);
+afterAll(async () => {
+  await producer?.disconnect();
+  await api?.close();
+  await Promise.all([database?.drop(), topics?.drop()]);
+});
+
+it('takes records in order, sets a bad one aside and goes on', async () => {
+  const { headers, body } = Binding.binary(new CloudEvent({ id: 'b', type: 'paid', source: '/shop', data: { n: 2 } }));
+  const [{ logAppendTime }] = await producer.send({
+    topic: `${topics.prefix}.events`,
+    messages: [
+      { key: 'u1', value: '{"type":"paid","data":{"n":12345678901234567890}}', timestamp: '1000' },
+      { key: 'u1', value: '{"type":' },
+      { key: 'u1', value: null },
+      { key: 'u1', value: typeof body === 'string' ? body : JSON.stringify(body), headers },
+    ],
+  });
+  const acceptedAt = Number(logAppendTime);
+  expect(await api.take('triggers')).toMatchObject([
+    { acceptedAt, event: { subject: 'u1', data: '{"n":12345678901234567890}' } },
+    { acceptedAt, event: { subject: 'u1', id: 'b', source: '/shop', data: '{"n":2}' } },
+  ]);
+  expect(await api.take('dead-letters')).toMatchObject([
+    { workspace: 'default', topic: 'events', reason: expect.stringContaining('JSON') },
+    { workspace: 'default', topic: 'events', reason: expect.stringContaining('JSON') },
+  ]);
+});
+
+it("reads a new workspace's own topic", async () => {
+  const { key } = await api.ok('POST', '/v1/workspaces', { name: 'acme' });
+  await api.publish('paid', {}, withKey(key));
+  await producer.send({ topic: `${topics.prefix}.events.acme`, messages: [{ value: '{"type":"paid"}' }] });
+  expect(await api.take('triggers')).toMatchObject([{ workspace: 'acme' }]);
+});
+
+it('numbers concurrent publishes without gaps or repeats', async () => {
+  const texts = Array.from({ length: 12 }, (_, n) => `text ${n}`);
+  const answers = await Promise.all(texts.map((log) => api.publish('raced', { steps: [{ id: 'note', log }] })));
+  expect(answers.map(({ published }) => published.document.steps[0].log)).toEqual(texts);
+  expect(answers.map(({ version }) => version).sort((a, b) => a - b)).toEqual(texts.map((_, n) => n + 1));
+});

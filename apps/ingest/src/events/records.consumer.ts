@@ -1,0 +1,42 @@
+import { Controller } from '@nestjs/common';
+import { Catalog } from '@morrow/catalog';
+import { type DeadLetter, LIMITS, type Trigger } from '@morrow/contracts';
+import { route } from '@morrow/engine';
+import { type Batch, Bus, ConsumesEvents, eventDeadLetter, type EventRecord } from '@morrow/messaging';
+import { IntakeService } from './intake.service.js';
+import { readRecord } from './record.reader.js';
+
+@Controller()
+export class RecordsConsumer {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly bus: Bus,
+    private readonly intake: IntakeService,
+  ) {}
+
+  @ConsumesEvents()
+  async consume({ messages, tx }: Batch<EventRecord>): Promise<void> {
+    const workspaces = await this.catalog.current(tx);
+    const triggers: Trigger[] = [];
+    const letters: DeadLetter[] = [];
+    let accepted = 0;
+    for (const record of messages) {
+      const workspace = workspaces.get(record.workspace);
+      if (!workspace) throw new Error(`There is no workspace "${record.workspace}".`);
+      const reading = readRecord(record);
+      if (!reading.ok) {
+        letters.push(eventDeadLetter(record, reading.reason, record.appendedAt));
+        continue;
+      }
+      accepted += reading.events.length;
+      for (const [index, event] of reading.events.entries()) {
+        const sequence = record.offset * LIMITS.eventsPerRequest + index;
+        const trigger = route(workspace, event, record.appendedAt, sequence);
+        if (trigger) triggers.push(trigger);
+      }
+    }
+    this.bus.send(tx, 'triggers', triggers);
+    this.bus.send(tx, 'dead-letters', letters);
+    tx.afterCommit(() => this.intake.accepted.inc({ via: 'kafka' }, accepted));
+  }
+}

@@ -1,0 +1,131 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog, type Change, VersionEntity, type WorkflowRow } from '@morrow/catalog';
+import { Database } from '@morrow/database';
+import { listenedFor } from '@morrow/engine';
+import { Bus } from '@morrow/messaging';
+import { Problem } from '@morrow/service';
+import { AcceptanceClock } from '../events/acceptance.clock.js';
+import { compileStored, type Definition, draftOptions, isSameDocument, readSource } from './document.js';
+import {
+  blankRow,
+  documentsNaming,
+  findOrStartWorkflow,
+  findVersion,
+  findWorkflow,
+  isPublished,
+  type SavedWorkflow,
+  type WorkflowId,
+  writeWorkflow,
+} from './workflows.store.js';
+
+/** A change is safe once committed. The wait only lets the caller's next read see its effects, so it may give up. */
+const RESOLVER_WAIT_MS = 2000;
+
+/** Saves, publishes, switches and deletes workflows. */
+@Injectable()
+export class LifecycleService {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly clock: AcceptanceClock,
+  ) {}
+
+  async save(id: WorkflowId, source: string, publish: boolean): Promise<SavedWorkflow> {
+    const options = await this.catalog.checkOptions(this.database, id.workspace);
+    const definition = readSource(id.name, source, publish ? options : draftOptions(options));
+    return this.change(async (change) => {
+      const before = await findOrStartWorkflow(change, id);
+      const savedAt = before.draftSource === source ? before.savedAt : change.now;
+      const row = { ...before, draftSource: source, draftDocument: definition.document, savedAt };
+      await writeWorkflow(change.tx, row);
+      return publish ? this.addVersion(change, row, definition) : row;
+    });
+  }
+
+  async publish(id: WorkflowId): Promise<SavedWorkflow> {
+    const options = await this.catalog.checkOptions(this.database, id.workspace);
+    return this.change(async (change) => {
+      const row = await findWorkflow(change.tx, id);
+      return this.addVersion(change, row, readSource(id.name, row.draftSource, options));
+    });
+  }
+
+  switchWorkflow(id: WorkflowId, enabled: boolean): Promise<SavedWorkflow> {
+    return this.change(async (change) => {
+      const row = await findWorkflow(change.tx, id);
+      if (row.enabled === enabled) return row;
+      return this.release(change, { ...row, enabled, enabledAt: enabled ? change.now : row.enabledAt });
+    });
+  }
+
+  switchStep(id: WorkflowId, step: string, enabled: boolean): Promise<SavedWorkflow> {
+    return this.catalog.change(async ({ tx, revision }) => {
+      const before = await findWorkflow(tx, id);
+      const others = before.disabledSteps.filter((other) => other !== step);
+      // A step that is gone from the newest version may still lie ahead of older runs.
+      const documents = [before.draftDocument, ...(await documentsNaming(tx, before, step))];
+      if (!before.disabledSteps.includes(step) && !documents.some((text) => compileStored(text).stepsById.has(step))) {
+        throw new Problem(404, 'not_found', `The workflow "${id.name}" has no step "${step}".`);
+      }
+      const row = { ...before, disabledSteps: enabled ? others : [...others, step].sort(), revision };
+      await writeWorkflow(tx, row);
+      return row;
+    });
+  }
+
+  async delete(id: WorkflowId): Promise<void> {
+    await this.catalog.change(async (change) => {
+      const { version } = await findWorkflow(change.tx, id);
+      await this.release(change, blankRow(id, version, change));
+      this.bus.send(change.tx, 'commands', [
+        { kind: 'cancel-runs', workspace: id.workspace, at: this.clock.now(), of: { workflow: id.name } },
+      ]);
+    });
+    await this.resolverCaughtUp();
+  }
+
+  private async addVersion(change: Change, row: SavedWorkflow, definition: Definition): Promise<SavedWorkflow> {
+    const { tx, now } = change;
+    const { source, document, workflow } = definition;
+    const newest = await findVersion(tx, row, row.version);
+    if (newest && isSameDocument(newest.document, document)) return row;
+    const version = row.version + 1;
+    await tx.manager.insert(VersionEntity, {
+      workspace: row.workspace,
+      name: row.name,
+      version,
+      source,
+      document,
+      publishedAt: now,
+    });
+    return this.release(change, {
+      ...row,
+      version,
+      publishedAt: now,
+      firstPublishedAt: row.firstPublishedAt ?? now,
+      enabledAt: isPublished(row) ? row.enabledAt : now,
+      listensFor: listenedFor(workflow, row.listensFor),
+    });
+  }
+
+  /** Makes a change known to every service. The command commits with it, so no crash leaves a schedule behind. */
+  private async release<Row extends WorkflowRow>({ tx, revision, now }: Change, row: Row): Promise<Row> {
+    await writeWorkflow(tx, { ...row, revision });
+    this.bus.send(tx, 'commands', [{ kind: 'sync-schedule', workspace: row.workspace, workflow: row.name, at: now }]);
+    return { ...row, revision };
+  }
+
+  private async change(work: (change: Change) => Promise<SavedWorkflow>): Promise<SavedWorkflow> {
+    const { row, released } = await this.catalog.change(async (change) => {
+      const row = await work(change);
+      return { row, released: isPublished(row) && row.revision === change.revision };
+    });
+    if (released && compileStored(row.draftDocument).trigger.kind === 'schedule') await this.resolverCaughtUp();
+    return row;
+  }
+
+  private async resolverCaughtUp(): Promise<void> {
+    await this.bus.drained('commands', AbortSignal.timeout(RESOLVER_WAIT_MS)).catch(() => undefined);
+  }
+}

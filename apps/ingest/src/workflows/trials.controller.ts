@@ -1,0 +1,117 @@
+import { Controller, Param, Post } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Catalog } from '@morrow/catalog';
+import { type MorrowEvent, newId } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { type JsonObject, memberTexts, parseJson } from '@morrow/json';
+import { Bus } from '@morrow/messaging';
+import {
+  Accepts,
+  Allow,
+  Caller,
+  jsonOf,
+  keyText,
+  type Principal,
+  Problem,
+  RawBody,
+  Returns,
+  textOf,
+  validate,
+} from '@morrow/service';
+import { formatInstant, type Instant } from '@morrow/time';
+import type { Workflow } from '@morrow/workflow';
+import { AcceptanceClock } from '../events/acceptance.clock.js';
+import { stamp } from '../events/event.reader.js';
+import { readJson } from '../events/message.reader.js';
+import { anyObject } from '../shapes.js';
+import { checkSource, draftOptions, readSource } from './document.js';
+import { stepsOf } from './workflow.views.js';
+import {
+  type Check,
+  checkSchema,
+  documentSchema,
+  type TestRun,
+  testRunSchema,
+  testSchema,
+  WORKFLOW_TYPES,
+} from './workflows.schema.js';
+import { findWorkflow } from './workflows.store.js';
+
+/** The sample is read from its text, as any event is. */
+const testRequest = z.strictObject({ ...testSchema.shape, event: anyObject.optional() }).prefault({});
+
+function sampleFor({ trigger }: Workflow, text: string, now: Instant): MorrowEvent {
+  const sampleType = (trigger.kind === 'schedule' ? undefined : trigger.events[0]?.event) ?? 'morrow.test';
+  const reading = readJson(text, { sampleType }, 'event');
+  const sample = reading.ok && reading.events[0];
+  if (!sample) throw Problem.invalid(reading.ok ? [] : reading.errors);
+  return stamp(sample, () => newId(now), formatInstant(now));
+}
+
+/** Tries a workflow without publishing it. */
+@ApiTags('Workflows')
+@Controller('v1/workflows')
+export class TrialsController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly clock: AcceptanceClock,
+  ) {}
+
+  @Post(':name/check')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Check a workflow without saving it', description: 'An invalid one is a 200 too.' })
+  @Accepts(documentSchema, ...WORKFLOW_TYPES)
+  @Returns(checkSchema)
+  async check(
+    @Caller() { workspace }: Principal,
+    @Param('name', { schema: keyText }) name: string,
+    @RawBody() body: Buffer,
+  ): Promise<Check> {
+    const source = textOf(body);
+    const options = await this.catalog.checkOptions(this.database, workspace);
+    const checked = checkSource(name, source, options);
+    const errors = Array.isArray(checked) ? checked : [];
+    const draft = Array.isArray(checked) ? checkSource(name, source, draftOptions(options)) : checked;
+    if (Array.isArray(draft)) return { valid: false, errors, steps: [] };
+    const published = (await this.catalog.latest()).get(workspace)?.workflows.get(name);
+    return {
+      valid: errors.length === 0,
+      errors,
+      document: parseJson(draft.document) as JsonObject,
+      steps: stepsOf(draft.workflow, [...(published?.disabledSteps ?? [])]),
+    };
+  }
+
+  @Post(':name/test')
+  @Allow('admin')
+  @ApiOperation({ summary: 'Start a test run of the draft', description: 'It does not wait, and sends only if asked.' })
+  @Accepts(testSchema, 'application/json')
+  @Returns(testRunSchema, 202)
+  async test(
+    @Caller() { workspace }: Principal,
+    @Param('name', { schema: keyText }) name: string,
+    @RawBody() body: Buffer,
+  ): Promise<TestRun> {
+    const { step, send = false, document: given } = validate(testRequest, jsonOf(body));
+    const texts = memberTexts(textOf(body));
+    const source =
+      (typeof given === 'string' ? given : texts.get('document')) ??
+      (await this.database.transaction((tx) => findWorkflow(tx, { workspace, name }))).draftSource;
+    const options = await this.catalog.checkOptions(this.database, workspace);
+    const { document, workflow } = readSource(name, source, send ? options : draftOptions(options));
+    if (step !== undefined && !workflow.stepsById.has(step)) {
+      throw Problem.invalid([
+        { path: 'step', code: 'unknown_step', message: 'The workflow has no step with this id.' },
+      ]);
+    }
+
+    const at = this.clock.now();
+    const event = sampleFor(workflow, texts.get('event') ?? '{}', at);
+    const run = newId(at);
+    await this.bus.publish('commands', [{ kind: 'test', workspace, at, run, document, step, event, send }]);
+    return { run };
+  }
+}

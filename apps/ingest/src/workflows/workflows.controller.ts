@@ -1,0 +1,141 @@
+import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import {
+  Accepts,
+  Allow,
+  Caller,
+  keyText,
+  type Page,
+  pageOf,
+  type PageQuery,
+  pageQuery,
+  type Principal,
+  RawBody,
+  Returns,
+  textOf,
+} from '@morrow/service';
+import { LifecycleService } from './lifecycle.service.js';
+import { WorkflowViews } from './workflow.views.js';
+import {
+  type Detail,
+  detailSchema,
+  documentSchema,
+  type SaveQuery,
+  saveQuery,
+  type Summary,
+  summarySchema,
+  type Switch,
+  switchSchema,
+  versionNumber,
+  versionSchema,
+  type VersionSummary,
+  versionSummarySchema,
+  type VersionView,
+  WORKFLOW_TYPES,
+} from './workflows.schema.js';
+
+const Name = (): ParameterDecorator => Param('name', { schema: keyText });
+
+@ApiTags('Workflows')
+@Controller('v1/workflows')
+export class WorkflowsController {
+  constructor(
+    private readonly lifecycle: LifecycleService,
+    private readonly views: WorkflowViews,
+  ) {}
+
+  @Get()
+  @Allow('viewer')
+  @ApiOperation({ summary: 'List workflows by name' })
+  @Returns(pageOf(summarySchema))
+  list(@Caller() { workspace }: Principal, @Query({ schema: pageQuery }) query: PageQuery): Promise<Page<Summary>> {
+    return this.views.list(workspace, query);
+  }
+
+  @Get(':name')
+  @Allow('viewer')
+  @ApiOperation({ summary: "Read a workflow's draft, newest version and switches" })
+  @Returns(detailSchema)
+  get(@Caller() { workspace }: Principal, @Name() name: string): Promise<Detail> {
+    return this.views.get({ workspace, name });
+  }
+
+  @Put(':name')
+  @Allow('admin')
+  @ApiOperation({ summary: 'Save the draft, and publish it if asked' })
+  @Accepts(documentSchema, ...WORKFLOW_TYPES)
+  @Returns(detailSchema)
+  async save(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Query({ schema: saveQuery }) { publish }: SaveQuery,
+    @RawBody() body: Buffer,
+  ): Promise<Detail> {
+    return this.views.detailOf(await this.lifecycle.save({ workspace, name }, textOf(body), publish));
+  }
+
+  @Post(':name/publish')
+  @Allow('admin')
+  @ApiOperation({ summary: 'Publish the draft', description: 'An unchanged document makes no new version.' })
+  @Returns(detailSchema)
+  async publish(@Caller() { workspace }: Principal, @Name() name: string): Promise<Detail> {
+    return this.views.detailOf(await this.lifecycle.publish({ workspace, name }));
+  }
+
+  @Get(':name/versions')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'List versions, newest first' })
+  @Returns(pageOf(versionSummarySchema))
+  versions(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Query({ schema: pageQuery }) query: PageQuery,
+  ): Promise<Page<VersionSummary>> {
+    return this.views.versions({ workspace, name }, query);
+  }
+
+  @Get(':name/versions/:version')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Read one version' })
+  @Returns(versionSchema)
+  version(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Param('version', { schema: versionNumber }) version: number,
+  ): Promise<VersionView> {
+    return this.views.version({ workspace, name }, version);
+  }
+
+  @Put(':name/enabled')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Switch a workflow on or off, in all its versions' })
+  @Returns(detailSchema)
+  async switchWorkflow(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Body({ schema: switchSchema }) { enabled }: Switch,
+  ): Promise<Detail> {
+    return this.views.detailOf(await this.lifecycle.switchWorkflow({ workspace, name }, enabled));
+  }
+
+  @Put(':name/steps/:id/enabled')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Switch a step on or off, in all versions' })
+  @Returns(detailSchema)
+  async switchStep(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Param('id', { schema: keyText }) step: string,
+    @Body({ schema: switchSchema }) { enabled }: Switch,
+  ): Promise<Detail> {
+    return this.views.detailOf(await this.lifecycle.switchStep({ workspace, name }, step, enabled));
+  }
+
+  @Delete(':name')
+  @Allow('admin')
+  @ApiOperation({ summary: 'Delete a workflow and cancel its runs', description: 'Its log stays.' })
+  @Returns(undefined, 204)
+  delete(@Caller() { workspace }: Principal, @Name() name: string): Promise<void> {
+    return this.lifecycle.delete({ workspace, name });
+  }
+}

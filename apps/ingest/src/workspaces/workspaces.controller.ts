@@ -1,0 +1,112 @@
+import { Body, Controller, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { MoreThan } from 'typeorm';
+import { Catalog, WorkspaceEntity, type WorkspaceRow } from '@morrow/catalog';
+import { Database, type Tx } from '@morrow/database';
+import {
+  Allow,
+  decodeCursor,
+  type Page,
+  pageOf,
+  type PageQuery,
+  pageQuery,
+  Problem,
+  Returns,
+  toPage,
+} from '@morrow/service';
+import { formatInstant } from '@morrow/time';
+import { addKey } from '../access/keys.store.js';
+import { demandRoom } from '../capacity.js';
+import { EventTopicsService } from '../events/event-topics.service.js';
+import {
+  type Allowances,
+  allowancesSchema,
+  createdWorkspaceSchema,
+  type NewWorkspace,
+  newWorkspaceSchema,
+  workspaceName,
+  workspaceSchema,
+  type WorkspaceView,
+} from './workspaces.schema.js';
+
+const viewOf = ({ name, kafkaTopics, mailSenders, createdAt }: WorkspaceRow): WorkspaceView => ({
+  name,
+  kafkaTopics,
+  mailSenders,
+  createdAt: formatInstant(createdAt),
+});
+
+async function find(tx: Tx, name: string): Promise<WorkspaceRow> {
+  const row = await tx.manager.findOneBy(WorkspaceEntity, { name });
+  if (!row) throw new Problem(404, 'not_found', `There is no workspace "${name}".`);
+  return row;
+}
+
+@ApiTags('Workspaces')
+@Controller('v1/workspaces')
+export class WorkspacesController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly database: Database,
+    private readonly topics: EventTopicsService,
+  ) {}
+
+  @Get()
+  @Allow('root')
+  @ApiOperation({ summary: 'List workspaces' })
+  @Returns(pageOf(workspaceSchema))
+  async list(@Query({ schema: pageQuery }) { limit, cursor }: PageQuery): Promise<Page<WorkspaceView>> {
+    const name = MoreThan(decodeCursor(cursor, workspaceName) ?? '');
+    const rows = await this.database.transaction((tx) =>
+      tx.manager.find(WorkspaceEntity, {
+        select: { name: true, kafkaTopics: true, mailSenders: true, createdAt: true },
+        where: { name },
+        order: { name: 'ASC' },
+        take: limit + 1,
+      }),
+    );
+    return toPage(rows.map(viewOf), limit, (workspace) => workspace.name);
+  }
+
+  @Post()
+  @Allow('root')
+  @ApiOperation({ summary: 'Make a workspace and its first admin key' })
+  @Returns(createdWorkspaceSchema, 201)
+  async create(@Body({ schema: newWorkspaceSchema }) body: NewWorkspace): Promise<WorkspaceView & { key: string }> {
+    const { name, kafkaTopics = [], mailSenders = [] } = body;
+    const created = await this.catalog.change(async (change) => {
+      demandRoom('workspaces', await change.tx.manager.count(WorkspaceEntity));
+      const row = await this.catalog.addWorkspace(change, { name, kafkaTopics, mailSenders });
+      if (!row) throw new Problem(409, 'exists', `There is already a workspace "${name}".`);
+      const { key } = await addKey(change, { workspace: name, name: 'First admin key', role: 'admin' });
+      return { ...viewOf(row), key };
+    });
+    await this.topics.offer(name);
+    return created;
+  }
+
+  @Get(':name')
+  @Allow('root')
+  @ApiOperation({ summary: 'Read what a workspace is allowed' })
+  @Returns(workspaceSchema)
+  async get(@Param('name', { schema: workspaceName }) name: string): Promise<WorkspaceView> {
+    return viewOf(await this.database.transaction((tx) => find(tx, name)));
+  }
+
+  @Patch(':name')
+  @Allow('root')
+  @ApiOperation({
+    summary: 'Set what a workspace is allowed',
+    description: 'A list that is given replaces the stored one.',
+  })
+  @Returns(workspaceSchema)
+  allow(
+    @Param('name', { schema: workspaceName }) name: string,
+    @Body({ schema: allowancesSchema }) allowances: Allowances,
+  ): Promise<WorkspaceView> {
+    return this.catalog.change(async ({ tx, revision }) => {
+      await tx.manager.update(WorkspaceEntity, { name }, { ...allowances, revision });
+      return viewOf(await find(tx, name));
+    });
+  }
+}
