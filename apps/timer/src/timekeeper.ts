@@ -1,0 +1,155 @@
+import type { Timer } from '@morrow/contracts';
+import type { Database } from '@morrow/database';
+import { FIRST, identityOf } from './position.js';
+import { deleteTimers, readTimers } from './timer.store.js';
+import { Window } from './window.js';
+
+const LOOK_AHEAD_MS = 4000;
+const LOAD_EVERY_MS = 1000;
+const DELETE_AFTER_MS = 250;
+const SWEEP_EVERY_MS = 5000;
+const SENDS_IN_FLIGHT = 3;
+
+export interface Sizes {
+  /** The most timers in the wheel, and the most that are sent but not yet deleted. */
+  capacity: number;
+  /** Rows in one read or delete. */
+  rows: number;
+  /** Timers in one send. */
+  page: number;
+}
+
+export interface Wiring {
+  /** Resolves once the due messages are safe. */
+  send(timers: readonly Timer[]): Promise<void>;
+  wakeFiring(): void;
+  wakeTending(): void;
+}
+
+/**
+ * Moves timers from the table through the wheel to their due messages. `fire` and `tend` are the passes of two loops,
+ * so that no query stands between a due instant and its message. Each answers the milliseconds until its next pass.
+ */
+export class Timekeeper {
+  private shards: readonly number[] = [];
+  private window: Window;
+  private readonly sends = new Set<Promise<void>>();
+  private failure?: Error;
+  /** Taken from the wheel but still in the table, where a read must pass over them. */
+  private readonly taken = new Set<string>();
+  /** Those of `taken` whose message is safe. */
+  private readonly sent: Timer[] = [];
+  private deleteAt = Infinity;
+  private sweepAt = 0;
+
+  constructor(
+    private readonly database: Pick<Database, 'now' | 'query'>,
+    private readonly wiring: Wiring,
+    private readonly sizes: Sizes = { capacity: 50_000, rows: 2000, page: 500 },
+  ) {
+    this.window = new Window(sizes.capacity, sizes.rows);
+  }
+
+  get loaded(): number {
+    return this.window.wheel.size;
+  }
+
+  /** Starts afresh even when the shards are the same: in between, another process may have stored timers in them. */
+  own(shards: readonly number[]): void {
+    this.shards = shards;
+    this.window = new Window(this.sizes.capacity, this.sizes.rows);
+    this.wiring.wakeTending();
+  }
+
+  /** To be told after the commit. */
+  stored(armed: readonly Timer[], disarmed: readonly Timer[]): void {
+    const { wheel } = this.window;
+    const { nextDueAt } = wheel;
+    for (const timer of disarmed) wheel.disarm(timer);
+    for (const timer of armed) this.window.offer(timer);
+    if (wheel.nextDueAt !== nextDueAt) this.wiring.wakeFiring();
+  }
+
+  async fire(): Promise<number> {
+    if (this.sends.size >= SENDS_IN_FLIGHT) await Promise.race(this.sends);
+    await this.throwFailure();
+    if (this.sent.length >= this.sizes.capacity) return LOAD_EVERY_MS;
+    const { wheel, hasRoom } = this.window;
+    const due = wheel.takeDue(this.database.now(), this.sizes.page);
+    if (due.length) {
+      const sending: Promise<void> = this.send(due).finally(() => this.sends.delete(sending));
+      this.sends.add(sending);
+    }
+    if (!hasRoom && this.window.hasRoom) this.wiring.wakeTending();
+    return Math.min((wheel.nextDueAt ?? Infinity) - this.database.now(), LOAD_EVERY_MS);
+  }
+
+  /** Reads and deletes take turns here, so a read never returns a row that `taken` has just forgotten. */
+  async tend(): Promise<number> {
+    const now = this.database.now();
+    if (now >= this.deleteAt || this.sent.length >= this.sizes.capacity) await this.deleteSent();
+    const { window, shards } = this;
+    const loadAt = (): number =>
+      shards.length && window.hasRoom ? window.cursor.dueAt - LOOK_AHEAD_MS + LOAD_EVERY_MS : Infinity;
+    if (now >= loadAt()) {
+      await window.load(
+        now + LOOK_AHEAD_MS,
+        (from, before, limit) => readTimers(this.database, shards, from, before, limit),
+        this.isUntaken,
+      );
+    }
+    if (now >= this.sweepAt && shards.length) await this.sweep(now);
+    this.wiring.wakeFiring();
+    return Math.min(Math.min(loadAt(), this.deleteAt) - this.database.now(), LOAD_EVERY_MS);
+  }
+
+  /** Finishes what is under way, so that the next owner repeats nothing. */
+  async settle(): Promise<void> {
+    await Promise.all(this.sends);
+    while (this.sent.length) await this.deleteSent();
+  }
+
+  private readonly isUntaken = (timer: Timer): boolean => !this.taken.has(identityOf(timer));
+
+  private async send(timers: readonly Timer[]): Promise<void> {
+    for (const timer of timers) this.taken.add(identityOf(timer));
+    try {
+      await this.wiring.send(timers);
+    } catch (cause) {
+      this.failure = new Error('Due messages could not be sent', { cause });
+      for (const timer of timers) this.taken.delete(identityOf(timer));
+      this.stored(timers, []);
+      this.wiring.wakeFiring();
+      return;
+    }
+    this.sent.push(...timers);
+    if (this.deleteAt < Infinity) return;
+    this.deleteAt = this.database.now() + DELETE_AFTER_MS;
+    this.wiring.wakeTending();
+  }
+
+  /** Hands a failed send to the loop, which backs off. The sends after it end first, so the oldest is retried first. */
+  private async throwFailure(): Promise<void> {
+    if (!this.failure) return;
+    await Promise.all(this.sends);
+    const { failure } = this;
+    this.failure = undefined;
+    throw failure;
+  }
+
+  private async deleteSent(): Promise<void> {
+    const timers = this.sent.slice(0, this.sizes.rows);
+    await deleteTimers(this.database, timers);
+    this.sent.splice(0, timers.length);
+    for (const timer of timers) this.taken.delete(identityOf(timer));
+    if (!this.sent.length) this.deleteAt = Infinity;
+  }
+
+  /** The backstop, for a row that a former owner of its shard stored after this one had loaded past it. */
+  private async sweep(now: number): Promise<void> {
+    const before = Math.min(now, this.window.cursor.dueAt);
+    const overdue = await readTimers(this.database, this.shards, FIRST, before, this.sizes.rows);
+    this.stored(overdue.filter(this.isUntaken), []);
+    this.sweepAt = overdue.length < this.sizes.rows ? now + SWEEP_EVERY_MS : now + DELETE_AFTER_MS;
+  }
+}
