@@ -1,1 +1,1 @@
-export {};
+export { LogModule } from './log.module.js';

@@ -1,0 +1,49 @@
+import { STEP_STATUSES } from '@morrow/contracts';
+import { pageOf, pageQuery } from '@morrow/service';
+import { z } from 'zod';
+import { attemptSchema, instantText, replayFields, runFilterSchema, stepSchema } from '../runs/run.schema.js';
+
+export const actionsQuery = pageQuery.extend({ ...runFilterSchema.shape, status: z.enum(STEP_STATUSES).optional() });
+
+export const actionSchema = stepSchema
+  .extend({
+    id: z.string().describe("The run's id and the step's key."),
+    step: z.string(),
+    run: z.string(),
+    workflow: z.string(),
+    subject: z.string().optional(),
+    timezone: z.string(),
+    test: z.boolean().optional(),
+    runStartedAt: instantText,
+    attemptCount: z.int(),
+    ...replayFields,
+  })
+  .meta({ id: 'Action' });
+
+export const actionDetailSchema = actionSchema
+  .extend({ attempts: z.array(attemptSchema) })
+  .meta({ id: 'ActionDetail' });
+
+export const actionPageSchema = pageOf(actionSchema).meta({ id: 'ActionPage' });
+
+export const replayQuery = runFilterSchema.extend({
+  status: z.literal('failed').optional(),
+  cursor: pageQuery.shape.cursor,
+});
+
+export const replayBody = replayQuery.meta({ id: 'ReplayFilter' });
+
+export const replayedSchema = z.object({ run: z.string().describe('The new run.') }).meta({ id: 'ActionReplayed' });
+
+export const bulkReplayedSchema = z
+  .object({
+    replayed: z.int(),
+    next: z.string().nullable().describe('Not null when there is more: call again with it as `cursor`.'),
+  })
+  .meta({ id: 'ActionsReplayed' });
+
+export type ActionsQuery = z.output<typeof actionsQuery>;
+export type ReplayQuery = z.output<typeof replayQuery>;
+export type ActionView = z.output<typeof actionSchema>;
+export type ActionDetail = z.output<typeof actionDetailSchema>;
+export type BulkReplayed = z.output<typeof bulkReplayedSchema>;

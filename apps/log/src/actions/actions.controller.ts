@@ -1,0 +1,112 @@
+import { Database } from '@morrow/database';
+import { Bus } from '@morrow/messaging';
+import { Allow, Caller, decodeCursor, encodeCursor, type Page, type Principal, Returns } from '@morrow/service';
+import { formatInstant } from '@morrow/time';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { withRun } from '../runs/run.lookup.js';
+import { actionIdOf, attemptView, isReplayable, stepView } from '../runs/run.view.js';
+import { inSnapshot } from '../runs/runs.store.js';
+import { type LoggedStep, readAttempts, readSteps } from '../runs/steps.store.js';
+import { noSuchAction, readActionId } from './action.id.js';
+import {
+  type ActionDetail,
+  actionDetailSchema,
+  actionPageSchema,
+  actionsQuery,
+  type ActionsQuery,
+  type ActionView,
+  type BulkReplayed,
+  bulkReplayedSchema,
+  replayBody,
+  replayedSchema,
+  replayQuery,
+  type ReplayQuery,
+} from './action.schema.js';
+import { actionPositionSchema, listActions } from './actions.store.js';
+import { ReplayService } from './replay.service.js';
+
+@ApiTags('Actions')
+@Controller('v1/actions')
+export class ActionsController {
+  constructor(
+    readonly database: Database,
+    readonly bus: Bus,
+    private readonly replays: ReplayService,
+  ) {}
+
+  @Get()
+  @Allow('viewer')
+  @ApiOperation({ summary: 'List actions across runs, the newest run first' })
+  @Returns(actionPageSchema)
+  async list(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: actionsQuery }) query: ActionsQuery,
+  ): Promise<Page<ActionView>> {
+    const { limit, cursor, ...filter } = query;
+    const from = decodeCursor(cursor, actionPositionSchema);
+    const { actions, next } = await inSnapshot(this.database, (tx) =>
+      listActions(tx, { ...filter, workspace }, from, limit),
+    );
+    return { items: actions.map(actionView), next: next ? encodeCursor(next) : null };
+  }
+
+  @Get(':id')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Read an action, with its attempts' })
+  @Returns(actionDetailSchema)
+  read(@Caller() { workspace }: Principal, @Param('id') id: string): Promise<ActionDetail> {
+    const { run, key } = readActionId(id);
+    return withRun(this, workspace, run, async (tx, history) => {
+      const [action] = await readSteps(tx, history, { key, actionsOnly: true }, 1);
+      if (!action) throw noSuchAction();
+      const attempts = await readAttempts(tx, history, [key]);
+      return { ...actionView(action), attempts: attempts.get(key)?.map(attemptView) ?? [] };
+    });
+  }
+
+  @Post(':id/replay')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Send a failed action again, as a new run with the same webhook-id' })
+  @Returns(replayedSchema, 202)
+  async replay(@Caller() { workspace }: Principal, @Param('id') id: string): Promise<{ run: string }> {
+    const { run, key } = readActionId(id);
+    return { run: await this.replays.replayOne(workspace, run, key) };
+  }
+
+  /** A filter counts in the query as in the body: ignoring either would send more than was meant. */
+  @Post('replay')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Replay the failed actions that match a filter and have not been replayed' })
+  @Returns(bulkReplayedSchema, 202)
+  async replayAll(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: replayQuery }) query: ReplayQuery,
+    @Body({ schema: replayBody.prefault({}) }) body: ReplayQuery,
+  ): Promise<BulkReplayed> {
+    const { cursor, ...filter } = { ...query, ...body };
+    const { replayed, next } = await this.replays.replayAll(
+      { ...filter, workspace },
+      decodeCursor(cursor, actionPositionSchema),
+    );
+    return { replayed, next: next ? encodeCursor(next) : null };
+  }
+}
+
+function actionView(action: LoggedStep): ActionView {
+  const { id: run, workflow, subject, timezone, test, startedAt } = action.history.run;
+  return {
+    ...stepView(action.step),
+    id: actionIdOf(action),
+    step: action.step.id,
+    run,
+    workflow,
+    subject,
+    timezone,
+    test,
+    runStartedAt: formatInstant(startedAt),
+    attemptCount: action.attemptCount,
+    replayable: isReplayable(action),
+    replayedAs: action.replayedAs,
+  };
+}

@@ -1,0 +1,102 @@
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { anAttempt, aRun, aStep, ended, entry, lifeOf, many, NOW, startLog, type TestLog } from '../log.fixture.js';
+import { actionDetailSchema, actionPageSchema } from './action.schema.js';
+
+let log: TestLog;
+beforeAll(async () => void (log = await startLog()));
+afterAll(() => log.close());
+
+it('lists the actions of small and large runs, delayed ones too, but no blocks', async () => {
+  const [waiting, large, failed] = many(3, (index) => aRun({ workflow: 'listed', startedAt: NOW - 5000 - index }));
+  await log.write([
+    entry(1, waiting, {
+      steps: [aStep({ id: 'hold', kind: 'later', ordinal: 0, status: 'delayed' }), aStep({ status: 'delayed' })],
+    }),
+    ...lifeOf(large, { items: 60 }),
+    ...lifeOf(failed, { fails: true }),
+  ]);
+  const found = async (query) => (await log.readAll(`/v1/actions?workflow=listed&${query}`)).map(({ id }) => id);
+  const all = [`${waiting.id}.ask`, ...many(60, (index) => `${large.id}.ask.${index}`), `${failed.id}.ask`];
+  for (const limit of [1, 7, 61, 62]) expect(await found(`limit=${limit}`)).toEqual(all);
+  expect(await found('status=delayed')).toEqual([all[0]]);
+  expect(await found('status=completed')).toEqual(all.slice(1, -1));
+  expect(actionPageSchema.parse(await log.read('/v1/actions?workflow=listed&status=failed')).items).toMatchObject([
+    { run: failed.id, step: 'ask', workflow: 'listed', attemptCount: 1, replayable: true },
+  ]);
+  expect(actionDetailSchema.parse(await log.read(`/v1/actions/${all[8]}`))).toMatchObject({
+    index: 7,
+    replayable: false,
+    attempts: [{ webhookId: 'msg_ask.7' }],
+  });
+});
+
+it('pages past large runs that once had the status', async () => {
+  const runs = many(7, (index) => aRun({ workflow: 'stale', startedAt: NOW - 5000 - index }));
+  await log.write(runs.map((run) => lifeOf(run, { items: 51 })[0]));
+  await log.write(runs.slice(0, 6).map((run) => lifeOf(run, { items: 51 })[1]));
+  const actions = await log.readAll('/v1/actions?workflow=stale&status=delayed&limit=2');
+  expect(actions.map(({ run }) => run)).toEqual(many(51, () => runs[6].id));
+});
+
+it('replays a failed action with its stored request, as a new run', async () => {
+  const run = aRun({ subject: 'u1' });
+  const entries = lifeOf(run, { fails: true });
+  await log.write(entries);
+  const { status, body } = await log.call('POST', `/v1/actions/${run.id}.ask/replay`);
+  expect(status).toBe(202);
+  expect(await log.takeCommands()).toEqual([
+    {
+      kind: 'replay',
+      workspace: 'default',
+      at: expect.any(Number),
+      run: body.run,
+      of: { run: run.id, workflow: 'review', step: 'ask', subject: 'u1' },
+      action: entries[2].attempts[0].action,
+    },
+  ]);
+  expect((await log.read(`/v1/runs/${run.id}`)).steps[0].replayedAs).toBe(body.run);
+});
+
+it.each([
+  ['has not failed', aStep({ status: 'completed' }), [anAttempt('ask')], /is completed/],
+  ['was never rendered', aStep({ status: 'failed' }), [], /before its request/],
+  ['stays inside Morrow', aStep({ status: 'failed', kind: 'emit' }), [anAttempt('ask')], /Only http/],
+])('refuses to replay an action that %s', async (_, step, attempts, reason) => {
+  const run = aRun();
+  await log.write([entry(1, ended(run), { steps: [step], attempts })]);
+  const { status, body } = await log.call('POST', `/v1/actions/${run.id}.ask/replay`);
+  expect([status, body.code, body.detail]).toEqual([409, 'not_replayable', expect.stringMatching(reason)]);
+  expect((await log.call('POST', '/v1/actions/replay', { event: run.eventId })).body).toEqual({
+    replayed: 0,
+    next: null,
+  });
+});
+
+it('replays in bulk what matches, once, even if the run ends or grows in between', async () => {
+  const [open, growing, large, test] = [
+    ...many(3, () => aRun({ workflow: 'bulk' })),
+    aRun({ workflow: 'bulk', test: true }),
+  ];
+  const failure = { steps: [aStep({ status: 'failed' })], attempts: [anAttempt('ask')] };
+  await log.write([
+    ...[open, growing, test, aRun({ workflow: 'another' })].map((run) => entry(1, run, failure)),
+    ...lifeOf(large, { items: 450, fails: true }),
+  ]);
+  let replayed = 0;
+  for (let cursor = ''; cursor !== null;) {
+    const { body } = await log.call('POST', '/v1/actions/replay', { workflow: 'bulk', cursor });
+    replayed += body.replayed;
+    cursor = body.next;
+  }
+  const commands = await log.takeCommands();
+  expect([replayed, new Set(commands.map(({ of, action }) => of.run + action.id)).size, commands.length]).toEqual([
+    452, 452, 452,
+  ]);
+
+  await log.write([
+    entry(2, ended(open)),
+    entry(2, growing, { steps: many(60, (index) => aStep({ id: 'more', ordinal: 2, indexes: [index] })) }),
+  ]);
+  expect((await log.call('POST', '/v1/actions/replay?workflow=bulk')).body).toEqual({ replayed: 0, next: null });
+  expect(await log.takeCommands()).toEqual([]);
+});

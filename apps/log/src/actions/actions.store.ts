@@ -1,0 +1,59 @@
+import type { StepStatus } from '@morrow/contracts';
+import { type Queryable, statement, type Tx } from '@morrow/database';
+import type { z } from 'zod';
+import { partitionOf } from '../history/days.js';
+import { placeOf, placeSchema, positionOf, runPositionSchema } from '../runs/cursors.js';
+import { listRuns, type RunFilter } from '../runs/runs.store.js';
+import { type LoggedStep, readSteps } from '../runs/steps.store.js';
+
+export type ActionFilter = Omit<RunFilter, 'status' | 'action' | 'through'> & { status?: StepStatus };
+
+/** A page begins in this run, after a step or at the first. */
+export const actionPositionSchema = runPositionSchema.extend({ after: placeSchema.optional() });
+
+export type ActionPosition = z.output<typeof actionPositionSchema>;
+
+export const positionAfter = ({ history, step }: LoggedStep): ActionPosition => ({
+  ...positionOf(history),
+  after: placeOf(step),
+});
+
+const MARK = statement(
+  'log.mark-replayed',
+  `insert into log.replays (run, day, workspace, step, replay)
+   select * from unnest($1::uuid[], $2::int[], $3::text[], $4::text[], $5::uuid[])
+   on conflict (run, step, day) do update set replay = excluded.replay`,
+);
+
+/** Actions are read through their runs: the newest run first, and each run's in document order. */
+export async function listActions(
+  tx: Tx,
+  { status, ...filter }: ActionFilter,
+  from: ActionPosition | undefined,
+  limit: number,
+): Promise<{ actions: LoggedStep[]; next?: ActionPosition }> {
+  const actions: LoggedStep[] = [];
+  // Besides the page's runs: the cursor's, which may have no more, and one to show that the list goes on.
+  const histories = await listRuns(tx, { ...filter, action: status ?? 'any', through: from }, limit + 3);
+  const unread = histories.splice(limit + 2)[0];
+  for (const history of histories) {
+    const after = history.run.id === from?.id ? from.after : undefined;
+    actions.push(...(await readSteps(tx, history, { actionsOnly: true, status, after }, limit + 1 - actions.length)));
+    const last = actions[limit - 1];
+    if (last && actions.length > limit) return { actions: actions.slice(0, limit), next: positionAfter(last) };
+  }
+  return { actions, next: unread && positionOf(unread) };
+}
+
+export async function markReplayed(
+  db: Queryable,
+  replays: readonly { action: LoggedStep; run: string }[],
+): Promise<void> {
+  await db.query(MARK, [
+    replays.map(({ action }) => action.history.run.id),
+    replays.map(({ action }) => partitionOf(action.history.run)),
+    replays.map(({ action }) => action.history.workspace),
+    replays.map(({ action }) => action.step.key),
+    replays.map(({ run }) => run),
+  ]);
+}

@@ -1,0 +1,15 @@
+import { Module } from '@nestjs/common';
+import { ActionsController } from './actions/actions.controller.js';
+import { ReplayService } from './actions/replay.service.js';
+import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
+import { HistoryConsumer } from './history/history.consumer.js';
+import { RetentionService } from './retention/retention.service.js';
+import { DeletionService } from './runs/deletion.service.js';
+import { RunsController } from './runs/runs.controller.js';
+import { StatsController } from './stats/stats.controller.js';
+
+@Module({
+  controllers: [HistoryConsumer, RunsController, ActionsController, DeadLettersController, StatsController],
+  providers: [DeletionService, ReplayService, RetentionService],
+})
+export class LogModule {}

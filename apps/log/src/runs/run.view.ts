@@ -1,0 +1,81 @@
+import type { ActionRequest, AttemptRecord, MorrowEvent, Outcome, RunRecord, StepRecord } from '@morrow/contracts';
+import { RawJson } from '@morrow/json';
+import { formatInstant, type Instant } from '@morrow/time';
+import type { AttemptView, RunDetail, RunView, StepView } from './run.schema.js';
+import type { LoggedStep } from './steps.store.js';
+
+const OUTBOUND_KINDS = new Set(['http', 'email', 'kafka']);
+
+const instantText = (instant: Instant | undefined): string | undefined =>
+  instant === undefined ? undefined : formatInstant(instant);
+
+/** JSON is embedded as it was written. Half a surrogate pair is escaped, as UTF-8 cannot carry it. */
+function payloadOf(text: string): RawJson | string {
+  try {
+    JSON.parse(text);
+  } catch {
+    return text;
+  }
+  return new RawJson(text.replace(/\p{Surrogate}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`));
+}
+
+export const actionIdOf = ({ history, step }: LoggedStep): string => `${history.run.id}.${step.key}`;
+
+export const isReplayable = ({ step, attemptCount }: LoggedStep): boolean =>
+  step.status === 'failed' && OUTBOUND_KINDS.has(step.kind) && attemptCount > 0;
+
+export const runView = ({ startedAt, endedAt, ...run }: RunRecord): Omit<RunView, 'steps' | 'nextSteps'> => ({
+  ...run,
+  startedAt: formatInstant(startedAt),
+  endedAt: instantText(endedAt) ?? null,
+});
+
+export const eventView = (event: MorrowEvent): RunDetail['event'] => ({ ...event, data: payloadOf(event.data) });
+
+export const stepView = (step: StepRecord): StepView => ({
+  id: step.id,
+  key: step.key,
+  index: step.indexes.at(-1),
+  indexes: step.indexes.length ? step.indexes : undefined,
+  parent: step.parent,
+  kind: step.kind,
+  sentence: step.sentence,
+  status: step.status,
+  notes: step.notes,
+  wait: step.wait,
+  dueAt: instantText(step.dueAt),
+  explanation: step.explanation,
+  latenessMs: step.latenessMs,
+  startedAt: instantText(step.startedAt),
+  endedAt: instantText(step.endedAt),
+});
+
+export const attemptView = ({ number, action, beganAt, endedAt, outcome }: AttemptRecord): AttemptView => ({
+  number,
+  webhookId: action.id,
+  beganAt: formatInstant(beganAt),
+  endedAt: formatInstant(endedAt),
+  request: requestView(action.request),
+  answer: answerView(outcome),
+});
+
+function requestView(request: ActionRequest): AttemptView['request'] {
+  switch (request.kind) {
+    case 'http': {
+      const { kind, url, method, headers, body } = request;
+      return { kind, url, method, headers, body: body && payloadOf(body) };
+    }
+    case 'set':
+      return { ...request, attributes: payloadOf(request.attributes) };
+    case 'emit':
+      return { ...request, data: payloadOf(request.data) };
+    default:
+      return request;
+  }
+}
+
+function answerView(outcome: Outcome): AttemptView['answer'] {
+  if (outcome.kind === 'answered' && !outcome.cut) return { ...outcome, body: payloadOf(outcome.body) };
+  if (outcome.kind === 'done' && outcome.output !== undefined) return { ...outcome, output: payloadOf(outcome.output) };
+  return outcome;
+}

@@ -1,0 +1,123 @@
+import { Database, type Tx } from '@morrow/database';
+import { Bus } from '@morrow/messaging';
+import {
+  Allow,
+  Caller,
+  decodeCursor,
+  encodeCursor,
+  type Page,
+  type PageQuery,
+  type Principal,
+  Returns,
+  toPage,
+} from '@morrow/service';
+import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type History, isAction } from '../history/history.js';
+import { placeOf, placeSchema, positionOf, runPositionSchema } from './cursors.js';
+import { DeletionService } from './deletion.service.js';
+import { withRun } from './run.lookup.js';
+import {
+  clearedSchema,
+  clearQuery,
+  type RunDetail,
+  runDetailSchema,
+  runPageSchema,
+  runQuery,
+  runsQuery,
+  type RunsQuery,
+  type RunView,
+} from './run.schema.js';
+import { actionIdOf, attemptView, eventView, isReplayable, runView, stepView } from './run.view.js';
+import { inSnapshot, listRuns } from './runs.store.js';
+import { fitting, readAttempts, readEvent, readSteps } from './steps.store.js';
+
+const STEPS_OF_A_LISTED_RUN = 200;
+const STEPS_IN_A_LIST = 20_000;
+
+@ApiTags('Runs')
+@Controller('v1/runs')
+export class RunsController {
+  constructor(
+    readonly database: Database,
+    readonly bus: Bus,
+    private readonly deletion: DeletionService,
+  ) {}
+
+  @Get()
+  @Allow('viewer')
+  @ApiOperation({ summary: 'List runs, newest first' })
+  @Returns(runPageSchema)
+  list(@Caller() { workspace }: Principal, @Query({ schema: runsQuery }) query: RunsQuery): Promise<Page<RunView>> {
+    const { limit, cursor, ...filter } = query;
+    const through = decodeCursor(cursor, runPositionSchema);
+    return inSnapshot(this.database, async (tx) => {
+      const histories = await listRuns(tx, { ...filter, workspace, through }, limit + 1);
+      const shown = histories.slice(0, limit);
+      const stepsEach = Math.min(STEPS_OF_A_LISTED_RUN, Math.floor(STEPS_IN_A_LIST / shown.length));
+      const following = histories[limit];
+      return {
+        items: await Promise.all(shown.map((history) => listed(tx, history, stepsEach))),
+        next: following ? encodeCursor(positionOf(following)) : null,
+      };
+    });
+  }
+
+  @Get(':id')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Read a run, with its event, steps and attempts' })
+  @Returns(runDetailSchema)
+  read(
+    @Caller() { workspace }: Principal,
+    @Param('id') id: string,
+    @Query({ schema: runQuery }) query: PageQuery,
+  ): Promise<RunDetail> {
+    const after = decodeCursor(query.cursor, placeSchema);
+    return withRun(this, workspace, id, async (tx, history) => {
+      const steps = await readSteps(tx, history, { after }, query.limit + 1);
+      const { items, next } = toPage(steps, Math.min(query.limit, fitting(steps)), ({ step }) => placeOf(step));
+      const attempts = await readAttempts(
+        tx,
+        history,
+        items.map(({ step }) => step.key),
+      );
+      const event = await readEvent(tx, history);
+      return {
+        ...runView(history.run),
+        event: event && eventView(event),
+        steps: items.map((logged) => ({
+          ...stepView(logged.step),
+          action: isAction(logged.step) ? actionIdOf(logged) : undefined,
+          attempts: attempts.get(logged.step.key)?.map(attemptView) ?? [],
+          replayable: isReplayable(logged),
+          replayedAs: logged.replayedAs,
+        })),
+        nextSteps: next,
+      };
+    });
+  }
+
+  @Delete(':id')
+  @Allow('admin')
+  @ApiOperation({ summary: 'Cancel a run and delete it from the log' })
+  @Returns(undefined, 204)
+  async delete(@Caller() { workspace }: Principal, @Param('id') id: string): Promise<void> {
+    await this.deletion.deleteRun(await withRun(this, workspace, id, (_, history) => Promise.resolve(history)));
+  }
+
+  @Delete()
+  @Allow('admin')
+  @ApiOperation({ summary: "Cancel a workflow's runs and clear its log" })
+  @Returns(clearedSchema)
+  clear(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: clearQuery }) { workflow }: { workflow: string },
+  ): Promise<{ removing: boolean }> {
+    return this.deletion.clear(workspace, workflow);
+  }
+}
+
+async function listed(tx: Tx, history: History, limit: number): Promise<RunView> {
+  const { items, next } = toPage(await readSteps(tx, history, {}, limit + 1), limit, ({ step }) => placeOf(step));
+  return { ...runView(history.run), steps: items.map(({ step }) => stepView(step)), nextSteps: next };
+}

@@ -1,0 +1,125 @@
+import type { AttemptRecord, MorrowEvent, StepStatus } from '@morrow/contracts';
+import { type Queryable, statement } from '@morrow/database';
+import { partitionOf } from '../history/days.js';
+import {
+  ACTION_BITS,
+  actionBits,
+  byPlace,
+  type History,
+  isAction,
+  type Place,
+  type StoredStep,
+} from '../history/history.js';
+
+/** The most bytes of attempts to read at once, unless one step alone has more. */
+const MOST_ATTEMPT_BYTES = 8 * 1024 * 1024;
+
+export interface StepFilter {
+  after?: Place;
+  key?: string;
+  actionsOnly?: boolean;
+  status?: StepStatus;
+}
+
+/** A step, and what is known of its attempts without reading them. */
+export interface LoggedStep {
+  history: History;
+  step: StoredStep;
+  attemptCount: number;
+  attemptBytes: number;
+  replayedAs?: string;
+}
+
+const READ_STEPS = statement(
+  'log.read-steps',
+  `select s.document, p.count, p.bytes,
+          (select replay from log.replays where run = $1 and day = $2 and step = s.key) as replay
+   from (select ordinal, indexes, key, document from log.steps
+         where run = $1 and day = $2 and (ordinal, indexes) > ($3::int, $4::int[])
+           and ($5::text is null or key = $5) and (action or not $6) and ($7::text is null or status = $7)
+         order by ordinal, indexes limit $8) s,
+     lateral (select count(*), coalesce(sum(octet_length(document)), 0) as bytes from log.payloads
+              where run = $1 and day = $2 and step = s.key) p
+   order by s.ordinal, s.indexes`,
+);
+
+const READ_PAYLOADS = statement(
+  'log.read-payloads',
+  `select document from log.payloads where run = $1 and day = $2 and step = any($3::text[])`,
+);
+
+const READ_REPLAYS = statement('log.read-replays', `select step, replay from log.replays where run = $1 and day = $2`);
+
+/** A run's steps in document order, wherever they are kept. */
+export async function readSteps(
+  db: Queryable,
+  history: History,
+  filter: StepFilter,
+  limit: number,
+): Promise<LoggedStep[]> {
+  const { after = { ordinal: -1, indexes: [] }, key, actionsOnly = false, status } = filter;
+  const where = [history.run.id, partitionOf(history.run)];
+  if (history.spilled) {
+    const rows = await db.query<{ document: string; count: number; bytes: number; replay: string | null }>(READ_STEPS, [
+      ...where,
+      after.ordinal,
+      after.indexes,
+      key,
+      actionsOnly,
+      status,
+      limit,
+    ]);
+    return rows.map(({ document, count, bytes, replay }) => ({
+      history,
+      step: JSON.parse(document) as StoredStep,
+      attemptCount: count,
+      attemptBytes: bytes,
+      replayedAs: replay ?? undefined,
+    }));
+  }
+  const hasFailed = actionBits(history) & ACTION_BITS.failed;
+  const replays = hasFailed ? await db.query<{ step: string; replay: string }>(READ_REPLAYS, where) : [];
+  return [...history.steps.values()]
+    .filter((step) => byPlace(step, after) > 0 && (isAction(step) || !actionsOnly))
+    .filter((step) => step.key === (key ?? step.key) && step.status === (status ?? step.status))
+    .sort(byPlace)
+    .slice(0, limit)
+    .map((step) => ({
+      history,
+      step,
+      attemptCount: [...history.attempts.values()].filter((attempt) => attempt.step === step.key).length,
+      attemptBytes: 0,
+      replayedAs: replays.find((replay) => replay.step === step.key)?.replay,
+    }));
+}
+
+/** How many of the steps, from the first on, can have their attempts read at once. */
+export function fitting(steps: readonly LoggedStep[]): number {
+  let bytes = 0;
+  const tooMuch = steps.findIndex(({ attemptBytes }) => (bytes += attemptBytes) > MOST_ATTEMPT_BYTES);
+  return tooMuch < 0 ? steps.length : Math.max(tooMuch, 1);
+}
+
+/** By the step's key, first attempt first. */
+export async function readAttempts(
+  db: Queryable,
+  history: History,
+  keys: readonly string[],
+): Promise<Map<string, AttemptRecord[]>> {
+  const attempts = history.spilled
+    ? await readPayloads<AttemptRecord>(db, history, keys)
+    : [...history.attempts.values()];
+  const byStep = new Map(keys.map((key): [string, AttemptRecord[]] => [key, []]));
+  for (const attempt of attempts.sort((a, b) => a.number - b.number)) byStep.get(attempt.step)?.push(attempt);
+  return byStep;
+}
+
+export async function readEvent(db: Queryable, history: History): Promise<MorrowEvent | undefined> {
+  if (history.spilled) return (await readPayloads<MorrowEvent>(db, history, ['']))[0];
+  return history.event === undefined ? undefined : (JSON.parse(history.event) as MorrowEvent);
+}
+
+async function readPayloads<Payload>(db: Queryable, { run }: History, keys: readonly string[]): Promise<Payload[]> {
+  const rows = await db.query<{ document: string }>(READ_PAYLOADS, [run.id, partitionOf(run), keys]);
+  return rows.map(({ document }) => JSON.parse(document) as Payload);
+}
