@@ -52,7 +52,7 @@ export class Database implements Queryable {
 
   private constructor(private readonly options: DatabaseOptions) {
     this.kind = options.url === undefined ? 'embedded' : 'postgres';
-    this.onError = options.onError ?? ((error) => process.emitWarning(error as Error));
+    this.onError = options.onError ?? ((error) => process.emitWarning(String(error)));
   }
 
   /** Connects and migrates. Throws `DatabaseRefusal` when the database is not this process's to use. */

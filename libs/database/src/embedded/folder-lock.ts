@@ -8,6 +8,7 @@ import { DatabaseRefusal } from '../errors.js';
  * frees it however that holder ends, so the file itself means nothing and is never removed.
  */
 export function lockFolder(folder: string): () => void {
+  // Pinned: release 1.6.0 crashes Node 20 as it loads.
   const { tryLock } = createRequire(import.meta.url)('fs-native-extensions') as { tryLock: (fd: number) => boolean };
   const descriptor = openSync(join(folder, 'lock'), 'a', 0o600);
   if (tryLock(descriptor)) return () => closeSync(descriptor);

@@ -10,10 +10,10 @@ const NEGLECTED_TABLES = `
     select c.oid::regclass::text as name,
       pg_stat_get_dead_tuples(c.oid) > 1000 + 0.2 * c.reltuples
         or pg_stat_get_dead_tuples(c.reltoastrelid) > 1000 + 0.2 * pg_stat_get_live_tuples(c.reltoastrelid)
-        or age(c.relfrozenxid) > 200000000 as vacuum,
-      pg_stat_get_mod_since_analyze(c.oid) > 1000 + 0.5 * c.reltuples and c.relname <> 'pg_statistic' as analyse
+        or age(c.relfrozenxid) > 200000000 as bloated,
+      pg_stat_get_mod_since_analyze(c.oid) > 1000 + 0.5 * c.reltuples and c.relname <> 'pg_statistic' as changed
     from pg_class c where c.relkind = 'r'
-  ) tables where vacuum or analyse`;
+  ) tables where bloated or changed`;
 
 /** PGlite has no background processes: left alone, its tables and its log only grow. */
 export class Maintenance {
@@ -29,10 +29,10 @@ export class Maintenance {
     );
     if (!log || log.position - this.reviewedAt < REVIEW_BYTES) return;
     this.reviewedAt = log.position;
-    const tables = await this.database.query<{ name: string; vacuum: boolean; analyse: boolean }>(NEGLECTED_TABLES);
-    for (const { name, vacuum, analyse } of tables) {
-      if (vacuum) await this.database.query(`vacuum ${name}`);
-      if (analyse) await this.database.query(`analyze ${name}`);
+    const tables = await this.database.query<{ name: string; bloated: boolean; changed: boolean }>(NEGLECTED_TABLES);
+    for (const { name, bloated, changed } of tables) {
+      if (bloated) await this.database.query(`vacuum ${name}`);
+      if (changed) await this.database.query(`analyze ${name}`);
     }
     if (log.position - log.checkpoint > CHECKPOINT_BYTES) await this.database.query('checkpoint');
   }
