@@ -8,6 +8,8 @@ export interface Trigger {
   workspace: string;
   event: MorrowEvent;
   acceptedAt: Instant;
+  /** Orders the events of one millisecond: a counter of the accepting process, or the record's offset. */
+  sequence: number;
   /** The workflows that were on and had this event as a trigger when it was accepted. */
   starts: { workflow: string; version: number }[];
   /** How many runs lie between this event and one from outside. */
@@ -61,7 +63,7 @@ export type Command = { workspace: string; at: Instant } & (
   | { kind: 'sync-schedule'; workflow: string }
   | { kind: 'cancel-run'; run: string }
   /** Cancels, a page at a time, the runs that started up to `at`. */
-  | { kind: 'cancel-runs'; of: { workflow: string } | { subject: string }; after?: string }
+  | { kind: 'cancel-runs'; of: { workflow: string } | { subject: string } }
   /** `document` is the checked workflow as JSON text. With `step`, only that step runs. */
   | { kind: 'test'; run: string; document: string; step?: string; event: MorrowEvent; send: boolean }
   | {

@@ -1,1 +1,26 @@
+export { type Answer, decide, type Input, type InputKind } from './decide.js';
+export type { Environment } from './decision.js';
+export * from './redirect.js';
+export * from './retry-after.js';
+export type { Operated, Operation } from './run/operations.js';
+export { type Simulation, simulationSchema } from './simulator/history.js';
+export { scenarioSchema } from './simulator/scenario.schema.js';
+export * from './simulator/simulate.js';
+export { type CallAnswer, LATER_WORKFLOW } from './start/calls.js';
+export { route } from './start/route.js';
+export { liveSchedules } from './start/schedules.js';
+export { addressOf, type Alarm, BEFORE_ALL } from './state/alarm.js';
+export * from './state/draft.js';
+export {
+  type Line,
+  LINES,
+  placesOf,
+  SCHEDULES,
+  type ScheduleState,
+  type StepAddress,
+  SUBJECTS,
+} from './state/shelves.js';
+export type { Entry, Origin, Source } from './state/source.js';
+export type { SubjectChange } from './subjects.js';
+export * from './throttle.js';
 export * from './workspace.js';

@@ -1,0 +1,132 @@
+import type { AttemptResult, Command, Note, Timer, Trigger } from '@morrow/contracts';
+import type { Instant } from '@morrow/time';
+import { Decision, type Environment } from './decision.js';
+import { tellFollowers, tellListeners } from './reactions.js';
+import { carryOn } from './run/flow.js';
+import { callNext } from './run/lines.js';
+import { operate, type Operated, type Operation } from './run/operations.js';
+import { applyResult, expectsResult } from './run/results.js';
+import { cancelRun, enforceLimits, withRun } from './run/run-end.js';
+import { ring } from './run/wake.js';
+import { type Call, type CallAnswer, cancelCall, putCall, readCall } from './start/calls.js';
+import { startForEach } from './start/for-each.js';
+import { startReplay, startTest } from './start/one-offs.js';
+import { onTick, operateSchedule, syncSchedule } from './start/schedules.js';
+import { applyTrigger } from './start/triggers.js';
+import { addressOf } from './state/alarm.js';
+import type { Draft } from './state/draft.js';
+import type { Job } from './state/shelves.js';
+import { changeSubject, type SubjectChange } from './subjects.js';
+import type { Workspace } from './workspace.js';
+
+/** Each kind of input, with what it carries and what it is answered. */
+interface Inputs {
+  /** This and the next two start runs: the caller lets each through once. Every other input may come again. */
+  trigger: [{ trigger: Trigger }, void];
+  test: [{ command: Command & { kind: 'test' } }, void];
+  replay: [{ command: Command & { kind: 'replay' } }, void];
+  /** `caughtUp`: every event accepted before the timer's due time has been applied. */
+  due: [{ timer: Timer; caughtUp?: boolean }, void];
+  result: [{ result: AttemptResult }, void];
+  operate: [{ wait: string; operation: Operation }, Operated];
+  cancelRun: [{ run: string; reason: string }, void];
+  changeSubject: [{ subject: string; change: SubjectChange }, { attributes?: string; refusal?: Note }];
+  /** Answers whether it was stored. The caller cancels its runs. */
+  removeSubject: [{ subject: string }, boolean];
+  syncSchedule: [{ workflow: string }, void];
+  operateSchedule: [{ workflow: string; verb: 'run-now' | 'cancel' }, boolean];
+  putCall: [{ key: string; call: Call }, CallAnswer];
+  readCall: [{ key: string }, CallAnswer];
+  cancelCall: [{ key: string }, CallAnswer];
+}
+
+export type InputKind = keyof Inputs;
+export type Input<K extends InputKind = InputKind> = { [P in K]: { kind: P; workspace: string } & Inputs[P][0] }[K];
+export type Answer<K extends InputKind> = Inputs[K][1];
+
+function nextPage(decision: Decision, job: Job): Job | undefined {
+  if (job.kind === 'forEach') return startForEach(decision, job);
+  return job.kind === 'listeners' ? tellListeners(decision, job) : tellFollowers(decision, job);
+}
+
+function onJob(decision: Decision, id: string, timer: Timer): void {
+  const jobs = decision.shelves.jobs().hold(id);
+  const job = jobs.get(id);
+  if (job?.generation !== timer.generation) return;
+  const rest = nextPage(decision, job);
+  if (rest) decision.postpone(rest, id);
+  else jobs.remove(id);
+}
+
+function onDue(decision: Decision, { timer, caughtUp = false }: Input<'due'>): void {
+  const { draft } = decision;
+  const address = addressOf(timer.id);
+  if (address.slot === 'tick') onTick(decision, address.owner, timer);
+  else if (address.slot === 'job') onJob(decision, address.owner, timer);
+  else if (withRun(decision, address.owner, (turn) => ring(turn, address, timer, caughtUp)) === false) {
+    draft.heldBack = true;
+    return;
+  }
+  // Also when nothing wanted it, so that no alarm can be found overdue for ever.
+  draft.disarm(timer);
+}
+
+function onResult(decision: Decision, { result }: Input<'result'>): void {
+  withRun(decision, result.run, (turn) => {
+    const place = turn.place(result.step);
+    if (!place || !expectsResult(place, result)) return;
+    // An attempt that ended within the run's limit counts, however late its result comes.
+    const inTime = result.outcome.kind !== 'withheld' && result.endedAt < (turn.run.deadline?.dueAt ?? Infinity);
+    if (!inTime) enforceLimits(turn);
+    applyResult(place, result);
+    if (turn.run.openFrames > 0) enforceLimits(turn);
+    carryOn(place);
+  });
+}
+
+const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Answer<K> } = {
+  trigger: (decision, { trigger }) => applyTrigger(decision, trigger),
+  test: (decision, { command }) => startTest(decision, command),
+  replay: (decision, { command }) => startReplay(decision, command),
+  due: onDue,
+  result: onResult,
+  operate: (decision, { wait, operation }) => operate(decision, wait, operation),
+  cancelRun: (decision, { run, reason }) =>
+    withRun(decision, run, (turn) => cancelRun(turn, { code: 'cancelled', message: reason })),
+  changeSubject: (decision, { subject, change }) => ({
+    refusal: changeSubject(decision, subject, change),
+    attributes: decision.shelves.subjects().get(subject),
+  }),
+  removeSubject: ({ shelves }, { subject }) => {
+    const stored = shelves.subjects().hold(subject).get(subject);
+    shelves.subjects().remove(subject);
+    return stored !== undefined;
+  },
+  syncSchedule: (decision, { workflow }) => void syncSchedule(decision, workflow),
+  operateSchedule: (decision, { workflow, verb }) => operateSchedule(decision, workflow, verb),
+  putCall: (decision, { key, call }) => putCall(decision, key, call),
+  readCall: (decision, { key }) => readCall(decision, key),
+  cancelCall: (decision, { key }) => cancelCall(decision, key),
+};
+
+/**
+ * Every rule about runs, for the resolver and the simulator alike: applies one input to the draft at one instant.
+ * It reads no clock and does no I/O, and the draft is all that it changes.
+ */
+export function decide<K extends InputKind>(
+  draft: Draft,
+  workspace: Workspace,
+  input: Input<K>,
+  now: Instant,
+  environment: Environment,
+): Answer<K> {
+  const decision = new Decision(draft, workspace, now, environment);
+  const answer = HANDLERS[input.kind](decision, input);
+  for (const subject of decision.changedSubjects) {
+    decision.changedSubjects.delete(subject);
+    const rest = tellFollowers(decision, { kind: 'followers', subject, generation: 0, after: '' });
+    if (rest) decision.postpone(rest);
+  }
+  for (const line of decision.shortenedLines) callNext(decision, line);
+  return answer;
+}

@@ -1,0 +1,47 @@
+import type { Attempt, Trigger } from '@morrow/contracts';
+import { decide, type Input } from './decide.js';
+import { Draft } from './state/draft.js';
+import { MemoryStore } from './state/memory.store.js';
+import { SUBJECTS } from './state/shelves.js';
+import type { Workspace } from './workspace.js';
+
+const redirecting = ({ workflows }: Workspace, { starts }: Trigger): Trigger['starts'] =>
+  starts.filter(({ workflow }) => workflows.get(workflow)?.workflow.steps.some(({ kind }) => kind === 'redirect'));
+
+export const mayRedirect = (workspace: Workspace, trigger: Trigger): boolean =>
+  redirecting(workspace, trigger).length > 0;
+
+/**
+ * The address to which a trigger's runs will redirect. The answer cannot wait for the resolver, so the runs are
+ * played here on a draft that is thrown away, with every action before the redirect taken to succeed.
+ */
+export function redirectFor(
+  workspace: Workspace,
+  trigger: Trigger,
+  subjectAttributes: string | undefined,
+): string | undefined {
+  const { name } = workspace;
+  const { acceptedAt: now, event } = trigger;
+  const draft = new Draft(new MemoryStore((workflow) => workspace.workflows.get(workflow)?.workflow));
+  if (event.subject !== undefined && subjectAttributes !== undefined) {
+    draft.change(name, SUBJECTS).entries.set(event.subject, { value: subjectAttributes });
+  }
+  let count = 0;
+  const environment = { newId: () => `preview-${count++}`, sequence: () => count++, retentionMs: 0 };
+  const succeed = ({ run, step, number }: Attempt): Input => ({
+    kind: 'result',
+    workspace: name,
+    result: { workspace: name, run, step, number, beganAt: now, endedAt: now, outcome: { kind: 'rendered' } },
+  });
+  const inputs: Input[] = [
+    { kind: 'trigger', workspace: name, trigger: { ...trigger, starts: redirecting(workspace, trigger) } },
+  ];
+  for (const input of inputs) {
+    decide(draft, workspace, input, now, environment);
+    for (const { action } of draft.log.splice(0).flatMap(({ attempts }) => attempts)) {
+      if (action.request.kind === 'redirect') return action.request.url;
+    }
+    inputs.push(...draft.attempts.splice(0).map(succeed));
+  }
+  return undefined;
+}

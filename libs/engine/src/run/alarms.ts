@@ -1,0 +1,45 @@
+import type { Instant } from '@morrow/time';
+import { alarmId, type StepSlot } from '../state/alarm.js';
+import type { Place } from './place.js';
+
+/** Each wait of a step has an id of its own, so an operation meant for one never reaches the next. */
+export function waitId({ turn, key, seen }: Place): string {
+  const kind = seen?.wait?.kind;
+  const slot = kind === 'retry' ? `retry-${seen?.attempts}` : kind === 'waitFor' ? 'event' : undefined;
+  return alarmId({ owner: turn.run.id, step: key, slot });
+}
+
+const idOf = (place: Place, slot: StepSlot): string =>
+  slot === 'wait' ? waitId(place) : alarmId({ owner: place.turn.run.id, step: place.key, slot });
+
+/** Whether an event still in the backlog could change what this step does when its wait ends. */
+export function listens({ turn, seen }: Place): boolean {
+  return Boolean(turn.run.listens ?? seen?.follows ?? seen?.wait?.kind === 'waitFor');
+}
+
+export function arm(place: Place, slot: StepSlot, dueAt: Instant): void {
+  disarm(place, slot);
+  const { run, decision } = place.turn;
+  const { state } = place;
+  const generation = ++run.generation;
+  const listening = (slot === 'wait' || slot === 'expiry') && listens(place);
+  (state.alarms ??= {})[slot] = listening ? { generation, dueAt, listens: true } : { generation, dueAt };
+  const kind = slot === 'wait' ? state.wait?.kind : undefined;
+  decision.draft.arm({
+    workspace: decision.workspace.name,
+    id: idOf(place, slot),
+    generation,
+    dueAt,
+    listens: listening,
+    silent: slot === 'attempt',
+    wait: kind && { kind, run: run.id, workflow: run.workflow, step: place.step.id, subject: run.subject },
+  });
+}
+
+export function disarm(place: Place, slot: StepSlot): void {
+  const armed = place.seen?.alarms?.[slot];
+  if (!armed) return;
+  const { draft, workspace } = place.turn.decision;
+  draft.disarm({ workspace: workspace.name, id: idOf(place, slot), generation: armed.generation, dueAt: armed.dueAt });
+  delete place.state.alarms?.[slot];
+}

@@ -1,0 +1,55 @@
+import { type Instant, resolveTiming, type Timing } from '@morrow/time';
+import type { Failure } from '@morrow/workflow';
+import type { Decision } from '../decision.js';
+import { addressOf } from '../state/alarm.js';
+import type { Wait } from '../state/run.js';
+import { waitId } from './alarms.js';
+import { carryOn } from './flow.js';
+import type { Place } from './place.js';
+import { enforceLimits, withRun } from './run-end.js';
+import { haltWait, leaveQueue, stopFollowing } from './step-end.js';
+import { moveWait, timingContext } from './waits.js';
+import { passesOnWaking, release } from './wake.js';
+
+export type Operation = { verb: 'cancel' } | { verb: 'run-now' } | { verb: 'reschedule'; timing: Timing };
+
+export type Operated = { ok: true; dueAt?: Instant } | Failure;
+
+export const TOO_LATE: Failure = { ok: false, code: 'too_late', message: 'The wait has already ended.' };
+
+function reschedule(place: Place, wait: Wait, timing: Timing): Operated {
+  const { now, run } = place.turn;
+  const resolution = resolveTiming(timing, timingContext(place, now));
+  if (!resolution.ok) return resolution;
+  const { dueAt, explanation } = resolution;
+  leaveQueue(place);
+  stopFollowing(place);
+  const why = 'It was rescheduled';
+  moveWait(place, { kind: wait.kind, dueAt: wait.dueAt, explanation }, dueAt, { code: 'rescheduled', why });
+  if (run.call && wait.kind === 'delay') run.call.dueAt = dueAt;
+  return { ok: true, dueAt };
+}
+
+function apply(place: Place, wait: Wait, operation: Operation): Operated {
+  if (operation.verb === 'reschedule') return reschedule(place, wait, operation.timing);
+  if (operation.verb === 'cancel') {
+    haltWait(place, { status: 'cancelled', note: { code: 'cancelled', message: 'The wait was cancelled.' } });
+  } else {
+    place.note({ code: 'run_now', message: 'The wait was ended early with Run now.' });
+    if (passesOnWaking(place, wait)) release(place, wait);
+  }
+  carryOn(place);
+  return { ok: true };
+}
+
+/** Operations and the timer race on the run: whichever comes second finds that the wait is over. */
+export function operate(decision: Decision, id: string, operation: Operation): Operated {
+  const { owner, step = '' } = addressOf(id);
+  const operated = withRun(decision, owner, (turn) => {
+    enforceLimits(turn);
+    const place = turn.place(step);
+    const wait = place?.seen?.parked === 'wait' && waitId(place) === id ? place.state.wait : undefined;
+    return place && wait && apply(place, wait, operation);
+  });
+  return operated ?? TOO_LATE;
+}

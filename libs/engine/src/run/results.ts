@@ -1,0 +1,108 @@
+import { hash } from 'node:crypto';
+import {
+  type AttemptResult,
+  LIMITS,
+  type Note,
+  type Outcome,
+  type PreparedAction,
+  type RetryPolicy,
+} from '@morrow/contracts';
+import { depthOf, RawJson, stringifyJson } from '@morrow/json';
+import { formatInstant } from '@morrow/time';
+import { retryAfterMs } from '../retry-after.js';
+import { recordAttempt } from './actions.js';
+import { disarm } from './alarms.js';
+import { passesExpiry, skipAsOff } from './gates.js';
+import { hasEnded, type Place } from './place.js';
+import { keepOutput } from './scope.js';
+import { endStep, failStep, haltStep } from './step-end.js';
+import { park } from './waits.js';
+
+const JITTER_SHARE = 0.2;
+const LONGEST_BACKOFF_MS = 365 * 24 * 3_600_000;
+
+/** Text that is JSON stays the same text, to be read as JSON; anything else is a string. */
+export function bodyValue(text: string): RawJson | string {
+  try {
+    JSON.parse(text);
+  } catch {
+    return text;
+  }
+  return depthOf(text) <= 2 * LIMITS.eventDepth ? new RawJson(text) : text;
+}
+
+function outputOf(outcome: Outcome): string | undefined {
+  if (outcome.kind === 'done') return outcome.output;
+  if (outcome.kind !== 'answered') return undefined;
+  const { status, headers, body, cut } = outcome;
+  const declared = /json/i.test(headers['content-type'] ?? '') || /^\s*[[{]/.test(body);
+  return stringifyJson({ status, headers, body: declared && !cut ? bodyValue(body) : body });
+}
+
+/** Nothing when the attempt succeeded. */
+function failureOf(outcome: Outcome, { request }: PreparedAction): (Note & { retryable: boolean }) | undefined {
+  if (outcome.kind === 'error') return outcome;
+  if (outcome.kind !== 'answered') return undefined;
+  const { status } = outcome;
+  if ((status >= 200 && status < 300) || (request.kind === 'http' && request.accept.includes(status))) return undefined;
+  const retryable = status === 408 || status === 429 || status >= 500;
+  return { code: 'rejected', message: `The endpoint answered ${status}.`, retryable };
+}
+
+/** The pause after attempt `number`. Jitter adds up to a fifth, the same for one action and attempt. */
+export function backoffMs({ backoffMs: first, factor, jitter }: RetryPolicy, number: number, actionId: string): number {
+  const share = jitter ? hash('sha1', `${actionId}/${number}`, 'buffer').readUInt32BE() / 2 ** 32 : 0;
+  return Math.round(Math.min(LONGEST_BACKOFF_MS, first * factor ** (number - 1)) * (1 + share * JITTER_SHARE));
+}
+
+function afterWithheld(place: Place, code: string): void {
+  if (code === 'not_live') return skipAsOff(place);
+  if (!passesExpiry(place)) return;
+  haltStep(place, { status: 'skipped', note: { code, message: 'The attempt could not begin in time.' } });
+}
+
+function afterFailure(place: Place, action: PreparedAction, result: AttemptResult, failure: Note): void {
+  const { number, outcome, endedAt } = result;
+  if (!action.retry || number >= action.retry.attempts || place.turn.run.test) {
+    const tried = number === 1 ? 'The only attempt failed' : `All ${number} attempts failed`;
+    return failStep(place, { code: 'exhausted', message: `${tried}. ${failure.message}` });
+  }
+  const backoff = backoffMs(action.retry, number, action.id);
+  const asked = (outcome.kind === 'answered' ? retryAfterMs(outcome.headers['retry-after'], endedAt) : undefined) ?? 0;
+  const dueAt = endedAt + Math.max(backoff, asked);
+  const reason = asked > backoff ? 'as its Retry-After asked' : 'by the retry policy';
+  const explanation = [
+    `Attempt ${number} failed. ${failure.message}`,
+    `The next is at ${formatInstant(dueAt)}, ${reason}`,
+  ];
+  if (place.state.wait?.kind === 'delay') place.state.delay = place.state.wait;
+  place.state.wait = { kind: 'retry', dueAt, explanation };
+  park(place, 'wait');
+}
+
+/** Whether this is the result that the step is waiting for, rather than a repeat. */
+export const expectsResult = ({ seen }: Place, { number }: AttemptResult): boolean =>
+  seen?.sentAt !== undefined && seen.attempts === number;
+
+export function applyResult(place: Place, result: AttemptResult): void {
+  const { state } = place;
+  const { action } = state;
+  const { outcome } = result;
+  if (!action) return;
+  disarm(place, 'attempt');
+  state.sentAt = undefined;
+  place.turn.run.busy -= 1;
+  if (outcome.kind === 'withheld') {
+    if (!hasEnded(state.status)) afterWithheld(place, outcome.code);
+    return;
+  }
+  recordAttempt(place, action, outcome, result.beganAt, result.endedAt);
+  if (hasEnded(state.status)) {
+    return place.note({ code: 'already_begun', message: `Attempt ${result.number} had begun before the step ended.` });
+  }
+  keepOutput(place, () => outputOf(outcome));
+  const failure = failureOf(outcome, action);
+  if (!failure) endStep(place, 'completed');
+  else if (failure.retryable) afterFailure(place, action, result, failure);
+  else failStep(place, failure);
+}

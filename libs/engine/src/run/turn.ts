@@ -1,0 +1,119 @@
+import type { AttemptRecord } from '@morrow/contracts';
+import type { Instant, TimeSettings } from '@morrow/time';
+import type { Step, Workflow } from '@morrow/workflow';
+import type { Decision } from '../decision.js';
+import type { Frame, Run } from '../state/run.js';
+import type { Origin } from '../state/source.js';
+import { workflowOf } from './definition.js';
+import { Place } from './place.js';
+import { logEntries } from './records.js';
+
+const frameKey = (loop: Step, indexes: readonly number[]): string => `${loop.id}.${indexes.join('.')}`;
+
+/** One run, taken out of the draft to be changed. Nothing is kept until `save`. */
+export class Turn {
+  readonly now: Instant;
+  readonly changedFrames = new Set<Frame>();
+  readonly reported = new Map<string, Place>();
+  readonly attempts: AttemptRecord[] = [];
+  stepsBegun = 0;
+  private readonly itemFrames = new Map<string, Frame>();
+  private readonly notesBefore: number;
+
+  constructor(
+    readonly decision: Decision,
+    readonly run: Run,
+    readonly workflow: Workflow,
+    readonly origin: Origin,
+    private readonly isNew = false,
+  ) {
+    this.now = decision.now;
+    this.notesBefore = run.notes.length;
+  }
+
+  static open(decision: Decision, id: string): Turn | undefined {
+    const { draft, workspace } = decision;
+    const run = draft.run(workspace.name, id);
+    const origin = run && draft.origin(workspace.name, id);
+    if (!run || !origin) return undefined;
+    const workflow = origin.definition
+      ? workflowOf(run.workflow, origin.definition)
+      : draft.source.version(workspace.name, run.workflow, run.version);
+    return workflow && new Turn(decision, run, workflow, origin);
+  }
+
+  get settings(): TimeSettings {
+    return settingsFor(this.decision.workspace.settings, this.workflow);
+  }
+
+  get topLevel(): Place[] {
+    return this.workflow.steps.map((step) => new Place(this, step, this.run.root, []));
+  }
+
+  /** The step with this key, if the run has it. */
+  place(key: string): Place | undefined {
+    const [id = '', ...indexes] = key.split('.');
+    const step = this.workflow.stepsById.get(id);
+    const place = step && this.placeOf(step, indexes.map(Number));
+    return place?.key === key ? place : undefined;
+  }
+
+  addItem(loop: Place, index: number, frame: Frame): void {
+    this.itemFrames.set(frameKey(loop.step, [...loop.indexes, index]), frame);
+    this.changedFrames.add(frame);
+    this.run.openFrames += 1;
+    this.run.shelved = true;
+  }
+
+  /** The top-level steps of every loop item, innermost loops included. Only for when the whole run ends. */
+  itemPlaces(): Place[] {
+    if (!this.run.items) return [];
+    for (const [key, frame] of this.decision.shelves.frames(this.run.id).all('', 10_000)) {
+      if (!this.itemFrames.has(key)) this.itemFrames.set(key, frame);
+    }
+    return [...this.itemFrames].flatMap(([key, frame]) => {
+      const [id = '', ...indexes] = key.split('.');
+      const body = this.workflow.stepsById.get(id)?.body;
+      if (frame.open === 0 || body?.kind !== 'loop') return [];
+      return body.steps.flatMap((step) => this.placeOf(step, indexes.map(Number)) ?? []);
+    });
+  }
+
+  save(): void {
+    const { run, decision } = this;
+    const { draft, shelves, workspace } = decision;
+    draft.stepsBegun += this.stepsBegun;
+    if (this.reported.size > 0 || run.notes.length > this.notesBefore) {
+      for (const entry of logEntries(this)) draft.log.push(entry);
+    }
+    const newOrigin = this.isNew ? this.origin : undefined;
+    if (run.ended && run.busy === 0) {
+      if (run.shelved) for (const shelf of ['frames', 'outputs', 'taken'] as const) shelves[shelf](run.id).clear();
+      draft.removeRun(workspace.name, run, newOrigin);
+      return;
+    }
+    for (const [key, frame] of this.itemFrames) {
+      if (this.changedFrames.has(frame)) shelves.frames(run.id).put(key, frame);
+    }
+    draft.putRun(workspace.name, run, newOrigin);
+  }
+
+  private placeOf(step: Step, indexes: readonly number[]): Place | undefined {
+    if (!step.parent) return indexes.length === 0 ? new Place(this, step, this.run.root, []) : undefined;
+    const inLoop = step.parent.kind === 'loop';
+    const parent = this.placeOf(step.parent, inLoop ? indexes.slice(0, -1) : indexes);
+    const frame = inLoop ? this.itemFrame(frameKey(step.parent, indexes)) : parent?.frame;
+    return parent && frame && new Place(this, step, frame, indexes, parent);
+  }
+
+  private itemFrame(key: string): Frame | undefined {
+    const frame = this.itemFrames.get(key) ?? this.decision.shelves.frames(this.run.id).get(key);
+    if (frame) this.itemFrames.set(key, frame);
+    return frame;
+  }
+}
+
+export function settingsFor(settings: TimeSettings, { timezone, dateOrder }: Workflow): TimeSettings {
+  if (timezone === undefined && dateOrder === undefined) return settings;
+  return { ...settings, timezone: timezone ?? settings.timezone, dateOrder: dateOrder ?? settings.dateOrder };
+}

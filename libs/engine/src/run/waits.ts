@@ -1,0 +1,172 @@
+import { formatInstant, type Instant, type Resolution, resolveTiming, type Timing } from '@morrow/time';
+import type { CompiledTiming, Evaluated } from '@morrow/workflow';
+import type { Wait } from '../state/run.js';
+import { arm, disarm, listens } from './alarms.js';
+import { watchExpiry } from './expiry.js';
+import { joinLine, queueLine, readLine, stepLine } from './lines.js';
+import type { Place } from './place.js';
+import { scopeOf } from './scope.js';
+import { failStep, haltWait } from './step-end.js';
+
+type TimingContext = Parameters<typeof resolveTiming>[1];
+type Reading = Evaluated<{ timing: Timing; resolution: Resolution }>;
+
+export function timingContext({ turn, key }: Place, reference: Instant, now = turn.now): TimingContext {
+  return {
+    reference,
+    now,
+    settings: turn.settings,
+    seed: `${turn.run.id}.${key}`,
+    longestDelay: turn.workflow.limits.delay,
+  };
+}
+
+function read(place: Place, compiled: CompiledTiming, context: TimingContext): Reading {
+  const timing = compiled.timing.evaluate(scopeOf(place, context.reference));
+  if (!timing.ok) return timing;
+  const resolution = resolveTiming(timing.value, context);
+  return resolution.ok ? { ok: true, value: { timing: timing.value, resolution } } : resolution;
+}
+
+/** The timing behind the wait that a step is in now. */
+function timingOf({ step, seen }: Place): CompiledTiming | undefined {
+  if (seen?.wait?.kind === 'delay') return step.wait;
+  return seen?.wait?.kind === 'waitFor' && step.body.kind === 'waitFor' ? step.body.timeout : undefined;
+}
+
+/** Puts a waiting step on its subject's list if its timing or a `notAfter` around it reads the subject. */
+function follow(place: Place): void {
+  const { run, decision, workflow } = place.turn;
+  if (!workflow.readsSubject || run.subject === undefined || run.test || place.seen?.follows) return;
+  const timingReads = place.seen?.wait?.read && timingOf(place)?.timing.reads.has('subject');
+  if (!timingReads && !place.lineage.some(({ step }) => step.notAfter?.reads.has('subject'))) return;
+  decision.shelves.subjects().hold(run.subject);
+  decision.shelves.followers(run.subject).put(`${run.id}.${place.key}`, { run: run.id, step: place.key });
+  place.state.follows = true;
+}
+
+/** Leaves a step delayed until its wait ends or it wins its lock. */
+export function park(place: Place, on: 'wait' | 'lock'): void {
+  const { state } = place;
+  state.parked = on;
+  place.setStatus('delayed');
+  follow(place);
+  if (on === 'wait' && state.wait) arm(place, 'wait', Math.max(state.wait.dueAt, place.turn.now));
+  watchExpiry(place);
+}
+
+export function moveWait(place: Place, wait: Wait, dueAt: Instant, note?: { code: string; why: string }): void {
+  if (note) {
+    const message = `${note.why}, so the wait moved from ${formatInstant(wait.dueAt)} to ${formatInstant(dueAt)}.`;
+    place.note({ code: note.code, message });
+  }
+  disarm(place, 'wait');
+  place.state.wait = { ...wait, dueAt };
+  park(place, 'wait');
+}
+
+/** Notes what a timing gave. False when that ends the step: the timing was refused, or says to skip. */
+function accept(place: Place, reading: Reading): reading is Reading & { ok: true } {
+  if (!reading.ok) {
+    failStep(place, reading);
+    return false;
+  }
+  const { notes, skip } = reading.value.resolution;
+  const reason = skip ? notes.find(({ code }) => code === 'already_passed') : undefined;
+  for (const note of notes) if (note !== reason) place.note(note);
+  if (reason) haltWait(place, { status: 'skipped', note: reason });
+  return !reason;
+}
+
+function waitFrom(kind: Wait['kind'], reading: Reading & { ok: true }, { reference, now }: TimingContext): Wait {
+  const { timing, resolution } = reading.value;
+  return {
+    kind,
+    dueAt: resolution.dueAt,
+    explanation: resolution.explanation,
+    read: { at: resolution.at, now, reference, isDuration: timing.until === undefined || undefined },
+    timing: timing.window && timing,
+  };
+}
+
+function queueOf(place: Place, { queue }: CompiledTiming): Evaluated<string | undefined> {
+  const { run } = place.turn;
+  if (!queue || run.test) return { ok: true, value: undefined };
+  if (queue === true) return { ok: true, value: stepLine(run.workflow, place.step.id) };
+  const name = queue.evaluate(scopeOf(place));
+  return name.ok ? { ok: true, value: queueLine(name.value) } : name;
+}
+
+/** Works out a step's wait and takes its slot in a queue. Undefined when that ended the step. */
+export function planWait(
+  place: Place,
+  kind: Wait['kind'],
+  compiled: CompiledTiming,
+  readyAt: Instant,
+): Wait | undefined {
+  const { run, decision } = place.turn;
+  const queue = queueOf(place, compiled);
+  if (!queue.ok) return void failStep(place, queue);
+  const line = queue.value === undefined ? undefined : readLine(decision, queue.value);
+  const context = timingContext(place, compiled.from === 'run' ? run.startedAt : readyAt);
+  context.lastSlot = line?.lastSlot;
+  const reading = read(place, compiled, context);
+  const wait = reading.ok ? (place.state.wait = waitFrom(kind, reading, context)) : undefined;
+  if (!accept(place, reading) || !wait) return undefined;
+  if (line && queue.value !== undefined) {
+    const slot = wait.dueAt;
+    wait.queue = { ...joinLine(place, queue.value, { ...line, lastSlot: Math.max(slot, line.lastSlot ?? 0) }), slot };
+    wait.timing = reading.value.timing;
+    wait.read = undefined;
+  }
+  return wait;
+}
+
+/** Starts a step's `delay` or `later`. True when the step may go on at once. */
+export function startDelay(place: Place, compiled: CompiledTiming, readyAt: Instant): boolean {
+  const { run, now } = place.turn;
+  const wait = planWait(place, 'delay', compiled, readyAt);
+  if (!wait) return false;
+  if (run.test) {
+    const message = `A test does not wait. A live run would wait until ${formatInstant(wait.dueAt)}.`;
+    place.note({ code: 'test_skipped_wait', message });
+  } else if (wait.dueAt > now || wait.queue || listens(place)) {
+    // Even a wait that has passed must keep its turn in a queue, and let a cancel in the backlog through first.
+    park(place, 'wait');
+    return false;
+  }
+  wait.read = wait.timing = undefined;
+  return true;
+}
+
+/**
+ * Reads a waiting step's timing again. True when its answer stands; otherwise the wait has moved or the step has
+ * ended. On `follow`, a timing that cannot be read leaves the wait alone: the subject may yet be mended.
+ */
+export function readAgain(place: Place, occasion: 'follow' | 'wake'): boolean {
+  const { decision, now } = place.turn;
+  const compiled = timingOf(place);
+  const wait = place.seen?.wait;
+  if (!compiled || !wait?.read) return true;
+  const { reads } = compiled.timing;
+  const othersChanged = reads.has('steps') || decision.workspace.changedAt >= wait.read.now;
+  const mayDiffer = reads.has('subject') || (occasion === 'wake' && othersChanged);
+  if (!mayDiffer || (occasion === 'wake' && wait.read.isDuration)) return true;
+
+  // Asked at the present of its last reading, an unchanged timing gives the same answer and never counts as past.
+  const then = read(place, compiled, timingContext(place, wait.read.reference, wait.read.now));
+  if (then.ok && then.value.resolution.at === wait.read.at) return true;
+
+  const context = timingContext(place, wait.read.reference, now);
+  const reading = read(place, compiled, context);
+  if (!reading.ok && occasion === 'follow' && reading.code !== 'already_passed') {
+    const note = { code: 'not_moved', message: `The subject changed, and the wait stays: ${reading.message}` };
+    if (place.seen?.notes.at(-1)?.message !== note.message) place.note(note);
+    return true;
+  }
+  if (!accept(place, reading)) return false;
+  const moved = waitFrom(wait.kind, reading, context);
+  const why = occasion === 'follow' ? 'The subject changed' : 'The timing gave another answer when read again';
+  moveWait(place, { ...moved, dueAt: wait.dueAt }, moved.dueAt, { code: 'moved', why });
+  return false;
+}

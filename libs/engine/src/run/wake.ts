@@ -1,0 +1,103 @@
+import type { Timer } from '@morrow/contracts';
+import { nextOpening } from '@morrow/time';
+import type { Address, StepSlot } from '../state/alarm.js';
+import type { Wait } from '../state/run.js';
+import { sendAttempt, startAttempt } from './actions.js';
+import { disarm } from './alarms.js';
+import { expire, expiryOf, watchExpiry } from './expiry.js';
+import { carryOn, startBody, startMoreItems, takeLock } from './flow.js';
+import { passesCondition, passesExpiry, passesGates, passesSwitches } from './gates.js';
+import { isFirst } from './lines.js';
+import { endWaitFor } from './listening.js';
+import type { Place } from './place.js';
+import { mayLeaveQueue, takeTurnInQueue } from './queues.js';
+import { enforceLimits } from './run-end.js';
+import { unpark } from './step-end.js';
+import type { Turn } from './turn.js';
+import { moveWait, readAgain, timingContext } from './waits.js';
+
+/** The gates that a step passes again as its wait ends. A retry and a `waitFor` are already past their `if`. */
+export function passesOnWaking(place: Place, { kind }: Wait): boolean {
+  return kind === 'waitFor' || (passesSwitches(place) && (kind === 'retry' || passesCondition(place)));
+}
+
+/** Ends a wait, and starts what it held. */
+export function release(place: Place, { kind }: Wait): void {
+  if (kind === 'waitFor') return endWaitFor(place);
+  if (!passesExpiry(place)) return;
+  unpark(place);
+  if (kind === 'retry') startAttempt(place);
+  else takeLock(place, place.turn.now);
+}
+
+/** A wait that ends late may find its window shut. */
+function isInWindow(place: Place, wait: Wait): boolean {
+  const { now } = place.turn;
+  const opening = wait.timing?.window && wait.kind === 'delay' && nextOpening(wait.timing, timingContext(place, now));
+  if (!opening || !opening.ok || opening.at <= now) return true;
+  moveWait(place, wait, opening.at, { code: 'outside_window', why: 'Its window had closed' });
+  return false;
+}
+
+function onWaitDue(place: Place, { dueAt }: Timer): void {
+  const { wait } = place.state;
+  if (!wait || !passesOnWaking(place, wait) || !readAgain(place, 'wake')) return;
+  if (!isInWindow(place, wait) || !mayLeaveQueue(place, wait)) return;
+  wait.latenessMs = place.turn.now - dueAt;
+  release(place, wait);
+}
+
+function onExpiryDue(place: Place): void {
+  // The subject may have moved both the wait and its limit.
+  if (place.seen?.parked === 'wait' && !readAgain(place, 'follow')) return;
+  const expiry = expiryOf(place);
+  if (expiry.ok && expiry.value && expiry.value.at <= place.turn.now) return expire(place, expiry.value);
+  disarm(place, 'expiry');
+  watchExpiry(place);
+}
+
+function onTurn(place: Place): void {
+  const { parked, wait, lock } = place.seen ?? {};
+  if (parked === 'wait' && wait) return takeTurnInQueue(place, wait);
+  if (parked !== 'lock' || !lock || !isFirst(place.turn.decision, lock) || !passesGates(place)) return;
+  unpark(place);
+  startBody(place, place.turn.now);
+}
+
+function onItemsDue(place: Place): void {
+  disarm(place, 'items');
+  startMoreItems(place);
+}
+
+const HANDLERS: Record<StepSlot, (place: Place, timer: Timer) => void> = {
+  wait: onWaitDue,
+  expiry: onExpiryDue,
+  turn: onTurn,
+  items: onItemsDue,
+  attempt: sendAttempt,
+};
+
+const slotOf = (name = 'wait'): StepSlot => (Object.hasOwn(HANDLERS, name) ? (name as StepSlot) : 'wait');
+
+/** Handles a run's alarm. False when it listens and must first let intake catch up. */
+export function ring(turn: Turn, address: Address, timer: Timer, caughtUp: boolean): boolean {
+  const place = address.step === undefined ? undefined : turn.place(address.step);
+  const slot = slotOf(address.slot);
+  const armed = address.step === undefined ? turn.run.deadline : place?.seen?.alarms?.[slot];
+  // A turn is armed by another run, so it is on no record of this one.
+  if (slot !== 'turn' && armed?.generation !== timer.generation) return true;
+  if (armed?.listens && !caughtUp) return false;
+  enforceLimits(turn);
+  if (place && (!turn.run.ended || slot === 'attempt')) {
+    HANDLERS[slot](place, timer);
+    carryOn(place);
+  }
+  return true;
+}
+
+/** Moves a waiting step with its subject. */
+export function followSubject(place: Place): void {
+  if (!place.seen?.follows) return;
+  if (place.seen.parked === 'lock' || readAgain(place, 'follow')) watchExpiry(place);
+  carryOn(place);
+}

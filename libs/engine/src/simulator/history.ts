@@ -1,0 +1,155 @@
+import {
+  type ActionRequest,
+  type LogEntry,
+  RUN_STATUSES,
+  type RunRecord,
+  STEP_STATUSES,
+  type StepRecord,
+} from '@morrow/contracts';
+import { parseJson, stringifyJson } from '@morrow/json';
+import { formatInstant, type Instant } from '@morrow/time';
+import { z } from 'zod';
+import { bodyValue } from '../run/results.js';
+
+const instant = z.iso.datetime();
+const notes = z.array(z.object({ code: z.string(), message: z.string() }));
+
+export const simulationSchema = z
+  .object({
+    actions: z.array(
+      z.object({
+        at: instant,
+        workflow: z.string(),
+        step: z.string(),
+        index: z.int().optional(),
+        run: z.string(),
+        subject: z.string().optional(),
+        attempt: z.int(),
+        kind: z.string(),
+        request: z.unknown(),
+        status: z.int().optional().describe('The scripted answer'),
+      }),
+    ),
+    runs: z.array(
+      z.object({
+        id: z.string(),
+        workflow: z.string(),
+        version: z.int(),
+        status: z.enum(RUN_STATUSES),
+        subject: z.string().optional(),
+        startedAt: instant,
+        endedAt: instant.nullable(),
+        notes,
+        steps: z.array(
+          z.object({
+            id: z.string(),
+            index: z.int().optional(),
+            parent: z.string().optional(),
+            sentence: z.string(),
+            status: z.enum(STEP_STATUSES),
+            dueAt: instant.optional(),
+            endedAt: instant.optional(),
+            explanation: z.array(z.string()).optional(),
+            notes,
+          }),
+        ),
+      }),
+    ),
+    differences: z.array(z.string()).optional().describe('How the result differs from `expect`'),
+  })
+  .meta({ id: 'Simulation' });
+
+export type Simulation = z.infer<typeof simulationSchema>;
+
+const optionalInstant = (at: Instant | undefined): string | undefined => (at === undefined ? at : formatInstant(at));
+
+/** A request as its step was written, with the tokens filled in. */
+function shown(request: ActionRequest): unknown {
+  switch (request.kind) {
+    case 'log':
+      return request.text;
+    case 'redirect':
+      return request.url;
+    case 'set':
+      return parseJson(request.attributes);
+    case 'emit':
+      return { type: request.type, subject: request.subject, data: parseJson(request.data) };
+    case 'kafka':
+      return { topic: request.topic, key: request.key, value: bodyValue(request.value), headers: request.headers };
+    case 'email': {
+      const { to, cc, replyTo, from, subject, text, html, headers } = request;
+      const list = (addresses: string[]): unknown => (addresses.length > 1 ? addresses : addresses[0]);
+      return { to: list(to), cc: list(cc), replyTo, from, subject, text, html, headers };
+    }
+    case 'http': {
+      const { url, method, headers, body } = request;
+      const type = headers['content-type'];
+      const isJson = body !== undefined && typeof type === 'string' && /json/i.test(type);
+      return { url, method, headers, body: isJson ? bodyValue(body) : body };
+    }
+  }
+}
+
+function inDocumentOrder(a: StepRecord, b: StepRecord): number {
+  return a.indexes.reduce((order, index, depth) => order || index - (b.indexes[depth] ?? 0), a.ordinal - b.ordinal);
+}
+
+/** The simulator's stand-in for the log service. */
+export class History {
+  private readonly runs = new Map<string, { run: RunRecord; steps: Map<string, StepRecord> }>();
+  private readonly actions: Simulation['actions'] = [];
+  /** The size of the requests that it holds. */
+  characters = 0;
+  steps = 0;
+
+  add({ run, steps, attempts }: LogEntry): void {
+    const known = this.runs.get(run.id)?.steps ?? new Map<string, StepRecord>();
+    this.runs.set(run.id, { run, steps: known });
+    this.steps -= known.size;
+    for (const step of steps) known.set(step.key, step);
+    this.steps += known.size;
+    for (const { step: key, number, action, beganAt, outcome } of attempts) {
+      const [step = '', ...indexes] = key.split('.');
+      const request = stringifyJson(shown(action.request));
+      this.characters += request.length;
+      this.actions.push({
+        at: formatInstant(beganAt),
+        workflow: run.workflow,
+        step,
+        index: indexes.map(Number).at(-1),
+        run: run.id,
+        subject: run.subject,
+        attempt: number,
+        kind: action.request.kind,
+        request: parseJson(request),
+        status: outcome.kind === 'answered' ? outcome.status : undefined,
+      });
+    }
+  }
+
+  result(): Simulation {
+    const oldestFirst = [...this.runs.values()].sort((a, b) => a.run.startedAt - b.run.startedAt);
+    const runs = oldestFirst.map(({ run, steps }) => ({
+      id: run.id,
+      workflow: run.workflow,
+      version: run.version,
+      status: run.status,
+      subject: run.subject,
+      startedAt: formatInstant(run.startedAt),
+      endedAt: optionalInstant(run.endedAt) ?? null,
+      notes: run.notes,
+      steps: [...steps.values()].sort(inDocumentOrder).map((step) => ({
+        id: step.id,
+        index: step.indexes.at(-1),
+        parent: step.parent,
+        sentence: step.sentence,
+        status: step.status,
+        dueAt: optionalInstant(step.dueAt),
+        endedAt: optionalInstant(step.endedAt),
+        explanation: step.explanation,
+        notes: step.notes,
+      })),
+    }));
+    return { actions: this.actions, runs };
+  }
+}

@@ -1,0 +1,91 @@
+import type { Attempt, AttemptResult, Outcome } from '@morrow/contracts';
+import { stringifyJson } from '@morrow/json';
+import type { Instant } from '@morrow/time';
+import { endSlots, freeSlots, IDLE_THROTTLE, takeSlots, throttleOpensAt, type ThrottleState } from '../throttle.js';
+import { isLive, type Workspace } from '../workspace.js';
+import type { Scenario } from './scenario.schema.js';
+
+interface Lane {
+  attempts: Attempt[];
+  state: ThrottleState;
+}
+
+const UNTHROTTLED = '';
+
+/** Answers attempts from the scenario's script. They take no time, and nothing is sent. */
+export class VirtualExecutor {
+  /** By throttle key. */
+  private readonly lanes = new Map<string, Lane>();
+  private readonly waiting = new Set<Lane>();
+  private readonly withdrawn = new Set<string>();
+  private readonly script: Map<string, NonNullable<Scenario['responses']>[string]>;
+
+  constructor(responses: Scenario['responses'] = {}) {
+    this.script = new Map(Object.entries(responses).map(([step, answers]) => [step, [...answers].reverse()]));
+  }
+
+  add(attempt: Attempt): void {
+    const key = attempt.throttle?.key ?? UNTHROTTLED;
+    const lane = this.lanes.get(key) ?? { attempts: [], state: IDLE_THROTTLE };
+    this.lanes.set(key, lane);
+    this.waiting.add(lane);
+    lane.attempts.push(attempt);
+  }
+
+  withdraw({ run, step }: { run: string; step: string }): void {
+    this.withdrawn.add(`${run}.${step}`);
+  }
+
+  /** When an attempt that a throttle holds can next begin. */
+  opensAt(now: Instant): Instant {
+    let soonest = Infinity;
+    for (const { attempts, state } of this.waiting) {
+      soonest = Math.min(soonest, throttleOpensAt(state, attempts[0]?.throttle?.limit ?? 1, now) ?? Infinity);
+    }
+    return soonest;
+  }
+
+  /** Performs one attempt, if any can begin. */
+  perform(workspace: Workspace, now: Instant): AttemptResult | undefined {
+    for (const lane of this.waiting) {
+      const [attempt] = lane.attempts;
+      if (!attempt) continue;
+      const { throttle, run, step, number } = attempt;
+      const withheld = this.withheld(attempt, workspace, now);
+      if (!withheld && throttle && freeSlots(lane.state, throttle.limit, now) === 0) continue;
+      lane.attempts.shift();
+      if (lane.attempts.length === 0) this.waiting.delete(lane);
+      const outcome = withheld ?? this.answer(attempt);
+      if (!withheld && throttle) {
+        lane.state = endSlots(takeSlots(lane.state, 1, now), [{ endedAt: now, perMs: throttle.perMs, outcome }]);
+      }
+      return { workspace: workspace.name, run, step, number, beganAt: now, endedAt: now, outcome };
+    }
+    return undefined;
+  }
+
+  private withheld(
+    { run, step, switches, notAfter }: Attempt,
+    workspace: Workspace,
+    now: Instant,
+  ): Outcome | undefined {
+    if (this.withdrawn.has(`${run}.${step}`)) return { kind: 'withheld', code: 'withdrawn' };
+    if (switches && !isLive(workspace, switches.workflow, switches.version, switches.steps)) {
+      return { kind: 'withheld', code: 'not_live' };
+    }
+    return notAfter !== undefined && now > notAfter ? { kind: 'withheld', code: 'expired' } : undefined;
+  }
+
+  private answer({ step, request }: Attempt): Outcome {
+    const { status, headers = {}, body } = this.script.get(step.replace(/\..*/, ''))?.pop() ?? { status: 200 };
+    if (request.kind !== 'http' && status < 300) return { kind: 'done' };
+    const given = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value)] as const);
+    const isText = body === undefined || typeof body === 'string';
+    return {
+      kind: 'answered',
+      status,
+      headers: { ...(!isText && { 'content-type': 'application/json' }), ...Object.fromEntries(given) },
+      body: isText ? (body ?? '') : stringifyJson(body),
+    };
+  }
+}

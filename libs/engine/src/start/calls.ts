@@ -1,0 +1,87 @@
+import type { PreparedAction, RunStatus } from '@morrow/contracts';
+import { formatInstant, type Instant, resolveTiming, type Timing } from '@morrow/time';
+import type { Failure } from '@morrow/workflow';
+import type { Decision } from '../decision.js';
+import { workflowOf } from '../run/definition.js';
+import { advanceRun } from '../run/flow.js';
+import { TOO_LATE } from '../run/operations.js';
+import { cancelRun, finishTurn, withRun } from '../run/run-end.js';
+import { type CallState, orderOf } from '../state/shelves.js';
+import type { Definition } from '../state/source.js';
+import { newRun } from './start-run.js';
+
+/** The workflow name under which `/v1/later` calls show in the log. No published workflow can have it. */
+export const LATER_WORKFLOW = '$later';
+const STEP = 'call';
+
+export interface Call {
+  /** The same for the same request body. */
+  fingerprint: string;
+  timing: Timing;
+  action: Omit<PreparedAction, 'id'>;
+}
+
+export interface CallView {
+  ok: true;
+  run: string;
+  dueAt: Instant;
+  status: RunStatus;
+}
+
+export type CallAnswer = CallView | Failure | undefined;
+
+/** Holds the key and its run. The run writes its key's record as it ends, so both are needed to trust that record. */
+function find(decision: Decision, key: string): (CallState & CallView & { waits: boolean }) | undefined {
+  const call = decision.shelves.calls().hold(key).get(key);
+  if (!call) return undefined;
+  const run = call.status ? undefined : decision.draft.run(decision.workspace.name, call.run);
+  const step = run?.root.steps[0];
+  return {
+    ...call,
+    ok: true,
+    dueAt: run?.call?.dueAt ?? call.dueAt,
+    status: call.status ?? (run?.busy ? 'running' : 'waiting'),
+    waits: step?.parked === 'wait' && step.wait?.kind === 'delay',
+  };
+}
+
+export const readCall = (decision: Decision, key: string): CallView | undefined => find(decision, key);
+
+export function putCall(decision: Decision, key: string, { fingerprint, timing, action }: Call): CallAnswer {
+  const { now, workspace, environment, shelves } = decision;
+  const before = find(decision, key);
+  if (before?.fingerprint === fingerprint) return before;
+  if (before && !before.waits && before.status !== 'cancelled') {
+    return { ...TOO_LATE, message: 'The call under this key has already begun. Use a new key for another.' };
+  }
+  const id = environment.newId();
+  const resolution = resolveTiming(timing, {
+    reference: now,
+    now,
+    settings: workspace.settings,
+    seed: `${id}.${STEP}`,
+  });
+  if (!resolution.ok) return resolution;
+  if (before?.waits) {
+    withRun(decision, before.run, (old) => cancelRun(old, { code: 'replaced', message: `Replaced by the run ${id}.` }));
+  }
+  const { dueAt } = resolution;
+  shelves.calls().put(key, { run: id, fingerprint, dueAt });
+  const definition: Definition = { kind: 'call', step: STEP, action, timing };
+  const event = { id: key, source: 'morrow', type: 'morrow.later', time: formatInstant(now), data: '{}' };
+  const identity = { id, version: 0, startedAt: now, order: orderOf(now, 0), call: { key, fingerprint, dueAt } };
+  const turn = newRun(decision, workflowOf(LATER_WORKFLOW, definition), { event, definition }, identity);
+  advanceRun(turn);
+  finishTurn(turn);
+  return find(decision, key);
+}
+
+/** Cancels a call that waits, for its time or for a retry. Cancelling it again changes nothing. */
+export function cancelCall(decision: Decision, key: string): CallAnswer {
+  const call = find(decision, key);
+  if (call?.status === 'waiting') {
+    withRun(decision, call.run, (turn) => cancelRun(turn, { code: 'cancelled', message: 'The call was cancelled.' }));
+    return find(decision, key);
+  }
+  return !call || call.status === 'cancelled' ? call : TOO_LATE;
+}

@@ -1,0 +1,28 @@
+import { type Decision, PAGE } from '../decision.js';
+import { FiringScope } from '../run/scope.js';
+import type { Job } from '../state/shelves.js';
+import { isLive } from '../workspace.js';
+import { startFailed, startRun } from './start-run.js';
+
+/** Starts the runs of one page of subjects. Gives the job for the next page, if there is one. */
+export function startForEach(decision: Decision, job: Job & { kind: 'forEach' }): Job | undefined {
+  const { workspace, draft, shelves } = decision;
+  const { firing } = job;
+  if (!isLive(workspace, firing.workflow, firing.version, [])) return undefined;
+  const workflow = draft.source.version(workspace.name, firing.workflow, firing.version);
+  if (!workflow?.forEach) return undefined;
+  const page = shelves.subjects().page(job.after, PAGE);
+  let { reported } = job;
+  for (const [subject, attributes] of page) {
+    const scope = new FiringScope(decision, workflow, firing.event, subject, firing.startedAt, attributes);
+    const holds = workflow.forEach.evaluate(scope);
+    if (holds.ok && holds.value) startRun(decision, workflow, firing, subject);
+    if (holds.ok || reported) continue;
+    // One failed run tells of it; a million would bury the log.
+    reported = true;
+    const message = `forEach: ${holds.message} Other subjects with the same fault are left out without a run.`;
+    startFailed(decision, workflow, firing, subject, { code: holds.code, message });
+  }
+  const after = page[PAGE - 1]?.[0];
+  return after === undefined ? undefined : { ...job, after, reported };
+}

@@ -1,0 +1,46 @@
+import type { Command } from '@morrow/contracts';
+import { formatInstant } from '@morrow/time';
+import type { Decision } from '../decision.js';
+import { workflowOf } from '../run/definition.js';
+import { advanceRun } from '../run/flow.js';
+import { cutShort, failRun, finishTurn } from '../run/run-end.js';
+import { RunScope } from '../run/scope.js';
+import type { Turn } from '../run/turn.js';
+import { orderOf } from '../state/shelves.js';
+import type { Definition } from '../state/source.js';
+import { newRun } from './start-run.js';
+import { entriesMet } from './triggers.js';
+
+/** A test of a whole workflow shows what its trigger's condition makes of the sample event. */
+function checkTrigger(turn: Turn): void {
+  const { trigger } = turn.workflow;
+  const { type } = turn.origin.event;
+  if (trigger.kind === 'schedule' || !trigger.events.some(({ event }) => event === type)) return;
+  const met = entriesMet(trigger.events, type, new RunScope(turn));
+  const note = { code: 'condition_unmet', message: "The event does not meet the trigger's condition." };
+  if (!met.ok) failRun(turn, met);
+  else if (met.value.length === 0) cutShort(turn, { status: 'skipped', note });
+}
+
+export function startTest(decision: Decision, command: Command & { kind: 'test' }): void {
+  const { run: id, document, step, event, send, at } = command;
+  const definition: Definition = { kind: 'test', document, step };
+  const identity = { id, version: 0, subject: event.subject, startedAt: at, order: orderOf(at, 0), test: { send } };
+  const turn = newRun(decision, workflowOf('', definition), { event, definition }, identity);
+  if (step === undefined) checkTrigger(turn);
+  advanceRun(turn);
+  finishTurn(turn);
+}
+
+/** A new run of one action, with the request and the id that it had. */
+export function startReplay(decision: Decision, { run: id, of, action, at }: Command & { kind: 'replay' }): void {
+  const { subject } = of;
+  const definition: Definition = { kind: 'call', step: of.step.replace(/\..*/, ''), action };
+  const data = JSON.stringify({ run: of.run, step: of.step });
+  const event = { id, source: 'morrow', type: 'morrow.action.replayed', subject, time: formatInstant(at), data };
+  const identity = { id, version: 0, subject, startedAt: at, order: orderOf(at, 0) };
+  const turn = newRun(decision, workflowOf(of.workflow, definition), { event, definition }, identity);
+  turn.run.notes.push({ code: 'replay', message: `Replays step ${of.step} of the run ${of.run}.` });
+  advanceRun(turn);
+  finishTurn(turn);
+}

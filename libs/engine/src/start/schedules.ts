@@ -1,0 +1,111 @@
+import type { Timer } from '@morrow/contracts';
+import { formatInstant, type Instant, readSchedule, type Recurrence } from '@morrow/time';
+import type { Decision } from '../decision.js';
+import { settingsFor } from '../run/turn.js';
+import { alarmId } from '../state/alarm.js';
+import { digest, type DroppedTick, orderOf, type ScheduleState } from '../state/shelves.js';
+import type { PublishedWorkflow, Workspace } from '../workspace.js';
+import { fire } from './triggers.js';
+
+const DROPPED_KEPT = 50;
+const MISSED_LISTED = 20;
+
+export interface LiveSchedule {
+  published: PublishedWorkflow;
+  recurrence: Recurrence;
+  signature: string;
+}
+
+const read = new WeakMap<Workspace, Map<string, LiveSchedule>>();
+
+/** The schedules of the workflows that are on. */
+export function liveSchedules(workspace: Workspace): ReadonlyMap<string, LiveSchedule> {
+  let schedules = read.get(workspace);
+  if (schedules) return schedules;
+  read.set(workspace, (schedules = new Map()));
+  for (const [name, published] of workspace.workflows) {
+    const { workflow, enabled, enabledAt, firstVersion } = published;
+    if (!enabled || workflow.trigger.kind !== 'schedule') continue;
+    const reading = readSchedule(workflow.trigger.schedule, settingsFor(workspace.settings, workflow));
+    if (!reading.ok) continue;
+    const signature = digest(workflow.trigger.schedule, reading.schedule.timezone, enabledAt, firstVersion);
+    schedules.set(name, { published, recurrence: reading.schedule, signature });
+  }
+  return schedules;
+}
+
+/** Stores a schedule with its pending tick, which replaces any earlier one. */
+function setNext(decision: Decision, name: string, state: ScheduleState, nextAt: Instant | undefined): void {
+  const { draft, shelves, workspace } = decision;
+  const alarm = { workspace: workspace.name, id: alarmId({ owner: name, slot: 'tick' }) };
+  if (state.nextAt !== undefined) draft.disarm({ ...alarm, generation: state.generation, dueAt: state.nextAt });
+  const generation = state.generation + 1;
+  if (nextAt !== undefined) draft.arm({ ...alarm, generation, dueAt: nextAt });
+  shelves.schedules().put(name, { ...state, generation, nextAt, dropped: state.dropped.slice(-DROPPED_KEPT) });
+}
+
+/** Brings the pending tick into line with the catalog. It changes nothing when they already agree. */
+export function syncSchedule(decision: Decision, name: string): ScheduleState | undefined {
+  const { workspace } = decision;
+  const schedules = decision.shelves.schedules().hold(name);
+  const live = liveSchedules(workspace).get(name);
+  const state = schedules.get(name) ?? { signature: '', generation: 0, dropped: [] };
+  const signature = live?.signature ?? '';
+  if (state.signature !== signature) {
+    const { enabledAt = 0, publishedAt = 0 } = live?.published ?? {};
+    const since = Math.max(enabledAt, publishedAt, workspace.changedAt, state.lastAt ?? 0);
+    const dropped = workspace.workflows.has(name) ? state.dropped : [];
+    setNext(decision, name, { ...state, signature, dropped }, live?.recurrence.next(since));
+  }
+  return schedules.get(name);
+}
+
+function fireTick(decision: Decision, { published }: LiveSchedule, at: Instant, extra?: true): boolean {
+  const { workflow, version } = published;
+  const time = formatInstant(at);
+  const id = extra ? decision.environment.newId() : `${workflow.name}@${time}`;
+  const event = { id, source: 'morrow', type: 'morrow.schedule.tick', time, data: '{}' };
+  return fire(decision, workflow, {
+    workflow: workflow.name,
+    version,
+    event,
+    startedAt: at,
+    order: orderOf(at, 0),
+    extra,
+  });
+}
+
+function missedBefore(recurrence: Recurrence, first: Instant, newest: Instant): DroppedTick[] {
+  const missed: DroppedTick[] = [];
+  for (let at: Instant | undefined = first; at !== undefined && at < newest; at = recurrence.next(at)) {
+    if (missed.length === MISSED_LISTED) return [...missed, { at, reason: 'missed', until: newest }];
+    missed.push({ at, reason: 'missed' });
+  }
+  return missed;
+}
+
+export function onTick(decision: Decision, name: string, timer: Timer): void {
+  const { now } = decision;
+  const state = syncSchedule(decision, name);
+  const live = liveSchedules(decision.workspace).get(name);
+  if (!live || state?.nextAt === undefined || state.generation !== timer.generation) return;
+  const { recurrence } = live;
+  const newest = recurrence.latest(state.nextAt, now) ?? state.nextAt;
+  state.dropped.push(...missedBefore(recurrence, state.nextAt, newest));
+  if (recurrence.missed === 'skip' && now - newest > recurrence.graceMs) {
+    state.dropped.push({ at: newest, reason: 'missed' });
+  } else if (fireTick(decision, live, newest)) state.lastAt = newest;
+  else state.dropped.push({ at: newest, reason: 'overlap' });
+  setNext(decision, name, state, recurrence.next(newest));
+}
+
+/** Run now starts an extra run and keeps the pending tick; cancel drops that tick alone. False when none is on. */
+export function operateSchedule(decision: Decision, name: string, verb: 'run-now' | 'cancel'): boolean {
+  const state = syncSchedule(decision, name);
+  const live = liveSchedules(decision.workspace).get(name);
+  if (!live || state?.nextAt === undefined) return false;
+  if (verb === 'run-now') return fireTick(decision, live, decision.now, true);
+  state.dropped.push({ at: state.nextAt, reason: 'cancelled' });
+  setNext(decision, name, state, live.recurrence.next(state.nextAt));
+  return true;
+}

@@ -1,0 +1,99 @@
+import { SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
+import { addDuration, type Instant } from '@morrow/time';
+import type { CompiledTrigger, Evaluated, EventTrigger, Scope, Workflow } from '@morrow/workflow';
+import type { Decision } from '../decision.js';
+import { hear } from '../reactions.js';
+import { FiringScope } from '../run/scope.js';
+import { settingsFor } from '../run/turn.js';
+import { type Firing, orderOf } from '../state/shelves.js';
+import { changeSubject } from '../subjects.js';
+import { isLive } from '../workspace.js';
+import { startFailed, startRun } from './start-run.js';
+
+/** An input that can never be applied. Nothing of it takes effect, and it becomes a dead letter. */
+export class UnacceptableInput extends Error {}
+
+/** The indexes of the trigger's entries that the event meets. A fault counts only when it meets none. */
+export function entriesMet(entries: readonly EventTrigger[], type: string, scope: Scope): Evaluated<number[]> {
+  const verdicts = entries.map((entry): Evaluated<boolean> => {
+    if (entry.event !== type) return { ok: true, value: false };
+    return entry.if?.evaluate(scope) ?? { ok: true, value: true };
+  });
+  const met = verdicts.flatMap((verdict, index) => (verdict.ok && verdict.value ? [index] : []));
+  const fault = verdicts.find((verdict) => !verdict.ok);
+  return fault && met.length === 0 ? { ...fault, message: `The trigger: ${fault.message}` } : { ok: true, value: met };
+}
+
+/** Notes a subject's progress through an `all` trigger. Gives the instant at which it was complete, once it is. */
+function progress(
+  decision: Decision,
+  workflow: Workflow,
+  trigger: CompiledTrigger & { kind: 'all' },
+  firing: Firing,
+  met: number[],
+): Instant | undefined {
+  const { subject } = firing.event;
+  if (subject === undefined) return undefined;
+  const { workspace, shelves } = decision;
+  const shelf = shelves
+    .progress(`${workflow.name}/${workspace.workflows.get(workflow.name)?.firstVersion}`)
+    .hold(subject);
+  const settings = settingsFor(workspace.settings, workflow);
+  const lapsesAt = (at: Instant): Instant => (trigger.within ? addDuration(at, trigger.within, settings) : Infinity);
+  const before = shelf.get(subject) ?? {};
+  const done: Record<string, Instant> = {};
+  const seenOfType = new Map<string, number>();
+  for (const [index, { event }] of trigger.events.entries()) {
+    // Named by type, so that progress outlives a new version that reorders the entries.
+    seenOfType.set(event, (seenOfType.get(event) ?? 0) + 1);
+    const name = `${seenOfType.get(event)}:${event}`;
+    const at = met.includes(index) ? firing.startedAt : before[name];
+    if (at !== undefined && lapsesAt(at) >= firing.startedAt) done[name] = at;
+  }
+  if (Object.keys(done).length === trigger.events.length) {
+    shelf.remove(subject);
+    return Math.max(...Object.values(done));
+  }
+  shelf.put(subject, done, trigger.within && { expiresAt: lapsesAt(firing.startedAt) });
+  return undefined;
+}
+
+/** One firing is one run, or with `forEach` a job that starts many. False when `overlap` dropped it. */
+export function fire(decision: Decision, workflow: Workflow, firing: Firing): boolean {
+  if (!workflow.forEach) return startRun(decision, workflow, firing, firing.event.subject) !== undefined;
+  decision.postpone({ kind: 'forEach', firing, generation: 0, after: '' });
+  return true;
+}
+
+function offer(decision: Decision, workflow: Workflow, firing: Firing): void {
+  const { trigger } = workflow;
+  const { event } = firing;
+  if (trigger.kind === 'schedule') return;
+  const met = entriesMet(
+    trigger.events,
+    event.type,
+    new FiringScope(decision, workflow, event, event.subject, firing.startedAt),
+  );
+  if (!met.ok) return startFailed(decision, workflow, firing, event.subject, met);
+  if (met.value.length === 0) return;
+  const startedAt =
+    trigger.kind === 'all' ? progress(decision, workflow, trigger, firing, met.value) : firing.startedAt;
+  if (startedAt !== undefined) fire(decision, workflow, { ...firing, startedAt });
+}
+
+/** Applies an event that has not been applied before. */
+export function applyTrigger(decision: Decision, trigger: Trigger): void {
+  const { workspace, draft } = decision;
+  const { event, acceptedAt, depth } = trigger;
+  if (event.type === SUBJECT_UPDATED && event.subject !== undefined) {
+    const refusal = changeSubject(decision, event.subject, { merge: event.data });
+    if (refusal) throw new UnacceptableInput(refusal.message);
+  }
+  // Listeners first, so that an event never cancels the run that it starts.
+  hear(decision, trigger);
+  for (const { workflow: name, version } of trigger.starts) {
+    const workflow = isLive(workspace, name, version, []) && draft.source.version(workspace.name, name, version);
+    const order = orderOf(acceptedAt, trigger.sequence);
+    if (workflow) offer(decision, workflow, { workflow: name, version, event, startedAt: acceptedAt, order, depth });
+  }
+}

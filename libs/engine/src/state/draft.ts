@@ -1,0 +1,101 @@
+import type { Attempt, LogEntry, Timer, Trigger } from '@morrow/contracts';
+import type { Instant } from '@morrow/time';
+import type { Alarm } from './alarm.js';
+import type { Run } from './run.js';
+import { compareKeys, type Entry, type Origin, type Source } from './source.js';
+
+/** When an entry may be removed. With `whileRunsOf`, not while a run of that workflow from before `since` goes on. */
+export interface Keep {
+  expiresAt: Instant;
+  whileRunsOf?: { workflow: string; since: Instant };
+}
+
+export interface ShelfChange {
+  workspace: string;
+  shelf: string;
+  /** Everything stored before is gone. */
+  cleared: boolean;
+  /** null: removed. */
+  entries: Map<string, { value: string; keep?: Keep } | null>;
+}
+
+export interface RunChange {
+  workspace: string;
+  run: Run;
+  /** Absent: the run is removed. */
+  text?: string;
+  /** Present: the run is new. */
+  origin?: Origin;
+}
+
+/** The state as some decisions have left it, on top of what is stored, and the messages that they want sent. */
+export class Draft {
+  readonly runs = new Map<string, RunChange>();
+  readonly shelves = new Map<string, ShelfChange>();
+  /** By workspace and id. To be stored after `disarmed` has been removed. */
+  readonly armed = new Map<string, Alarm>();
+  readonly disarmed = new Map<string, Timer>();
+  readonly triggers: Trigger[] = [];
+  readonly attempts: Attempt[] = [];
+  readonly withdrawals: { workspace: string; run: string; step: string }[] = [];
+  readonly log: LogEntry[] = [];
+  /** An alarm that listens came due and was left for when intake has caught up. */
+  heldBack = false;
+  stepsBegun = 0;
+
+  constructor(readonly source: Source) {}
+
+  run(workspace: string, id: string): Run | undefined {
+    const change = this.runs.get(id);
+    const text = change?.workspace === workspace ? change.text : this.source.run(workspace, id);
+    return text === undefined ? undefined : (JSON.parse(text) as Run);
+  }
+
+  origin(workspace: string, id: string): Origin | undefined {
+    return this.runs.get(id)?.origin ?? this.source.origin(workspace, id);
+  }
+
+  putRun(workspace: string, run: Run, origin = this.runs.get(run.id)?.origin): void {
+    this.runs.set(run.id, { workspace, run, origin, text: JSON.stringify(run) });
+  }
+
+  removeRun(workspace: string, run: Run, origin = this.runs.get(run.id)?.origin): void {
+    if (origin) this.runs.delete(run.id);
+    else this.runs.set(run.id, { workspace, run });
+  }
+
+  arm(alarm: Alarm): void {
+    this.armed.set(`${alarm.workspace}/${alarm.id}`, alarm);
+  }
+
+  disarm(timer: Timer): void {
+    const key = `${timer.workspace}/${timer.id}`;
+    if (this.armed.get(key)?.generation === timer.generation) this.armed.delete(key);
+    this.disarmed.set(`${key}/${timer.generation}`, timer);
+  }
+
+  entry(workspace: string, shelf: string, key: string): string | undefined {
+    const change = this.shelves.get(`${workspace}/${shelf}`);
+    const changed = change?.entries.get(key);
+    if (changed !== undefined || change?.cleared) return changed?.value;
+    return this.source.entry(workspace, shelf, key);
+  }
+
+  page(workspace: string, shelf: string, after: string, limit: number): Entry[] {
+    const change = this.shelves.get(`${workspace}/${shelf}`);
+    if (!change) return this.source.page(workspace, shelf, after, limit).slice(0, limit);
+    const stored = change.cleared ? [] : this.source.page(workspace, shelf, after, limit + change.entries.size);
+    const entries = stored.filter(([key]) => !change.entries.has(key));
+    for (const [key, entry] of change.entries) {
+      if (entry && compareKeys(key, after) > 0) entries.push([key, entry.value]);
+    }
+    return entries.sort(([a], [b]) => compareKeys(a, b)).slice(0, limit);
+  }
+
+  change(workspace: string, shelf: string): ShelfChange {
+    const id = `${workspace}/${shelf}`;
+    let change = this.shelves.get(id);
+    if (!change) this.shelves.set(id, (change = { workspace, shelf, cleared: false, entries: new Map() }));
+    return change;
+  }
+}

@@ -1,0 +1,109 @@
+import type { Note, PreparedAction, RunStatus, StepStatus } from '@morrow/contracts';
+import type { Instant, Timing } from '@morrow/time';
+import type { StepSlot } from './alarm.js';
+
+export interface Armed {
+  generation: number;
+  dueAt: Instant;
+  listens?: true;
+}
+
+/** A place in the line of a queue or a lock. */
+export interface Ticket {
+  line: string;
+  position: string;
+}
+
+export interface Wait {
+  kind: 'delay' | 'waitFor' | 'retry';
+  dueAt: Instant;
+  explanation: string[];
+  /** What the timing gave, and the present at which it was read. Absent once the instant was set some other way. */
+  read?: { at: Instant; now: Instant; reference: Instant; isDuration?: true };
+  /** The rendered timing, kept when its window or its queue matters on release. */
+  timing?: Timing;
+  queue?: Ticket & { slot: Instant };
+  latenessMs?: number;
+}
+
+/** How a step ends the steps that it holds. */
+export interface Halt {
+  status: 'skipped' | 'cancelled';
+  note: Note;
+}
+
+export interface StepState {
+  status: StepStatus;
+  notes: Note[];
+  readyAt?: Instant;
+  startedAt?: Instant;
+  endedAt?: Instant;
+  /** When its successor became ready, if that is not `endedAt`. */
+  passedAt?: Instant;
+  /** What becomes of the rest of its list. */
+  halt?: Halt;
+  /** What a delayed step waits for. */
+  parked?: 'wait' | 'lock';
+  wait?: Wait;
+  /** The step's own delay, kept for the log once a retry has taken the place of `wait`. */
+  delay?: Wait;
+  lock?: Ticket;
+  alarms?: Partial<Record<StepSlot, Armed>>;
+  follows?: true;
+  listener?: { topic: string; key: string };
+  action?: PreparedAction;
+  attempts?: number;
+  /** Since when the last attempt has been with the executor, unanswered. */
+  sentAt?: Instant;
+  loop?: { count: number; started: number; open: number; errors?: true; cancelled?: true };
+  /** Its `notAfter` has been reached. */
+  expired?: true;
+}
+
+/** The steps outside any loop, or those of one loop item. Waking a step loads only the frames around it. */
+export interface Frame {
+  /** By ordinal. A step that has not been reached has no entry. */
+  steps: Record<number, StepState>;
+  /** How many of its steps have not ended. */
+  open: number;
+  /** The loop's item, as JSON text. */
+  item?: string;
+  /** The loop has been told that this item is through, apart from its `later` blocks. */
+  through?: true;
+}
+
+export interface Run {
+  id: string;
+  workflow: string;
+  version: number;
+  subject?: string;
+  startedAt: Instant;
+  /** Its place among events: see `orderOf`. */
+  order: string;
+  depth?: number;
+  /** `attributes` stands in for the subject once the test has set some. */
+  test?: { send: boolean; attributes?: string };
+  /** The `/v1/later` key that it serves. */
+  call?: { key: string; fingerprint: string; dueAt: Instant };
+  revision: number;
+  generation: number;
+  root: Frame;
+  openFrames: number;
+  items?: number;
+  /** Whether it has anything on the shelves of its own. */
+  shelved?: true;
+  /** How many attempts are unanswered. An ended run stays stored until that is none. */
+  busy: number;
+  /** Locks of an ended run, kept until its attempts have answered. */
+  keptLocks?: Ticket[];
+  deadline?: Armed;
+  /** An event can cancel it. */
+  listens?: true;
+  /** The topic of each `cancelOn` entry; null where there was no value to match. */
+  cancelOn?: (string | null)[];
+  overlap?: string;
+  errors?: (Note & { step?: string })[];
+  cancelled?: true;
+  notes: Note[];
+  ended?: { at: Instant; status: RunStatus };
+}

@@ -1,0 +1,218 @@
+import { hash } from 'node:crypto';
+import type { MorrowEvent, RunStatus } from '@morrow/contracts';
+import type { Instant } from '@morrow/time';
+import type { Draft, Keep } from './draft.js';
+import type { Frame } from './run.js';
+
+/** A named, ordered collection of one workspace. Everything but runs and alarms is stored on one. */
+export class Shelf<T> {
+  constructor(
+    private readonly draft: Draft,
+    private readonly workspace: string,
+    private readonly name: string,
+    private readonly read: (text: string) => T,
+    private readonly write: (value: T) => string,
+  ) {}
+
+  /** Excludes every other decision that holds this key, or without a key, this shelf. */
+  hold(key = ''): this {
+    this.draft.source.hold(this.workspace, `${this.name}/${key}`);
+    return this;
+  }
+
+  get(key: string): T | undefined {
+    const text = this.draft.entry(this.workspace, this.name, key);
+    return text === undefined ? undefined : this.read(text);
+  }
+
+  page(after: string, limit: number): [key: string, value: T][] {
+    return this.draft.page(this.workspace, this.name, after, limit).map(([key, text]) => [key, this.read(text)]);
+  }
+
+  *all(after: string, pageSize: number): Generator<[key: string, value: T]> {
+    for (;;) {
+      const page = this.page(after, pageSize);
+      yield* page;
+      const last = page[pageSize - 1];
+      if (!last) return;
+      after = last[0];
+    }
+  }
+
+  put(key: string, value: T, keep?: Keep): void {
+    this.draft.change(this.workspace, this.name).entries.set(key, { value: this.write(value), keep });
+  }
+
+  remove(key: string): void {
+    this.draft.change(this.workspace, this.name).entries.set(key, null);
+  }
+
+  clear(): void {
+    const change = this.draft.change(this.workspace, this.name);
+    change.cleared = true;
+    change.entries.clear();
+  }
+}
+
+export interface Line {
+  /** The last position given out. */
+  tail: number;
+  depth: number;
+  /** The rest is for queues. */
+  lastSlot?: Instant;
+  /** When the last wait left, if that was after its slot. */
+  lateAt?: Instant;
+  /** The furthest instant to which a wait that came due out of turn was put off. */
+  putOffTo?: Instant;
+}
+
+export interface StepAddress {
+  run: string;
+  step: string;
+}
+
+export interface Heard {
+  event: MorrowEvent;
+  acceptedAt: Instant;
+  order: string;
+}
+
+export interface DroppedTick {
+  at: Instant;
+  reason: 'missed' | 'overlap' | 'cancelled';
+  /** Every further tick before this instant was dropped too. */
+  until?: Instant;
+}
+
+export interface ScheduleState {
+  /** Changes when the ticks must start afresh. */
+  signature: string;
+  generation: number;
+  nextAt?: Instant;
+  lastAt?: Instant;
+  /** The newest few, oldest first. */
+  dropped: DroppedTick[];
+}
+
+export interface CallState {
+  run: string;
+  fingerprint: string;
+  dueAt: Instant;
+  /** Set when its run ends. */
+  status?: RunStatus;
+}
+
+export interface Firing {
+  workflow: string;
+  version: number;
+  event: MorrowEvent;
+  startedAt: Instant;
+  order: string;
+  depth?: number;
+  /** Asked for by an operator, so `overlap: skip` does not drop it. */
+  extra?: true;
+}
+
+/** Work that goes a page at a time. */
+export type Job = { generation: number; after: string } & (
+  | { kind: 'forEach'; firing: Firing; reported?: true }
+  | { kind: 'listeners'; topic: string; heard: Heard }
+  | { kind: 'followers'; subject: string }
+);
+
+export const SUBJECTS = 'subjects';
+export const LINES = 'lines';
+export const SCHEDULES = 'schedules';
+export const placesOf = (line: string): string => `places/${line}`;
+
+const same = (text: string): string => text;
+
+/** A short, fixed-length name for values of any length. */
+export const digest = (...parts: unknown[]): string => hash('sha256', JSON.stringify(parts), 'base64url').slice(0, 24);
+
+/** A number as a key that sorts. */
+export const sortable = (value: number, digits: number): string => String(value).padStart(digits, '0');
+
+/** Sorts events and the runs that they start, also within one millisecond. */
+export const orderOf = (at: Instant, sequence: number): string => sortable(at, 15) + sortable(sequence, 16);
+
+export class Shelves {
+  constructor(
+    private readonly draft: Draft,
+    private readonly workspace: string,
+  ) {}
+
+  /** Attributes as JSON text, by subject. */
+  subjects(): Shelf<string> {
+    return this.text(SUBJECTS);
+  }
+
+  /** The waits that move with a subject. Guarded by holding that subject. */
+  followers(subject: string): Shelf<StepAddress> {
+    return this.json(`followers/${subject}`);
+  }
+
+  /** A run's item frames. These three are guarded by the run. */
+  frames(run: string): Shelf<Frame> {
+    return this.json(`frames/${run}`);
+  }
+
+  /** JSON text by step key: outputs that something reads, and lists that a loop has yet to finish starting. */
+  outputs(run: string): Shelf<string> {
+    return this.text(`outputs/${run}`);
+  }
+
+  /** The events that have ended a `waitFor` of the run. */
+  taken(run: string): Shelf<true> {
+    return this.json(`taken/${run}`);
+  }
+
+  /** Who listens for a topic: a workflow, an event type, a path and a value. With no step, it is a `cancelOn`. */
+  listeners(topic: string): Shelf<{ run: string; step?: string }> {
+    return this.json(`listeners/${topic}`);
+  }
+
+  /** The events of a topic, for whoever starts to listen later. Guarded by holding its listeners. */
+  heard(topic: string): Shelf<Heard> {
+    return this.json(`heard/${topic}`);
+  }
+
+  lines(): Shelf<Line> {
+    return this.json(LINES);
+  }
+
+  /** Who stands in a line, by position. Guarded by holding the line. */
+  places(line: string): Shelf<StepAddress> {
+    return this.json(placesOf(line));
+  }
+
+  /** The order of each unfinished run with one overlap key. */
+  overlapping(key: string): Shelf<string> {
+    return this.text(`overlapping/${key}`);
+  }
+
+  /** By subject: when each part of an `all` trigger was done. */
+  progress(workflow: string): Shelf<Record<string, Instant>> {
+    return this.json(`progress/${workflow}`);
+  }
+
+  schedules(): Shelf<ScheduleState> {
+    return this.json(SCHEDULES);
+  }
+
+  calls(): Shelf<CallState> {
+    return this.json('calls');
+  }
+
+  jobs(): Shelf<Job> {
+    return this.json('jobs');
+  }
+
+  private text(name: string): Shelf<string> {
+    return new Shelf(this.draft, this.workspace, name, same, same);
+  }
+
+  private json<T>(name: string): Shelf<T> {
+    return new Shelf<T>(this.draft, this.workspace, name, (text) => JSON.parse(text) as T, JSON.stringify);
+  }
+}
