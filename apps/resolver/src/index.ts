@@ -1,1 +1,1 @@
-export {};
+export { ResolverModule } from './resolver.module.js';

@@ -1,6 +1,16 @@
 import { catalogMigration } from './catalog.migration.js';
 import { executorMigration } from './executor.migration.js';
+import { logMigration } from './log.migration.js';
 import { messagingMigration } from './messaging.migration.js';
+import { resolverMigration } from './resolver.migration.js';
 import type { Migration } from './sql.migration.js';
+import { timerMigration } from './timer.migration.js';
 
-export const migrations: Migration[] = [messagingMigration, catalogMigration, executorMigration];
+export const migrations: Migration[] = [
+  messagingMigration,
+  catalogMigration,
+  executorMigration,
+  timerMigration,
+  logMigration,
+  resolverMigration,
+];

@@ -1,0 +1,83 @@
+import { hash } from 'node:crypto';
+import { Catalog } from '@morrow/catalog';
+import { RUN_STATUSES } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import type { CallAnswer } from '@morrow/engine';
+import { isJsonObject, type Json, stringifyJson } from '@morrow/json';
+import { Accepts, Allow, Caller, jsonOf, keyText, type Principal, Problem, RawBody, Returns } from '@morrow/service';
+import { formatInstant } from '@morrow/time';
+import { callSchema, prepareCall } from '@morrow/workflow';
+import { Controller, Delete, Get, Param, Put } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Decider } from '../deciding/decider.service.js';
+import { problemOf } from '../refusal.problem.js';
+
+const scheduledSchema = z
+  .object({ key: z.string(), run: z.string(), dueAt: z.iso.datetime(), status: z.enum(RUN_STATUSES) })
+  .meta({ id: 'ScheduledCall' });
+type Scheduled = z.output<typeof scheduledSchema>;
+
+/** Some languages write a map's keys in another order each time, and that is still the same body. */
+function sorted(value: Json): Json {
+  if (Array.isArray(value)) return value.map(sorted);
+  if (!isJsonObject(value)) return value;
+  const members = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(members.map(([key, member]) => [key, sorted(member)]));
+}
+
+function viewOf(key: string, answer: CallAnswer): Scheduled {
+  if (!answer) throw new Problem(404, 'not_found', `There is no call with the key "${key}".`);
+  if (!answer.ok) throw problemOf(answer, 'delay');
+  return { key, run: answer.run, dueAt: formatInstant(answer.dueAt), status: answer.status };
+}
+
+@ApiTags('Later')
+@Controller('v1/later')
+export class CallsController {
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly decider: Decider,
+  ) {}
+
+  @Put(':key')
+  @Allow('admin')
+  @ApiOperation({
+    summary: 'Schedule one action. The same body again changes nothing; another replaces it while it waits',
+  })
+  @Accepts(callSchema)
+  @Returns(scheduledSchema)
+  async put(
+    @Caller() { workspace }: Principal,
+    @Param('key', { schema: keyText }) key: string,
+    @RawBody() bytes: Buffer,
+  ): Promise<Scheduled> {
+    const body = jsonOf(bytes) ?? {};
+    const prepared = prepareCall(body, await this.catalog.checkOptions(this.database, workspace));
+    if (!prepared.ok) throw Problem.invalid(prepared.errors);
+    const { timing, request, retry, throttle } = prepared;
+    const call = {
+      fingerprint: hash('sha256', stringifyJson(sorted(body)), 'base64url'),
+      timing,
+      action: { request, retry, throttle },
+    };
+    return viewOf(key, await this.decider.commitOne({ kind: 'putCall', workspace, key, call }));
+  }
+
+  @Get(':key')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Read the call with a key' })
+  @Returns(scheduledSchema)
+  async read(@Caller() { workspace }: Principal, @Param('key', { schema: keyText }) key: string): Promise<Scheduled> {
+    return viewOf(key, await this.decider.commitOne({ kind: 'readCall', workspace, key }));
+  }
+
+  @Delete(':key')
+  @Allow('admin')
+  @ApiOperation({ summary: 'Cancel a call that waits' })
+  @Returns(scheduledSchema)
+  async cancel(@Caller() { workspace }: Principal, @Param('key', { schema: keyText }) key: string): Promise<Scheduled> {
+    return viewOf(key, await this.decider.commitOne({ kind: 'cancelCall', workspace, key }));
+  }
+}

@@ -1,0 +1,146 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Catalog } from '@morrow/catalog';
+import { newId, type Timer, type TimerOrder } from '@morrow/contracts';
+import { Database, type Tx } from '@morrow/database';
+import { addressOf, type Answer, decide, Draft, type Environment, type Input, type InputKind } from '@morrow/engine';
+import { Bus } from '@morrow/messaging';
+import { Settings } from '@morrow/service';
+import type { Instant } from '@morrow/time';
+import { Injectable } from '@nestjs/common';
+import { storeDraft } from './draft.store.js';
+import { OriginCache } from './origin.cache.js';
+import { Snapshot } from './snapshot.js';
+
+/** Each pass learns at least one more thing to fetch; a workflow of 200 steps that each read the last needs the most. */
+const MOST_PASSES = 500;
+const LONGEST_BUSY_MS = 25;
+/** A timer this near will fire before an order to disarm it is worth its message. */
+const DISARM_BEYOND_MS = 60_000;
+/** Raised events sort after the accepted events of the same millisecond, which may have caused them. */
+const FIRST_SEQUENCE = 2 ** 52;
+
+/** The run that an input names, which can be locked before anything is decided. */
+function runOf(input: Input): string | undefined {
+  if (input.kind === 'due') return addressOf(input.timer.id).owner;
+  if (input.kind === 'operate') return addressOf(input.wait).owner;
+  return input.kind === 'result' ? input.result.run : input.kind === 'cancelRun' ? input.run : undefined;
+}
+
+/** Asks for what the inputs are sure or likely to need, so that most batches are decided in one pass. */
+async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<void> {
+  for (const input of inputs) {
+    const run = runOf(input);
+    if (run !== undefined) snapshot.run(input.workspace, run);
+  }
+  await snapshot.fetch();
+  for (const input of inputs) {
+    if (input.kind !== 'trigger') continue;
+    for (const { workflow } of input.trigger.starts)
+      snapshot.foresee(input.workspace, workflow, input.trigger.event.subject);
+  }
+}
+
+/** The shell around `decide`: it fetches what a batch needs, decides, stores the draft and sends its messages. */
+@Injectable()
+export class Decider {
+  /** Called after a commit that left an alarm for when intake has caught up. */
+  onHeldBack?: () => void;
+  private readonly origins = new OriginCache();
+  private sequence = FIRST_SEQUENCE;
+
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly bus: Bus,
+    private readonly settings: Settings,
+  ) {}
+
+  /** In a transaction of their own. */
+  commit<K extends InputKind>(inputs: readonly Input<K>[]): Promise<Answer<K>[]> {
+    return this.database.transaction((tx) => this.apply(tx, inputs), { keyed: true });
+  }
+
+  async commitOne<K extends InputKind>(input: Input<K>): Promise<Answer<K>> {
+    return (await this.commit([input]))[0] as Answer<K>;
+  }
+
+  /** At most once in a transaction: the writes travel with its commit. */
+  async apply<K extends InputKind>(tx: Tx, inputs: readonly Input<K>[]): Promise<Answer<K>[]> {
+    if (inputs.length === 0) return [];
+    const snapshot = new Snapshot(tx, this.catalog, this.origins);
+    await foresee(snapshot, inputs as readonly unknown[] as readonly Input[]);
+    for (let pass = 0; pass < MOST_PASSES; pass++) {
+      if (snapshot.guessed) await snapshot.fetch();
+      const draft = new Draft(snapshot);
+      const now = this.database.now();
+      const answers = await this.decideAll(snapshot, draft, inputs, now);
+      if (snapshot.guessed) continue;
+      tx.beforeCommit(() => storeDraft(tx, draft, now));
+      this.send(tx, draft, now);
+      return answers;
+    }
+    throw new Error(`The state that this needs was not found in ${MOST_PASSES} passes.`);
+  }
+
+  private async decideAll<K extends InputKind>(
+    snapshot: Snapshot,
+    draft: Draft,
+    inputs: readonly Input<K>[],
+    now: Instant,
+  ): Promise<Answer<K>[]> {
+    const environment = this.environment(snapshot, now);
+    const answers: Answer<K>[] = [];
+    let breatheAt = performance.now() + LONGEST_BUSY_MS;
+    for (const input of inputs) {
+      const workspace = snapshot.workspaces.get(input.workspace);
+      if (!workspace) throw new Error(`There is no workspace "${input.workspace}".`);
+      // The timer read the same clock, and this process's reading of it may lag by a moment.
+      const at = Math.max(now, (input as Partial<Input<'due'>>).timer?.dueAt ?? 0);
+      try {
+        answers.push(decide(draft, workspace, input, at, environment));
+      } catch (error) {
+        if (!snapshot.guessed) throw error;
+      }
+      if (performance.now() < breatheAt) continue;
+      await breathe();
+      breatheAt = performance.now() + LONGEST_BUSY_MS;
+    }
+    return answers;
+  }
+
+  /** Every pass gets the same ids in the same order, or a key made from one would never be found fetched. */
+  private environment({ newIds }: Snapshot, now: Instant): Environment {
+    const earlier = [...newIds].values();
+    const fresh = (): string => {
+      const id = newId(now);
+      newIds.add(id);
+      return id;
+    };
+    return {
+      newId: () => earlier.next().value ?? fresh(),
+      sequence: () => ++this.sequence,
+      retentionMs: this.settings.retentionMs,
+    };
+  }
+
+  private send(tx: Tx, draft: Draft, now: Instant): void {
+    const orders: TimerOrder[] = [];
+    const due: Timer[] = [];
+    let { heldBack } = draft;
+    for (const { workspace, id, generation, dueAt, listens, silent } of draft.armed.values()) {
+      if (silent) continue;
+      if (dueAt > now) orders.push({ workspace, id, generation, dueAt });
+      else if (listens) heldBack = true;
+      else due.push({ workspace, id, generation, dueAt });
+    }
+    for (const timer of draft.disarmed.values()) {
+      if (timer.dueAt > now + DISARM_BEYOND_MS) orders.push({ ...timer, disarm: true });
+    }
+    this.bus.send(tx, 'actions', draft.attempts);
+    this.bus.send(tx, 'due', due);
+    this.bus.send(tx, 'timers', orders);
+    this.bus.send(tx, 'triggers', draft.triggers);
+    this.bus.send(tx, 'log', draft.log);
+    if (heldBack) tx.afterCommit(() => this.onHeldBack?.());
+  }
+}

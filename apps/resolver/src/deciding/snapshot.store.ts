@@ -1,0 +1,82 @@
+import { type Queryable, statement } from '@morrow/database';
+
+export interface RunRow {
+  id: string;
+  workspace: string;
+  workflow: string;
+  subject: string | null;
+  state: string;
+  /** Null when it is large: see `readOrigins`. */
+  origin: string | null;
+}
+
+export interface EntryKey {
+  workspace: string;
+  shelf: string;
+  key: string;
+}
+
+/** The entries after `key`. */
+export interface PageKey extends EntryKey {
+  limit: number;
+}
+
+/** `n` is the place of the question in its list, from 1. */
+interface EntryRow {
+  n: number;
+  key: string;
+  value: string;
+}
+
+const LATCH_KEYS = 'select distinct hashtextextended(name, 0) from unnest($1::text[]) name';
+const LATCH = statement('resolver.latch', `insert into resolver.latches ${LATCH_KEYS} order by 1`);
+const UNLATCH = statement('resolver.unlatch', `delete from resolver.latches where key = any(array(${LATCH_KEYS}))`);
+
+/** Holds the names until the transaction ends. */
+export function latch(tx: Queryable, names: readonly string[]): Promise<unknown> {
+  return Promise.all([tx.query(LATCH, [names]), tx.query(UNLATCH, [names])]);
+}
+
+export const LOCK_RUNS = statement(
+  'resolver.lockRuns',
+  `select id, workspace, workflow, subject, state, case when octet_length(origin) < 4096 then origin end as origin
+   from resolver.runs where id = any($1::text[]::uuid[]) order by id for update`,
+);
+
+export const lockRuns = (tx: Queryable, ids: readonly string[]): Promise<RunRow[]> => tx.query(LOCK_RUNS, [ids]);
+
+const READ_ORIGINS = statement(
+  'resolver.readOrigins',
+  'select id, origin from resolver.runs where id = any($1::text[]::uuid[])',
+);
+
+export function readOrigins(tx: Queryable, ids: readonly string[]): Promise<{ id: string; origin: string }[]> {
+  return tx.query(READ_ORIGINS, [ids]);
+}
+
+const columnsOf = (keys: readonly EntryKey[]): string[][] =>
+  (['workspace', 'shelf', 'key'] as const).map((column) => keys.map((key) => key[column]));
+
+export const READ_ENTRIES = statement(
+  'resolver.readEntries',
+  `select n, e.key, e.value
+   from unnest($1::text[], $2::text[], $3::text[]) with ordinality wanted (workspace, shelf, key, n),
+   lateral (select key, value from resolver.entries
+            where (workspace, shelf, key) = (wanted.workspace, wanted.shelf, wanted.key) limit 1) e`,
+);
+
+export const readEntries = (tx: Queryable, keys: readonly EntryKey[]): Promise<EntryRow[]> =>
+  tx.query(READ_ENTRIES, columnsOf(keys));
+
+export const READ_PAGES = statement(
+  'resolver.readPages',
+  `select n, e.key, e.value
+   from unnest($1::text[], $2::text[], $3::text[], $4::int[]) with ordinality wanted (workspace, shelf, key, size, n),
+   lateral (select key, value from resolver.entries
+            where workspace = wanted.workspace and shelf = wanted.shelf and key > wanted.key
+            order by key limit wanted.size) e
+   order by n, e.key`,
+);
+
+export const readPages = (tx: Queryable, pages: readonly PageKey[]): Promise<EntryRow[]> =>
+  tx.query(READ_PAGES, [...columnsOf(pages), pages.map(({ limit }) => limit)]);

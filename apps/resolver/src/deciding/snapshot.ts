@@ -1,0 +1,187 @@
+import type { Catalog } from '@morrow/catalog';
+import { isId } from '@morrow/contracts';
+import type { Tx } from '@morrow/database';
+import { type Entry, type Origin, type Source, SUBJECTS, type Workspace } from '@morrow/engine';
+import type { Workflow } from '@morrow/workflow';
+import type { OriginCache } from './origin.cache.js';
+import {
+  type EntryKey,
+  latch,
+  lockRuns,
+  type PageKey,
+  readEntries,
+  readOrigins,
+  readPages,
+  type RunRow,
+} from './snapshot.store.js';
+
+/** Fetched beyond what was asked for, since a batch may remove a few entries from the front before it asks again. */
+const PAGE_SLACK = 8;
+
+/** Questions of one kind, and the answers that have been fetched. */
+class Questions<Question, Answer> {
+  readonly answers = new Map<string, Answer>();
+  private readonly asked = new Map<string, Question>();
+  private open = new Map<string, Question>();
+
+  get waiting(): boolean {
+    return this.open.size > 0;
+  }
+
+  ask(id: string, question: Question): undefined {
+    this.open.set(id, question);
+    this.asked.set(id, question);
+  }
+
+  pending(id: string): Question | undefined {
+    return this.open.get(id);
+  }
+
+  /** What was read before a lock was taken may be stale. */
+  askAgain(): void {
+    this.open = new Map(this.asked);
+    this.answers.clear();
+  }
+
+  /** `fetch` gives the answers in the order of the questions. */
+  async answer(fetch: (questions: Question[]) => Promise<Answer[]>): Promise<void> {
+    if (!this.waiting) return;
+    const { open } = this;
+    this.open = new Map();
+    const answers = await fetch([...open.values()]);
+    for (const [index, id] of [...open.keys()].entries()) this.answers.set(id, answers[index] as Answer);
+  }
+}
+
+const entryId = (workspace: string, shelf: string, key: string): string => `${workspace}\0${shelf}\0${key}`;
+
+/**
+ * The part of the stored state that a batch needs. It learns what that is from the questions that it cannot answer,
+ * and fetches each kind with one statement.
+ *
+ * Locks are only ever taken all at once, latches and then runs, each sorted. When one more turns out to be needed,
+ * all are let go and taken again, so batches cannot deadlock over them.
+ */
+export class Snapshot implements Source {
+  workspaces: ReadonlyMap<string, Workspace> = new Map();
+  /** Ids made in this batch. Nothing is stored under them, so there is no need to look. */
+  readonly newIds = new Set<string>();
+  private readonly latches = new Questions<string, true>();
+  private readonly runs = new Questions<string, RunRow | undefined>();
+  private readonly origins = new Questions<string, Origin | undefined>();
+  private readonly entries = new Questions<EntryKey, string | undefined>();
+  private readonly pages = new Questions<PageKey, { limit: number; entries: Entry[] }>();
+  private readonly versions = new Questions<[string, string, number], Workflow>();
+  private fetched = false;
+
+  constructor(
+    private readonly tx: Tx,
+    private readonly catalog: Catalog,
+    private readonly originCache: OriginCache,
+  ) {}
+
+  /** Whether some question since the last fetch was answered with a guess. */
+  get guessed(): boolean {
+    return [this.latches, this.runs, this.origins, this.entries, this.pages, this.versions].some(
+      (kind) => kind.waiting,
+    );
+  }
+
+  hold(workspace: string, name: string): void {
+    const id = `${workspace}/${name}`;
+    if (!this.latches.answers.has(id)) this.latches.ask(id, id);
+  }
+
+  run(workspace: string, id: string): string | undefined {
+    const row = this.runs.answers.get(id);
+    if (row) return row.workspace === workspace ? row.state : undefined;
+    return this.runs.answers.has(id) || this.newIds.has(id) || !isId(id) ? undefined : this.runs.ask(id, id);
+  }
+
+  origin(_workspace: string, id: string): Origin | undefined {
+    const text = this.runs.answers.get(id)?.origin;
+    const origin = this.origins.answers.get(id) ?? (text ? (JSON.parse(text) as Origin) : this.originCache.get(id));
+    if (!origin) return this.origins.ask(id, id);
+    this.origins.answers.set(id, origin);
+    return origin;
+  }
+
+  version(workspace: string, workflow: string, version: number): Workflow | undefined {
+    const published = this.workspaces.get(workspace)?.workflows.get(workflow);
+    if (published?.version === version) return published.workflow;
+    const id = entryId(workspace, workflow, String(version));
+    return this.versions.answers.get(id) ?? this.versions.ask(id, [workspace, workflow, version]);
+  }
+
+  entry(workspace: string, shelf: string, key: string): string | undefined {
+    const id = entryId(workspace, shelf, key);
+    if (this.entries.answers.has(id) || this.isNew(shelf)) return this.entries.answers.get(id);
+    return this.entries.ask(id, { workspace, shelf, key });
+  }
+
+  page(workspace: string, shelf: string, after: string, limit: number): readonly Entry[] {
+    if (this.isNew(shelf)) return [];
+    const id = entryId(workspace, shelf, after);
+    const page = this.pages.answers.get(id);
+    if (page && (limit <= page.limit || page.entries.length < page.limit)) return page.entries;
+    const wanted = Math.max(limit + PAGE_SLACK, 2 * (page?.limit ?? 0), this.pages.pending(id)?.limit ?? 0);
+    this.pages.ask(id, { workspace, shelf, key: after, limit: wanted });
+    return page?.entries ?? [];
+  }
+
+  /** Answers every open question. */
+  async fetch(): Promise<void> {
+    if (!this.fetched || this.latches.waiting || this.runs.waiting) await this.lock();
+    await this.read();
+    await this.versions.answer((ids) => Promise.all(ids.map((id) => this.catalog.version(this.tx, ...id))));
+  }
+
+  /** The statements share a round trip and run in this order, so the catalog is read under the locks. */
+  private async lock(): Promise<void> {
+    const { tx } = this;
+    for (const kind of [this.latches, this.runs, this.entries, this.pages]) kind.askAgain();
+    [, , , this.workspaces] = await Promise.all([
+      tx.query(this.fetched ? 'rollback to savepoint unlocked' : 'savepoint unlocked'),
+      this.latches.answer((names) => latch(tx, names).then(() => names.map(() => true))),
+      this.runs.answer(async (ids) => {
+        const rows = new Map((await lockRuns(tx, ids)).map((row) => [row.id, row]));
+        return ids.map((id) => rows.get(id));
+      }),
+      this.catalog.current(tx),
+    ]);
+    this.fetched = true;
+    for (const row of this.runs.answers.values()) if (row) this.foresee(row.workspace, row.workflow, row.subject);
+  }
+
+  /** Asks in advance for a subject that will probably be read, which saves deciding twice. */
+  foresee(workspace: string, workflow: string, subject: string | null | undefined): void {
+    if (subject && this.workspaces.get(workspace)?.workflows.get(workflow)?.workflow.readsSubject) {
+      this.entry(workspace, SUBJECTS, subject);
+    }
+  }
+
+  private read(): Promise<unknown> {
+    const { tx } = this;
+    return Promise.all([
+      this.origins.answer(async (ids) => {
+        const rows = await readOrigins(tx, ids);
+        const origins = new Map(rows.map(({ id, origin }) => [id, this.originCache.add(id, origin)]));
+        return ids.map((id) => origins.get(id));
+      }),
+      this.entries.answer(async (keys) => {
+        const values: string[] = [];
+        for (const { n, value } of await readEntries(tx, keys)) values[n - 1] = value;
+        return values;
+      }),
+      this.pages.answer(async (keys) => {
+        const pages = keys.map(({ limit }) => ({ limit, entries: [] as Entry[] }));
+        for (const { n, key, value } of await readPages(tx, keys)) pages[n - 1]?.entries.push([key, value]);
+        return pages;
+      }),
+    ]);
+  }
+
+  private isNew(shelf: string): boolean {
+    return this.newIds.has(shelf.slice(shelf.indexOf('/') + 1));
+  }
+}

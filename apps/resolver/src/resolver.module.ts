@@ -1,0 +1,31 @@
+import { Module } from '@nestjs/common';
+import { CallsController } from './calls/calls.controller.js';
+import { Decider } from './deciding/decider.service.js';
+import { QueuesController } from './queues/queues.controller.js';
+import { ResolverConsumer } from './resolver.consumer.js';
+import { SchedulesController } from './schedules/schedules.controller.js';
+import { SimulationsController } from './simulations/simulations.controller.js';
+import { SubjectsController } from './subjects/subjects.controller.js';
+import { TimeController } from './time/time.controller.js';
+import { IntakeWatch } from './upkeep/intake.watch.js';
+import { Release } from './upkeep/release.service.js';
+import { Retention } from './upkeep/retention.service.js';
+import { Ringer } from './upkeep/ringer.service.js';
+import { Sweep } from './upkeep/sweep.service.js';
+import { WaitsController } from './waits/waits.controller.js';
+import { WaitsService } from './waits/waits.service.js';
+
+@Module({
+  controllers: [
+    ResolverConsumer,
+    WaitsController,
+    SubjectsController,
+    CallsController,
+    SchedulesController,
+    QueuesController,
+    SimulationsController,
+    TimeController,
+  ],
+  providers: [Decider, WaitsService, IntakeWatch, Ringer, Release, Sweep, Retention],
+})
+export class ResolverModule {}

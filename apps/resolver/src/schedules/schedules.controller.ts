@@ -1,0 +1,141 @@
+import { Catalog } from '@morrow/catalog';
+import { Database } from '@morrow/database';
+import { liveSchedules } from '@morrow/engine';
+import {
+  Allow,
+  Caller,
+  decodeCursor,
+  keyText,
+  type Page,
+  pageOf,
+  pageQuery,
+  type PageQuery,
+  type Principal,
+  Problem,
+  Returns,
+  toPage,
+} from '@morrow/service';
+import { formatInstant, type Instant } from '@morrow/time';
+import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { z } from 'zod';
+import { Decider } from '../deciding/decider.service.js';
+import { readSchedules } from './schedules.store.js';
+
+const instant = z.iso.datetime();
+const scheduleSchema = z
+  .object({
+    workflow: z.string(),
+    description: z.string(),
+    timezone: z.string(),
+    missed: z.enum(['skip', 'latest']),
+    graceMs: z.number(),
+    overlap: z.enum(['allow', 'skip', 'replace']),
+    nextAt: instant.optional(),
+    lastAt: instant.optional().describe('The last tick that started a run'),
+    dropped: z
+      .array(
+        z.object({
+          at: instant,
+          reason: z.enum(['missed', 'overlap', 'cancelled']),
+          until: instant.optional().describe('Every further tick before this instant was dropped too'),
+        }),
+      )
+      .describe('The latest ticks that made no run, newest first'),
+  })
+  .meta({ id: 'LiveSchedule' });
+type ScheduleView = z.output<typeof scheduleSchema>;
+
+const shown = (at: Instant | undefined): string | undefined => (at === undefined ? at : formatInstant(at));
+const notOn = (workflow: string): Problem =>
+  new Problem(404, 'not_found', `No workflow "${workflow}" with a schedule is on.`);
+
+@ApiTags('Schedules')
+@Controller('v1/schedules')
+export class SchedulesController {
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly decider: Decider,
+  ) {}
+
+  @Get()
+  @Allow('viewer')
+  @ApiOperation({ summary: 'List the schedules that are on' })
+  @Returns(pageOf(scheduleSchema))
+  async list(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: pageQuery }) query: PageQuery,
+  ): Promise<Page<ScheduleView>> {
+    const after = decodeCursor(query.cursor, z.string()) ?? '';
+    const views = await this.views(workspace, (name) => name > after, query.limit + 1);
+    return toPage(views, query.limit, ({ workflow }) => workflow);
+  }
+
+  @Get(':workflow')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Read a schedule, with its next tick and the ticks that were dropped' })
+  @Returns(scheduleSchema)
+  async read(
+    @Caller() { workspace }: Principal,
+    @Param('workflow', { schema: keyText }) workflow: string,
+  ): Promise<ScheduleView> {
+    const [view] = await this.views(workspace, (name) => name === workflow, 1);
+    if (!view) throw notOn(workflow);
+    return view;
+  }
+
+  @Post(':workflow/run-now')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Start an extra run, and keep the pending tick' })
+  @Returns(scheduleSchema)
+  runNow(@Caller() caller: Principal, @Param('workflow', { schema: keyText }) workflow: string): Promise<ScheduleView> {
+    return this.operate(caller, workflow, 'run-now');
+  }
+
+  @Post(':workflow/cancel')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Drop the pending tick alone' })
+  @Returns(scheduleSchema)
+  cancel(@Caller() caller: Principal, @Param('workflow', { schema: keyText }) workflow: string): Promise<ScheduleView> {
+    return this.operate(caller, workflow, 'cancel');
+  }
+
+  private async operate(caller: Principal, workflow: string, verb: 'run-now' | 'cancel'): Promise<ScheduleView> {
+    const done = await this.decider.commitOne({ kind: 'operateSchedule', workspace: caller.workspace, workflow, verb });
+    if (!done) throw notOn(workflow);
+    return this.read(caller, workflow);
+  }
+
+  private async views(name: string, wanted: (workflow: string) => boolean, limit: number): Promise<ScheduleView[]> {
+    const workspace = (await this.catalog.latest()).get(name);
+    const live = [...(workspace ? liveSchedules(workspace) : [])]
+      .filter(([workflow]) => wanted(workflow))
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .slice(0, limit);
+    const states = await readSchedules(
+      this.database,
+      name,
+      live.map(([workflow]) => workflow),
+    );
+    return live.map(([workflow, { recurrence, published, signature }], index) => {
+      const state = states[index];
+      const { description, timezone, missed, graceMs } = recurrence;
+      // Just after publishing, the stored tick may still be that of the old schedule.
+      const nextAt = state?.signature === signature ? state.nextAt : recurrence.next(this.database.now());
+      return {
+        workflow,
+        description,
+        timezone,
+        missed,
+        graceMs,
+        overlap: published.workflow.overlap.policy,
+        nextAt: shown(nextAt),
+        lastAt: shown(state?.lastAt),
+        dropped: (state?.dropped ?? [])
+          .map(({ at, reason, until }) => ({ at: formatInstant(at), reason, until: shown(until) }))
+          .reverse(),
+      };
+    });
+  }
+}

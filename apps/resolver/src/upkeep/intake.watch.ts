@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Database } from '@morrow/database';
+import { Bus } from '@morrow/messaging';
+import type { Instant } from '@morrow/time';
+import { Injectable } from '@nestjs/common';
+
+const PATIENCE_MS = 5000;
+
+/** Knows an instant before which every accepted event has been applied, by any replica. */
+@Injectable()
+export class IntakeWatch {
+  private passedAt: Instant = 0;
+  private catchingUp?: Promise<void>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly bus: Bus,
+  ) {}
+
+  /**
+   * Waits a little for intake to pass the present, and gives the instant that it is known to have passed. A wait that
+   * takes longer is carried on by the next call: starting afresh would never end under a steady backlog.
+   */
+  async passed(signal: AbortSignal): Promise<Instant> {
+    this.catchingUp ??= this.catchUp(signal).finally(() => (this.catchingUp = undefined));
+    const done = new AbortController();
+    try {
+      await Promise.race([this.catchingUp, sleep(PATIENCE_MS, undefined, { signal: done.signal })]);
+    } finally {
+      done.abort();
+    }
+    return this.passedAt;
+  }
+
+  private async catchUp(signal: AbortSignal): Promise<void> {
+    const now = this.database.now();
+    await this.bus.drained('triggers', signal);
+    this.passedAt = now;
+  }
+}

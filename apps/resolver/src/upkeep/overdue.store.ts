@@ -1,0 +1,22 @@
+import type { Timer } from '@morrow/contracts';
+import { type Queryable, statement } from '@morrow/database';
+import type { Instant } from '@morrow/time';
+
+export type Position = Pick<Timer, 'dueAt' | 'id'>;
+export const START: Position = { dueAt: -1, id: '' };
+export const PAGE = 500;
+
+const SELECT = 'select workspace, id, generation, due_at as "dueAt" from resolver.alarms';
+const PAGE_AFTER = `due_at <= $1 and (due_at, id) > ($2, $3) order by due_at, id limit ${PAGE}`;
+
+export const LISTENING = statement('resolver.listening', `${SELECT} where listens and ${PAGE_AFTER}`);
+export const OVERDUE = statement(
+  'resolver.overdue',
+  `${SELECT} where workspace = $4 and not listens and ${PAGE_AFTER}`,
+);
+
+export const listeningAlarms = (db: Queryable, by: Instant, after: Position): Promise<Timer[]> =>
+  db.query(LISTENING, [by, after.dueAt, after.id]);
+
+export const overdueAlarms = (db: Queryable, workspace: string, by: Instant, after: Position): Promise<Timer[]> =>
+  db.query(OVERDUE, [by, after.dueAt, after.id, workspace]);

@@ -1,0 +1,61 @@
+import { Catalog } from '@morrow/catalog';
+import { Database } from '@morrow/database';
+import { liveSchedules, type Workspace } from '@morrow/engine';
+import { Loops } from '@morrow/service';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Decider } from '../deciding/decider.service.js';
+import { readSchedules } from '../schedules/schedules.store.js';
+import { overdueAlarms, PAGE, type Position, START } from './overdue.store.js';
+import { Ringer } from './ringer.service.js';
+
+const EVERY_MS = 10_000;
+const OVERDUE_MS = 10_000;
+
+/**
+ * The rows are the truth, so a lost message strands no run: whatever is well overdue is rung from its row, be it a
+ * wait, a tick or an attempt with no answer.
+ */
+@Injectable()
+export class Sweep implements OnApplicationBootstrap {
+  /** How far it has got in the workspaces that have more than a page overdue. */
+  private readonly positions = new Map<string, Position>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly decider: Decider,
+    private readonly ringer: Ringer,
+    private readonly loops: Loops,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.loops.start('sweep', () => this.runOnce());
+  }
+
+  async runOnce(): Promise<number> {
+    for (const [name, workspace] of await this.catalog.latest()) {
+      const after = this.positions.get(name);
+      if (!after) await this.syncSchedules(workspace);
+      const alarms = await overdueAlarms(this.database, name, this.database.now() - OVERDUE_MS, after ?? START);
+      if (alarms.length > 0) await this.ringer.ring(alarms, false);
+      const last = alarms[PAGE - 1];
+      if (last) this.positions.set(name, last);
+      else this.positions.delete(name);
+    }
+    return this.positions.size > 0 ? 0 : EVERY_MS;
+  }
+
+  private async syncSchedules(workspace: Workspace): Promise<void> {
+    const live = [...liveSchedules(workspace)];
+    const stored = await readSchedules(
+      this.database,
+      workspace.name,
+      live.map(([name]) => name),
+    );
+    const stale = live.filter(([, { signature }], index) => stored[index]?.signature !== signature);
+    if (stale.length === 0) return;
+    await this.decider.commit(
+      stale.map(([workflow]) => ({ kind: 'syncSchedule', workspace: workspace.name, workflow })),
+    );
+  }
+}

@@ -1,0 +1,87 @@
+import { isId } from '@morrow/contracts';
+import { keyText, pageOf, pageQuery } from '@morrow/service';
+import { instantSchema, timingSchema } from '@morrow/time';
+import { z } from 'zod';
+
+const instant = z.iso.datetime();
+
+export const waitSchema = z
+  .object({
+    id: z.string(),
+    kind: z.enum(['delay', 'waitFor', 'retry']),
+    run: z.string(),
+    workflow: z.string(),
+    step: z.string(),
+    index: z.int().optional().describe('The item, in a loop'),
+    subject: z.string().nullable(),
+    dueAt: instant,
+  })
+  .meta({ id: 'Wait' });
+export type WaitView = z.output<typeof waitSchema>;
+export const waitPageSchema = pageOf(waitSchema);
+
+const filter = {
+  workflow: keyText.optional(),
+  step: keyText.optional(),
+  subject: keyText.optional(),
+  run: z.string().refine(isId, 'Not the id of a run.').optional(),
+  dueBefore: instantSchema.optional(),
+  dueAfter: instantSchema.optional(),
+};
+export type WaitFilter = z.output<z.ZodObject<typeof filter>>;
+
+export const waitsQuery = pageQuery.extend(filter);
+export type WaitsQuery = z.output<typeof waitsQuery>;
+
+const newTime = timingSchema.omit({ from: true, queue: true, ifPast: true });
+export const rescheduleSchema = newTime.meta({
+  id: 'NewTime',
+  description: 'A timing, counted from now. It has no tokens.',
+});
+export type NewTime = z.output<typeof rescheduleSchema>;
+
+export const operatedSchema = z.object({ id: z.string(), dueAt: instant.optional() }).meta({ id: 'WaitOperated' });
+export type OperatedView = z.output<typeof operatedSchema>;
+
+export const bulkQuery = z.strictObject({ ...filter, cursor: pageQuery.shape.cursor });
+export type BulkQuery = z.output<typeof bulkQuery>;
+export const bulkSchema = bulkQuery
+  .extend({ all: z.boolean().optional().describe('Must be true to act with no filter') })
+  .meta({ id: 'WaitFilter' });
+export type Bulk = z.output<typeof bulkSchema>;
+export const bulkRescheduleSchema = bulkSchema.extend(newTime.shape).meta({ id: 'WaitFilterWithNewTime' });
+
+export const bulkDoneSchema = z
+  .object({
+    count: z.int(),
+    next: z.string().nullable().describe('When time ran out: send the same request with this as its `cursor`'),
+  })
+  .meta({ id: 'WaitsOperated' });
+export type BulkDone = z.output<typeof bulkDoneSchema>;
+
+export const forecastQuery = z.strictObject({
+  workflow: filter.workflow,
+  hours: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(24 * 92)
+    .default(48),
+});
+export type ForecastQuery = z.output<typeof forecastQuery>;
+
+export const forecastSchema = z
+  .object({
+    waiting: z.int(),
+    overdue: z.int().describe('Due more than five seconds ago'),
+    partial: z.boolean().describe('Only the soonest million were counted'),
+    hours: z
+      .array(z.object({ at: instant, count: z.int() }))
+      .describe('From the present hour on; overdue waits are left out'),
+    steps: z
+      .array(z.object({ step: z.string(), count: z.int() }))
+      .optional()
+      .describe('With `workflow`: the waits at each step'),
+  })
+  .meta({ id: 'Forecast' });
+export type Forecast = z.output<typeof forecastSchema>;

@@ -1,0 +1,158 @@
+import { isId } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { addressOf, type Operation } from '@morrow/engine';
+import { Allow, Caller, decodeCursor, type Page, type Principal, Problem, Returns, toPage } from '@morrow/service';
+import { formatInstant } from '@morrow/time';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Decider } from '../deciding/decider.service.js';
+import { problemOf } from '../refusal.problem.js';
+import {
+  type Bulk,
+  type BulkDone,
+  bulkDoneSchema,
+  bulkQuery,
+  type BulkQuery,
+  bulkRescheduleSchema,
+  bulkSchema,
+  type Forecast,
+  forecastQuery,
+  type ForecastQuery,
+  forecastSchema,
+  type NewTime,
+  operatedSchema,
+  type OperatedView,
+  rescheduleSchema,
+  waitPageSchema,
+  waitsQuery,
+  type WaitsQuery,
+  type WaitView,
+} from './wait.schema.js';
+import { waitPosition, WaitsService } from './waits.service.js';
+import { findWaits, type WaitRow } from './waits.store.js';
+
+function viewOf({ dueAt, ...wait }: WaitRow): WaitView {
+  const { owner: run, step = '' } = addressOf(wait.id);
+  return { ...wait, run, index: step.split('.').slice(1).map(Number).at(-1), dueAt: formatInstant(dueAt) };
+}
+
+function rescheduleTo(timing: NewTime): Operation {
+  if ((timing.for === undefined) === (timing.until === undefined)) {
+    throw Problem.invalid([{ path: 'until', code: 'required', message: 'Give exactly one of "until" and "for".' }]);
+  }
+  return { verb: 'reschedule', timing };
+}
+
+/** In bulk, a filter counts in the query as in the body: ignoring either would touch more than was meant. */
+@ApiTags('Waits')
+@Controller('v1/waits')
+export class WaitsController {
+  constructor(
+    private readonly database: Database,
+    private readonly decider: Decider,
+    private readonly waits: WaitsService,
+  ) {}
+
+  @Get()
+  @Allow('viewer')
+  @ApiOperation({ summary: 'List waits, soonest first' })
+  @Returns(waitPageSchema)
+  async list(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: waitsQuery }) query: WaitsQuery,
+  ): Promise<Page<WaitView>> {
+    const { limit, cursor, ...filter } = query;
+    const rows = await findWaits(
+      this.database,
+      { ...filter, workspace, after: decodeCursor(cursor, waitPosition) },
+      limit + 1,
+    );
+    const { items, next } = toPage(rows, limit, ({ dueAt, id }) => [dueAt, id]);
+    return { items: items.map(viewOf), next };
+  }
+
+  @Get('forecast')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Count waits by the hour in which they fall due' })
+  @Returns(forecastSchema)
+  forecast(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: forecastQuery }) query: ForecastQuery,
+  ): Promise<Forecast> {
+    return this.waits.forecast(workspace, query);
+  }
+
+  @Post(':id/cancel')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Cancel a wait and what it holds, for good' })
+  @Returns(operatedSchema)
+  cancel(@Caller() caller: Principal, @Param('id') id: string): Promise<OperatedView> {
+    return this.operate(caller, id, { verb: 'cancel' });
+  }
+
+  @Post(':id/run-now')
+  @Allow('operator')
+  @ApiOperation({ summary: 'End a wait now; the switches and its condition are still checked' })
+  @Returns(operatedSchema)
+  runNow(@Caller() caller: Principal, @Param('id') id: string): Promise<OperatedView> {
+    return this.operate(caller, id, { verb: 'run-now' });
+  }
+
+  @Post(':id/reschedule')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Give a wait a new instant; it stops following its subject and leaves its queue' })
+  @Returns(operatedSchema)
+  reschedule(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Body({ schema: rescheduleSchema }) timing: NewTime,
+  ): Promise<OperatedView> {
+    return this.operate(caller, id, rescheduleTo(timing));
+  }
+
+  @Post('cancel')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Cancel the waits that match a filter' })
+  @Returns(bulkDoneSchema)
+  cancelAll(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: bulkQuery }) query: BulkQuery,
+    @Body({ schema: bulkSchema.prefault({}) }) body: Bulk,
+  ): Promise<BulkDone> {
+    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'cancel' });
+  }
+
+  @Post('run-now')
+  @Allow('operator')
+  @ApiOperation({ summary: 'End the waits that match a filter now' })
+  @Returns(bulkDoneSchema)
+  runAllNow(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: bulkQuery }) query: BulkQuery,
+    @Body({ schema: bulkSchema.prefault({}) }) body: Bulk,
+  ): Promise<BulkDone> {
+    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'run-now' });
+  }
+
+  @Post('reschedule')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Give the waits that match a filter a new instant' })
+  @Returns(bulkDoneSchema)
+  rescheduleAll(
+    @Caller() { workspace }: Principal,
+    @Query({ schema: bulkQuery }) query: BulkQuery,
+    @Body({ schema: bulkRescheduleSchema }) body: Bulk & NewTime,
+  ): Promise<BulkDone> {
+    const part = (ofFilter: boolean): object =>
+      Object.fromEntries(Object.entries(body).filter(([key]) => key in bulkSchema.shape === ofFilter));
+    return this.waits.operateAll(workspace, { ...query, ...part(true) }, rescheduleTo(part(false)));
+  }
+
+  private async operate({ workspace }: Principal, id: string, operation: Operation): Promise<OperatedView> {
+    const { owner, step } = addressOf(id);
+    if (!isId(owner) || !step) throw new Problem(404, 'not_found', 'That is not the id of a wait.');
+    const answer = await this.decider.commitOne({ kind: 'operate', workspace, wait: id, operation });
+    if (!answer.ok) throw problemOf(answer, '');
+    return { id, dueAt: answer.dueAt === undefined ? undefined : formatInstant(answer.dueAt) };
+  }
+}
