@@ -54,13 +54,15 @@ export async function startService(options: ServiceOptions): Promise<RunningServ
     });
     const bus = await openBus({ database, kafka: settings.kafka, logger });
     closers.push(() => bus.close());
-    const app = await createApp(modules, {
+    const describe: ApiDescription['describe'] = () =>
+      options.describeApi().finally(() => app.useLogger(nestLogger(logger)));
+    const app: NestFastifyApplication = await createApp(modules, {
       settings,
       logger,
       database,
       catalog,
       bus,
-      description: { describe: options.describeApi },
+      description: { describe },
     });
     closers.push(
       () => app.close(),

@@ -10,7 +10,7 @@ const healthySchema = z.object({ status: z.literal('ok') }).meta({ id: 'Healthy'
 type Healthy = z.output<typeof healthySchema>;
 
 function unless(reasons: string[], code: string): Healthy {
-  if (reasons.length) throw new Problem(503, code, reasons.join(' '));
+  if (reasons.length) throw new Problem(503, code, `${reasons.join('. ')}.`);
   return { status: 'ok' };
 }
 

@@ -4,7 +4,7 @@ import { Bus } from '@morrow/messaging';
 import { Loops } from '../runtime/loops.js';
 
 /** A pass of a loop may wait out a backlog, so only a long silence means that it is stuck. */
-export const LOOP_STALL_MS = 300_000;
+const LOOP_STALL_MS = 300_000;
 
 export interface Verdict {
   /** Why the process should get no requests. */
@@ -32,17 +32,17 @@ export class Health {
 
   private async judge(): Promise<Verdict> {
     const [answers, bus] = await Promise.all([this.database.answers(), this.bus.health()]);
-    if (!answers) return this.outage(['The database does not answer.']);
+    if (!answers) return this.outage(['The database does not answer']);
     if (bus.stalled) return { unready: bus.problems, stuck: bus.problems };
     if (!bus.ready) return this.outage(bus.problems);
     // Loops that an outage held up get their full time again once it is over.
     const calm = performance.now() - this.lastOutageAt > LOOP_STALL_MS;
     const stuck = calm ? this.loops.stalledFor(LOOP_STALL_MS) : [];
-    return { unready: [], stuck: stuck.map((name) => `The loop "${name}" makes no progress.`) };
+    return { unready: [], stuck: stuck.map((name) => `The loop "${name}" makes no progress`) };
   }
 
   private outage(unready: string[]): Verdict {
     this.lastOutageAt = performance.now();
-    return { unready: unready.length ? unready : ['Messages cannot pass yet.'], stuck: [] };
+    return { unready: unready.length ? unready : ['Messages cannot pass yet'], stuck: [] };
   }
 }

@@ -25,10 +25,11 @@ function convert(schema: z.ZodType, io: 'input' | 'output'): Converted {
   return JSON.parse(text.replace(/__schema\d+/g, nameOf)) as Converted;
 }
 
-/** Reads the modules' decorators and starts nothing, so it needs neither settings nor a database. */
+/** Reads the modules' decorators and starts nothing, so it needs no settings or database. It mutes Nest's logger. */
 export async function describeApi(modules: readonly Type[], version: string): Promise<OpenAPIObject> {
   const app = await NestFactory.create(ServiceModule.around(modules), new FastifyAdapter(), {
     preview: true,
+    logger: false,
     abortOnError: false,
   });
   const head = new DocumentBuilder()

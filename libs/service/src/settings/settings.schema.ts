@@ -69,7 +69,7 @@ export const environmentSchema = z.object({
     .regex(/^[\w.-]{1,100}$/, 'may hold only letters, digits, dots, hyphens and underscores')
     .default('morrow')
     .describe('The start of the name of every topic and consumer group.'),
-  MORROW_PARTITIONS: whole(1, 64).default(8).describe('The partitions of each topic that Morrow creates.'),
+  MORROW_PARTITIONS: whole(1, 64).default(4).describe('The partitions of each topic that Morrow creates.'),
 });
 
 export type Environment = z.output<typeof environmentSchema>;

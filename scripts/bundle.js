@@ -1,0 +1,28 @@
+// Bundles what tsc emitted, since esbuild cannot write the decorator metadata that Nest injects by.
+// Chunks are named by their content and old ones stay, so a running server can still load its own; --clean removes them.
+import { rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+if (process.argv.includes('--clean')) rmSync('dist', { recursive: true, force: true });
+
+const thirdPartyIsExternal = {
+  name: 'third-party-is-external',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^./]/ }, ({ kind, path }) =>
+      kind === 'entry-point' || path.startsWith('@morrow/') ? undefined : { external: true },
+    );
+  },
+};
+
+await build({
+  entryPoints: { main: 'apps/cli/dist/main.js' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  keepNames: true,
+  sourcemap: true,
+  plugins: [thirdPartyIsExternal],
+});
