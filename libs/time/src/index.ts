@@ -1,1 +1,12 @@
-export {};
+export { addDuration, approximateMs, describeDuration, type Duration } from './duration.js';
+export { readDuration } from './duration.reader.js';
+export { formatInstant, instantSchema, parseInstant, type Instant } from './instant.js';
+export type { Refusal, RefusalCode } from './refusal.js';
+export type { Recurrence } from './schedule/recurrence.js';
+export * from './schedule/schedule.preview.js';
+export { readSchedule } from './schedule/schedule.reader.js';
+export { timeSettingsSchema } from './settings.schema.js';
+export { checkTiming } from './timing.checker.js';
+export * from './timing.resolver.js';
+export * from './timing.schema.js';
+export { checkZone } from './zone.js';

@@ -1,0 +1,86 @@
+import { Catalog } from '@morrow/catalog';
+import { Database } from '@morrow/database';
+import { Allow, Caller, type Principal, Problem, Returns } from '@morrow/service';
+import {
+  formatInstant,
+  previewSchedule,
+  readSchedule,
+  type Refusal,
+  resolveTiming,
+  type TimeSettings,
+} from '@morrow/time';
+import { Body, Controller, Post } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import {
+  type OccurrencesAnswer,
+  type OccurrencesRequest,
+  occurrencesRequestSchema,
+  occurrencesSchema,
+  type ResolutionAnswer,
+  resolutionSchema,
+  type ResolveRequest,
+  resolveRequestSchema,
+} from './time.schema.js';
+
+@ApiTags('Time')
+@Controller('v1/time')
+export class TimeController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly database: Database,
+  ) {}
+
+  @Post('resolve')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Work out when a timing would end, and why' })
+  @Returns(resolutionSchema)
+  async resolve(
+    @Caller() caller: Principal,
+    @Body({ schema: resolveRequestSchema }) body: ResolveRequest,
+  ): Promise<ResolutionAnswer> {
+    const { timing, now = this.database.now() } = body;
+    refuseTokens('timing', timing);
+    const result = resolveTiming(timing, {
+      reference: now,
+      now,
+      settings: await this.settingsOf(caller, body.workspace),
+    });
+    if (!result.ok) throw problemOf('timing', result);
+    const { at, dueAt, skip, explanation, notes } = result;
+    return { at: formatInstant(at), dueAt: formatInstant(dueAt), skip, explanation, notes };
+  }
+
+  @Post('occurrences')
+  @Allow('viewer')
+  @ApiOperation({ summary: "List a schedule's next occurrences" })
+  @Returns(occurrencesSchema)
+  async occurrences(
+    @Caller() caller: Principal,
+    @Body({ schema: occurrencesRequestSchema }) body: OccurrencesRequest,
+  ): Promise<OccurrencesAnswer> {
+    const read = readSchedule(body.schedule, await this.settingsOf(caller, body.workspace));
+    if (!read.ok) throw problemOf('schedule', read);
+    const { occurrences, dropped } = previewSchedule(read.schedule, body.after ?? this.database.now(), body.count);
+    return {
+      description: read.schedule.description,
+      timezone: read.schedule.timezone,
+      occurrences: occurrences.map((entry) => ({ ...entry, at: formatInstant(entry.at) })),
+      dropped: dropped.map((entry) => ({ ...entry, at: formatInstant(entry.at) })),
+    };
+  }
+
+  private async settingsOf({ workspace }: Principal, overrides: TimeSettings | undefined): Promise<TimeSettings> {
+    return { ...(await this.catalog.latest()).get(workspace)?.settings, ...overrides };
+  }
+}
+
+function problemOf(root: string, { code, message, field }: Refusal): Problem {
+  return new Problem(422, code, message, [{ path: field ? `${root}.${field}` : root, code, message }]);
+}
+
+function refuseTokens(root: string, keys: object): void {
+  const [field] = Object.entries(keys).find(([, value]) => /\{[{%]/.test(JSON.stringify(value))) ?? [];
+  if (field === undefined) return;
+  const message = `"${field}" holds a token, and a preview has no run to fill it from. Put a sample value in its place, or simulate the workflow.`;
+  throw problemOf(root, { ok: false, code: 'unreadable', message, field });
+}

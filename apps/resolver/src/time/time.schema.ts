@@ -1,0 +1,54 @@
+import { instantSchema, scheduleSchema, timeSettingsSchema, timingSchema } from '@morrow/time';
+import { z } from 'zod';
+
+const MOST_OCCURRENCES = 1000;
+
+const instant = z.iso.datetime();
+const local = z.string().describe("What the zone's clock shows, such as Sunday 2027-03-14 03:30.");
+const workspace = timeSettingsSchema
+  .extend({
+    // Checked when it is used, so that a bad one is refused as `bad_timezone` like any other.
+    timezone: z.string().optional(),
+    vars: z.record(z.string(), z.unknown()).optional().describe('Ignored: a preview renders no tokens.'),
+  })
+  .optional()
+  .describe("Each key given replaces the workspace's own, for this request alone.");
+
+export const resolveRequestSchema = z
+  .strictObject({ timing: timingSchema, now: instantSchema.optional(), workspace })
+  .meta({ id: 'ResolveRequest' });
+
+export const resolutionSchema = z
+  .object({
+    at: instant.describe('The instant worked out, even when it is past.'),
+    dueAt: instant.describe('When the wait would end: `at`, unless that is past and the window is shut at present.'),
+    skip: z.boolean().describe('Whether `ifPast: skip` would skip the step.'),
+    explanation: z.array(z.string()),
+    notes: z.array(z.object({ code: z.string(), message: z.string() })),
+  })
+  .meta({ id: 'Resolution' });
+
+export const occurrencesRequestSchema = z
+  .strictObject({
+    schedule: scheduleSchema,
+    after: instantSchema.optional(),
+    count: z.int().min(1).max(MOST_OCCURRENCES).default(5),
+    workspace,
+  })
+  .meta({ id: 'OccurrencesRequest' });
+
+export const occurrencesSchema = z
+  .object({
+    description: z.string(),
+    timezone: z.string(),
+    occurrences: z.array(z.object({ at: instant, local, clockChange: z.enum(['repeated', 'shifted']).optional() })),
+    dropped: z
+      .array(z.object({ at: instant, local, reason: z.enum(['skipped', 'repeated']), message: z.string() }))
+      .describe('What clock changes take away, up to the last occurrence listed.'),
+  })
+  .meta({ id: 'Occurrences' });
+
+export type ResolveRequest = z.output<typeof resolveRequestSchema>;
+export type ResolutionAnswer = z.output<typeof resolutionSchema>;
+export type OccurrencesRequest = z.output<typeof occurrencesRequestSchema>;
+export type OccurrencesAnswer = z.output<typeof occurrencesSchema>;

@@ -1,0 +1,54 @@
+import type { Instant } from '../instant.js';
+import { formatWall } from '../wall.js';
+import { wallAt } from '../zone.js';
+import type { Recurrence } from './recurrence.js';
+
+export interface Occurrence {
+  at: Instant;
+  /** What the zone's clock shows, as `Sunday 2027-03-14 03:30`. */
+  local: string;
+  /** `repeated`: the clock shows this time twice. `shifted`: its own time was skipped. */
+  clockChange?: 'repeated' | 'shifted';
+}
+
+export interface DroppedOccurrence {
+  /** Where it would have fallen among the occurrences. */
+  at: Instant;
+  local: string;
+  reason: 'skipped' | 'repeated';
+  message: string;
+}
+
+export interface SchedulePreview {
+  occurrences: Occurrence[];
+  /** What clock changes take away between `after` and the last of the occurrences. */
+  dropped: DroppedOccurrence[];
+}
+
+const WHY_DROPPED = {
+  skipped: 'A clock change skips this time, so it does not occur. dst.skipped: shift would move it forward.',
+  repeated: 'A clock change repeats this time, and dst.repeated: once keeps only the first.',
+};
+
+export function previewSchedule(recurrence: Recurrence, after: Instant, count: number): SchedulePreview {
+  const found = new Map<Instant, Occurrence>();
+  const dropped: DroppedOccurrence[] = [];
+  let settled = 0;
+  for (const { wall, at, skipped, again, occurrences } of recurrence.matches(after)) {
+    const clockChange = skipped ? 'shifted' : again === undefined ? undefined : 'repeated';
+    for (const instant of occurrences.filter((occurrence) => occurrence > after)) {
+      const local = formatWall(wallAt(instant, recurrence.zone));
+      if (!found.has(instant)) found.set(instant, { at: instant, local, ...(clockChange && { clockChange }) });
+    }
+    const reason = skipped ? 'skipped' : 'repeated';
+    const lost = skipped ? at : again;
+    if (lost !== undefined && lost > after && !occurrences.includes(lost)) {
+      dropped.push({ at: lost, local: formatWall(wall), reason, message: WHY_DROPPED[reason] });
+    }
+    // No later match occurs before a first showing, so `count` of those settle the list.
+    if (!skipped && at > after && ++settled >= count) break;
+  }
+  const occurrences = [...found.values()].sort((a, b) => a.at - b.at).slice(0, count);
+  const last = occurrences.at(-1)?.at ?? after;
+  return { occurrences, dropped: dropped.filter(({ at }) => at <= last) };
+}

@@ -1,0 +1,61 @@
+import type { Instant } from '../instant.js';
+import { memo } from '../memo.js';
+import type { Zone } from '../zone.js';
+
+/** Abbreviations with one common meaning, in hours ahead of UTC. They mean that offset all year. */
+// prettier-ignore
+export const OFFSETS: ReadonlyMap<string, number> = new Map(Object.entries({
+  utc: 0, ut: 0, gmt: 0, z: 0, zulu: 0,
+  est: -5, edt: -4, cdt: -5, mst: -7, mdt: -6, pst: -8, pdt: -7, akst: -9, akdt: -8, hst: -10, hdt: -9,
+  adt: -3, nst: -3.5, ndt: -2.5, brt: -3,
+  wet: 0, west: 1, cet: 1, cest: 2, mez: 1, mesz: 2, eet: 2, eest: 3, msk: 3, trt: 3, idt: 3,
+  wat: 1, sast: 2, pkt: 5, npt: 5.75, ict: 7, wib: 7, hkt: 8, sgt: 8, myt: 8, pht: 8, jst: 9, kst: 9,
+  awst: 8, acst: 9.5, acdt: 10.5, aest: 10, aedt: 11, nzst: 12, nzdt: 13,
+}));
+
+/** Names that follow a region's clock through the year. */
+// prettier-ignore
+export const REGIONS: ReadonlyMap<string, string> = new Map(Object.entries({
+  et: 'America/New_York', ct: 'America/Chicago', mt: 'America/Denver', pt: 'America/Los_Angeles',
+  eastern: 'America/New_York', central: 'America/Chicago', mountain: 'America/Denver', pacific: 'America/Los_Angeles',
+}));
+
+/** Abbreviations that several places share, and those that are also words. */
+// prettier-ignore
+export const SHARED: ReadonlyMap<string, RegExp> = new Map(Object.entries({
+  cst: /^(?:Central|China|Taipei|Taiwan|Cuba) Standard/,
+  ist: /^(?:India|Israel|Irish) Standard/,
+  bst: /^(?:British Summer|Bangladesh Standard)/,
+  ast: /^(?:Atlantic|Arabian) Standard/,
+  gst: /^(?:Gulf Standard|South Georgia)/,
+  sst: /^(?:Singapore|Samoa|American Samoa) Standard/,
+  cat: /^Central Africa/,
+  eat: /^East Africa/,
+  art: /^Argentina/,
+}));
+
+/** Names in full, as JavaScript and Java print them, with the offset in hours that each stands for. */
+// prettier-ignore
+export const FULL_NAMES: ReadonlyMap<string, number> = new Map(Object.entries({
+  'coordinated universal': 0, 'greenwich mean': 0, 'british summer': 1, 'india standard': 5.5, 'china standard': 8,
+  'japan standard': 9, 'central european standard': 1, 'central european summer': 2,
+  'eastern standard': -5, 'eastern daylight': -4, 'central standard': -6, 'central daylight': -5,
+  'mountain standard': -7, 'mountain daylight': -6, 'pacific standard': -8, 'pacific daylight': -7,
+}));
+
+/** The Crown Dependencies keep London's clock, but Intl has no name for their summer time. */
+const AS_LONDON = /^Europe\/(?:Jersey|Guernsey|Isle_of_Man)$/i;
+
+const namer = memo(128, (zone: string) => {
+  const timeZone = AS_LONDON.test(zone) ? 'Europe/London' : zone;
+  return new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'long' });
+});
+
+/** Whether `zone` goes by a shared abbreviation at an instant. */
+export function goesBy(zone: Zone, abbreviation: string, at: Instant): boolean {
+  if (zone.fixed) return false;
+  const name = namer(zone.name)
+    .formatToParts(at)
+    .find((part) => part.type === 'timeZoneName');
+  return SHARED.get(abbreviation)?.test(name?.value ?? '') ?? false;
+}

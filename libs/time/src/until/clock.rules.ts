@@ -1,0 +1,87 @@
+import { NO_TIME } from '../duration.js';
+import { quote, refuse } from '../refusal.js';
+import { FIXED_WORDS, MONTH, NUMBER_WORD, numberFrom } from '../vocabulary.js';
+import { fractionMs, MINUTE, SECOND } from '../wall.js';
+import { rule, type ClockPart, type Parts, type Rule } from './parts.js';
+
+// Times of day, in digits and in words.
+
+export function stateClock(parts: Parts, clock: ClockPart, written: string, wellFormed = true): void {
+  const { hour, ms, meridiem } = clock;
+  const exists = meridiem ? hour <= 12 && (hour > 0 || meridiem === 'am') : hour < 24 || (hour === 24 && ms === 0);
+  if (!exists || !wellFormed) {
+    refuse('unreadable', `${quote(written)} is not a time of day. Write it like 14:30 or 2:30pm.`);
+  }
+  const { modifier } = parts.stated;
+  if (modifier && modifier.ms !== 0) {
+    refuse('ambiguous', `In ${quote(parts.text)} it is unclear what is added to what. Put the signed duration last.`);
+  }
+  parts.state('clock', clock, written);
+}
+
+const meridiemOf = (text: string | undefined): ClockPart['meridiem'] =>
+  text ? (text.includes('a') ? 'am' : 'pm') : undefined;
+
+function inDigits(parts: Parts, groups: (string | undefined)[], written: string): void {
+  const [hour, minute, second] = [Number(groups[0]), Number(groups[1] ?? 0), Number(groups[2] ?? 0)];
+  const said = meridiemOf(groups[4]);
+  // "14:30 PM" says the same thing twice.
+  const meridiem = hour > 12 && said === 'pm' ? undefined : said;
+  const clock = { hour, ms: minute * MINUTE + second * SECOND + fractionMs(groups[3]), meridiem };
+  const leapSecond = minute === 59 && second === 60;
+  stateClock(parts, clock, written, minute < 60 && (second < 60 || leapSecond));
+}
+
+/** A leading zero, or an hour past 12, shows a 24-hour clock. */
+export function spokenHour(hour: string, meridiem?: string, ms = 0): ClockPart {
+  return { hour: numberFrom(hour), ms, meridiem: meridiemOf(meridiem), spoken: !hour.startsWith('0') };
+}
+
+const MERIDIEM = String.raw`( ?[ap]\.? ?m(?![a-z])\.?|[ap](?![a-z]))`;
+const HOUR = String.raw`(\d\d?|${NUMBER_WORD})`;
+const O_CLOCK = "(?: ?o'? ?clock)";
+/** A zone may follow with no space. */
+const DIGITS_END = String.raw`(?!\d|:\d)`;
+const WORD = [...FIXED_WORDS.keys()].sort((a, b) => b.length - a.length).join('|');
+
+export const CLOCK_RULES: Rule[] = [
+  // SQL Server puts a colon before the milliseconds, and Python's logs a comma.
+  rule(
+    String.raw`t?(\d\d?):(\d\d)(?::(\d\d)(?:(?:[.,]|:(?=\d{3}))(\d+))?)?(?:${MERIDIEM}| ?(?:hrs|h|uhr)\b|${O_CLOCK})?`,
+    inDigits,
+    DIGITS_END,
+  ),
+  // Alone, 10.11 could as well be a date.
+  rule(
+    String.raw`(?:at )?(\d\d?)\.(\d\d)(?:\.(\d\d)(?:[.,](\d+))?)?${MERIDIEM}?`,
+    (parts, groups, written) => {
+      const [, , seconds, , meridiem] = groups;
+      const surelyTime =
+        seconds ?? meridiem ?? parts.stated.day ?? parts.stated.weekday ?? parts.stated.year ?? /^at/i.exec(written);
+      return surelyTime !== null && inDigits(parts, groups, written);
+    },
+    String.raw`(?!\.?\d)`,
+  ),
+  rule(String.raw`(?:t|(?<=^\d{8}[ _]?)(?=\d{6}))(\d\d)(?:(\d\d)(?:(\d\d)(?:[.,](\d+))?)?)?`, inDigits, DIGITS_END),
+  rule(String.raw`(\d\d?)(\d\d)()()${MERIDIEM}`, inDigits),
+  rule(
+    String.raw`(?:at )?(?:a )?(half|quarter) (past|after|to) ${HOUR}${MERIDIEM}?`,
+    (parts, [part, direction, hour = '', meridiem], written) => {
+      const ms = (part === 'half' ? 30 : 15) * (direction === 'to' ? -MINUTE : MINUTE);
+      stateClock(parts, spokenHour(hour, meridiem, ms), written);
+    },
+  ),
+  rule(`${HOUR}(?:${O_CLOCK}?${MERIDIEM}|${O_CLOCK})`, (parts, [hour = '', meridiem], written) =>
+    stateClock(parts, spokenHour(hour, meridiem), written),
+  ),
+  rule(
+    String.raw`(?:at |@ ?)${HOUR}(?![:./-]\d| ?(?:[ap]\.? ?m\b|o'? ?clock)|[ -](?:of )?${MONTH}\b)`,
+    (parts, [hour = ''], written) => stateClock(parts, spokenHour(hour), written),
+  ),
+  rule(`(?:(this |last )|in the )?(${WORD})`, (parts, [which, name = ''], written) => {
+    const word = FIXED_WORDS.get(name);
+    if (!word || (which === 'last ' && name !== 'night')) return false;
+    if (which) parts.state('day', { kind: 'fromToday', by: { ...NO_TIME, days: which === 'last ' ? -1 : 0 } }, written);
+    return parts.state(word.half === 'midnight' ? 'midnight' : 'word', word, written);
+  }),
+];
