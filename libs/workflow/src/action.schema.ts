@@ -8,7 +8,7 @@ export const text = z.string();
 export const jsonSchema = z.unknown() as z.ZodType<Json>;
 export const jsonObjectSchema = z
   .unknown()
-  .refine((value) => isJsonObject(value as Json), 'Expected a mapping of names to values.')
+  .refine((value) => isJsonObject(value), 'Expected a mapping of names to values.')
   .meta({ type: 'object' }) as z.ZodType<JsonObject>;
 
 const secretSchema = z.strictObject({ secret: text.min(1).describe('The name of a stored secret') });

@@ -45,7 +45,7 @@ export const spendOnText = (length: number): void => spend(1 + length / CHARACTE
 /** Pays for a value in full, since a list that holds itself twice over is small in memory and huge in print. */
 export function spendOn(value: unknown): void {
   if (typeof value === 'string') return spendOnText(value.length);
-  spend(1);
+  spend(typeof value === 'bigint' ? value.toString(16).length : 1);
   if (typeof value === 'object' && value !== null) for (const member of Object.values(value)) spendOn(member);
 }
 

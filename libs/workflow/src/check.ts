@@ -3,6 +3,7 @@ import { toProblem, type CheckOptions, type Finding, type Rejected } from './pro
 import { checkRedirects } from './rules/redirect.rules.js';
 import { checkRunLimit } from './rules/run-limit.rules.js';
 import { checkStructure } from './rules/structure.rules.js';
+import { follow } from './schema.problems.js';
 import { readShape, refused, tooLargeDocument, type Shaped, type SourceText } from './shape.js';
 import { Compilation, Site } from './site.js';
 import { compileAt, idsIn } from './workflow.compiler.js';
@@ -15,18 +16,27 @@ const distinct = (findings: Finding[]): Finding[] => [
   ...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(),
 ];
 
+/** Counted before anything else, so that the refusal is quick. */
+function hasTooManySteps(document: unknown): boolean {
+  const found = [document];
+  for (const block of found) {
+    const steps = follow(block, ['steps']);
+    if (!Array.isArray(steps)) continue;
+    if (found.length - 1 + steps.length > LIMITS.workflowSteps) return true;
+    found.push(...(steps as unknown[]));
+  }
+  return false;
+}
+
 function check(value: unknown, options: CheckOptions, source?: SourceText): Shaped<WorkflowDocument> {
+  if (hasTooManySteps(value)) {
+    return refused('too_large', `The workflow has more than the limit of ${LIMITS.workflowSteps} steps.`, ['steps']);
+  }
   const shaped = readShape(workflowSchema, value, LIMITS.workflowBytes, source);
   if (!shaped.ok) return shaped;
   const document = shaped.value;
   if (Buffer.byteLength(documentText(document)) > LIMITS.workflowBytes) return tooLargeDocument();
-  const ids = idsIn(document.steps);
-  if (ids.length > LIMITS.workflowSteps) {
-    return refused('too_large', `The workflow has ${ids.length} steps, and the limit is ${LIMITS.workflowSteps}.`, [
-      'steps',
-    ]);
-  }
-  const site = new Site(new Compilation(options, new Set(ids)));
+  const site = new Site(new Compilation(options, new Set(idsIn(document.steps))));
   const { findings } = site.compilation;
   checkStructure(site, document.steps);
   const workflow = compileAt(site, document);

@@ -10,7 +10,7 @@ export type Wait = Exclude<WaitDocument, string>;
 
 /** The one form of a wait: a bare duration is a `for`, and an empty timing is one minute. */
 export function waitOf(written: TimeoutDocument): Wait {
-  if (typeof written === 'string' || 'amount' in written || 'unit' in written) return { for: written as Timing['for'] };
+  if (typeof written === 'string' || 'amount' in written || 'unit' in written) return { for: written };
   const isEmpty = Object.keys(written).every((key) => key === 'from' || key === 'queue');
   return isEmpty ? { for: '1 minute', ...written } : (written as Wait);
 }

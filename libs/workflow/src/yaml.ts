@@ -1,4 +1,3 @@
-import { LIMITS } from '@morrow/contracts';
 import { parseJson, type Json } from '@morrow/json';
 import {
   isAlias,
@@ -40,6 +39,8 @@ class Unreadable extends Error {
 const QUOTE_TOKEN =
   'YAML reads a bare "{" as the start of a mapping. Put text with tokens in quotes: "{{ event.id }}".';
 const JSON_NUMBER = /^-?(0|[1-9]\d*)?(\.\d*)?([eE][+-]?\d+)?$/;
+/** The parser takes about a second for each 256 KiB of the densest text. */
+const LONGEST_YAML = 1024 * 1024;
 const ALIAS_ALLOWANCE = 500_000;
 
 const offsetOf = (node: unknown): number => (node as Node | null)?.range?.[0] ?? 0;
@@ -136,7 +137,7 @@ function syntaxMessage(error: YAMLError, text: string): string {
 }
 
 /** Reads YAML, and so JSON, without losing digits or keys. */
-export function parseYaml(given: string, bytes: number = LIMITS.requestBytes): ParsedYaml | Rejected {
+export function parseYaml(given: string, bytes: number = LONGEST_YAML): ParsedYaml | Rejected {
   if (Buffer.byteLength(given) > bytes) {
     const message = `The document is larger than the limit of ${bytes / 1024} KiB.`;
     return { ok: false, errors: [{ path: '', code: 'too_large', message, line: 1, column: 1 }] };

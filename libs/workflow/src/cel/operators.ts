@@ -90,12 +90,12 @@ export const OPERATORS = {
   '<=': (a, b) => order('<=', a, b) <= 0,
   '>': (a, b) => order('>', a, b) > 0,
   '>=': (a, b) => order('>=', a, b) >= 0,
-  in(a, b) {
+  in: (a, b) => {
     if (Array.isArray(b)) return b.some((item) => equal(a, item));
     if (typeof b === 'string') return asText(b).includes(asText(a));
     return isMap(b) ? Object.hasOwn(b, keyOf(a)) : mismatch('in', a, b);
   },
-  '+'(a, b) {
+  '+': (a, b) => {
     if (typeof a === 'string' && typeof b === 'string') return asText(a) + asText(b);
     if (Array.isArray(a) && Array.isArray(b)) {
       spend(a.length + b.length);
@@ -104,7 +104,7 @@ export const OPERATORS = {
     if (b instanceof Span) return a instanceof Span ? new Span(a.ms + b.ms) : new Timestamp(asTimestamp(a).ms + b.ms);
     return a instanceof Span ? new Timestamp(a.ms + asTimestamp(b).ms) : add(a, b);
   },
-  '-'(a, b) {
+  '-': (a, b) => {
     if (b instanceof Span) return a instanceof Span ? new Span(a.ms - b.ms) : new Timestamp(asTimestamp(a).ms - b.ms);
     if (a instanceof Timestamp || b instanceof Timestamp) return new Span(asTimestamp(a).ms - asTimestamp(b).ms);
     return subtract(a, b);

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from '@morrow/json';
 import { formatInstant, parseInstant } from '@morrow/time';
-import { spend, spendOnText } from '../budget.js';
+import { spend, spendOn, spendOnText } from '../budget.js';
 import { quote, StepFailure } from '../failure.js';
 
 export class Timestamp {
@@ -31,7 +31,7 @@ export const isNumeric = (value: unknown): value is number | bigint =>
   typeof value === 'number' || typeof value === 'bigint';
 
 export const isMap = (value: Value | undefined): value is Members =>
-  isJsonObject(value as Json) && !(value instanceof Timestamp || value instanceof Span || value instanceof Type);
+  isJsonObject(value) && !(value instanceof Timestamp || value instanceof Span || value instanceof Type);
 
 export function typeName(value: Value): string {
   if (value === null) return 'null_type';
@@ -77,7 +77,8 @@ export const keyOf = (value: Value): string =>
 
 export function toJson(value: Value): Json {
   if (typeof value === 'string') return asText(value);
-  spend(1);
+  if (typeof value === 'bigint') spendOn(value);
+  else spend(1);
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   if (value === null || typeof value !== 'object') return value;
   if (Array.isArray(value)) return value.map(toJson);

@@ -1,5 +1,15 @@
 import { isJsonObject, stringifyJson, type Json } from '@morrow/json';
-import { CaptureTag, Context, Liquid, toValue, toValueSync, type Emitter, type Template } from 'liquidjs';
+import {
+  CaptureTag,
+  Context,
+  defaultOperators,
+  Liquid,
+  Token,
+  toValue,
+  toValueSync,
+  type Emitter,
+  type Template,
+} from 'liquidjs';
 import { countPrinted, spend, spendOn, spendOnText } from '../budget.js';
 import type { Scope } from '../compiled.js';
 import { StepFailure } from '../failure.js';
@@ -55,7 +65,22 @@ class PieceCaptureTag extends CaptureTag {
   }
 }
 
+/** Comparing and searching lists take time in proportion to their size. */
+const operators = Object.fromEntries(
+  Object.entries(defaultOperators).map(([sign, operator]) => {
+    const paid = (...operands: [unknown, unknown, Context]): unknown => {
+      if (sign === 'contains' || operands.slice(0, 2).every(Array.isArray)) spendOn(operands[0]);
+      return (operator as (...given: unknown[]) => unknown)(...operands);
+    };
+    return [sign, paid];
+  }),
+) as typeof defaultOperators;
+
+// Analysis asks for the position of every variable, each found by a scan from the start. Nothing here uses them.
+Token.prototype.getPosition = () => [1, 1];
+
 export const engine = new Liquid({
+  operators,
   templates: {},
   strictFilters: true,
   ownPropertyOnly: true,
@@ -119,7 +144,7 @@ const OWN_FILTERS: Record<string, FilterHandler> = {
   sum: (value, key) =>
     listOf(value)
       .map((member) =>
-        typeof key === 'string' && isJsonObject(member as Json) ? (member as Record<string, Json>)[key] : member,
+        typeof key === 'string' && isJsonObject(member) ? (member as Record<string, Json>)[key] : member,
       )
       .reduce((total, member) => plus(total, member ?? 0), 0),
   newline_to_br: (value) =>

@@ -35,7 +35,7 @@ export class Captured extends Drop {
 export function printed(value: unknown): string {
   if (typeof value === 'string') return countPrinted(value);
   if (value === null) return '';
-  if (typeof value !== 'object') return countPrinted(`${value as number | bigint | boolean}`);
+  if (typeof value === 'number' || typeof value === 'boolean') return countPrinted(String(value));
   spendOn(value);
   return countPrinted(stringifyJson(value));
 }

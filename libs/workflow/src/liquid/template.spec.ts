@@ -34,6 +34,8 @@ describe('tokens in text', () => {
       '{% assign a = event.data.name | upcase %}{% capture b %}<{{ a }}>{% endcapture %}{{ b }}{{ b | size }}',
       '<ANN>5',
     ],
+    [`{% if event.data.long == ${LONG} %}{{ 1 | plus: ${LONG} }}{% endif %}`, `${LONG + 1n}`],
+    ['{% if event.data.list contains "a" and not event.data.no %}a{% endif %}', 'a'],
     ['{% raw %}{{ as written }}{% endraw %}', '{{ as written }}'],
     ['{{ event.data.list | where: "b" | map: "b" | first }}', `${LONG}`],
     [

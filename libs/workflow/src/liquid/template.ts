@@ -6,6 +6,7 @@ import {
   Output,
   toValueSync,
   TypeGuards,
+  Value,
   type StaticAnalysis,
   type Template,
 } from 'liquidjs';
@@ -15,6 +16,7 @@ import { suggestion } from '../nearest.js';
 import type { Render, Site } from '../site.js';
 import { isVariable, VARIABLES } from '../variables.js';
 import { engine, NoValue, renderPieces, ScopeContext, TokenValue, valueOf } from './engine.js';
+import { narrowed } from './number.filters.js';
 import { joined, printed, type Piece } from './pieces.js';
 
 const PLAIN_TOKEN = /\{\{\s*([a-z_]+(?:\.[A-Za-z_][\w-]*)*)\s*\}\}/;
@@ -67,6 +69,18 @@ function* everyTemplate(templates: Template[]): Generator<Template> {
   }
 }
 
+/** Liquid reads every number as a double. */
+function keepDigits(template: Template): void {
+  const tokens = [...(template.arguments?.() ?? [])].flatMap((argument): unknown[] =>
+    argument instanceof Value
+      ? [...argument.initial.postfix, ...argument.filters.flatMap((filter) => filter.args.flat())]
+      : [argument],
+  );
+  for (const token of tokens.filter(TypeGuards.isNumberToken)) {
+    if (/^-?\d+$/.test(token.getText())) Object.assign(token, { content: narrowed(BigInt(token.getText())) });
+  }
+}
+
 function syntaxFailure(error: unknown): StepFailure {
   const message = messageOf(error)
     .replace(/, line:\d+, col:\d+$/, '')
@@ -88,6 +102,7 @@ function parse(site: Site, text: string, redundantFilters: readonly string[]): T
   }
   site.varies();
   const all = [...everyTemplate(templates)];
+  all.forEach(keepDigits);
   const { globals, locals } = analyze(templates);
   const ownNames = [...Object.keys(locals), ...all.flatMap((template) => [...(template.blockScope?.() ?? [])])];
   // An `assign` may sit in a branch that is not taken, so a name that it hides may still be read from the scope.
