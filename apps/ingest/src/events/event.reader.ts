@@ -57,8 +57,7 @@ export function readEvent(envelope: Envelope, carried: Carried, report: Report):
     id: keyOf(envelope, 'id', report),
     source: keyOf(envelope, 'source', report) ?? DEFAULT_SOURCE,
     type: keyOf(envelope, 'type', report) ?? carried.sampleType ?? '',
-    subject:
-      keyOf(envelope, 'subject', report) ?? (carried.subject ? checked(carried.subject, 'key', report) : undefined),
+    subject: keyOf(envelope, 'subject', report) ?? subjectFromKey(carried.subject, report),
     time: typeof time === 'string' && time ? time : undefined,
     data,
     extensions: encoded ? { ...extensions, dataencoding: 'base64' } : extensions,
@@ -89,6 +88,14 @@ function keyOf(envelope: Envelope, name: string, report: Report): string | undef
   const written = envelope.texts.get(name) ?? '';
   if (/e/i.test(written)) report(name, 'inexact', 'A number in this notation may have lost digits. Send it as text.');
   return checked(written.replace(/\.0+$/, ''), name, report);
+}
+
+/** A binary key arrives with replacement characters, and would merge subjects that are not the same. */
+function subjectFromKey(key: string | undefined, report: Report): string | undefined {
+  if (!key) return undefined;
+  if (!/[\0\ufffd]/.test(key)) return checked(key, 'key', report);
+  report('key', 'bad_character', "The record's key is not text, so the event must name its subject.");
+  return undefined;
 }
 
 function checked(key: string, name: string, report: Report): string {

@@ -204,7 +204,9 @@ describe('a redirect', () => {
     await api.publish('clicked', { steps: [{ id: 'go', redirect }] });
     await api
       .get(Database)
-      .query(`insert into resolver.subjects (workspace, id, attributes) values ('default', 'u1', '{"plan":"pro"}')`);
+      .query(
+        `insert into resolver.entries (workspace, shelf, key, value) values ('default', 'subjects', 'u1', '{"plan":"pro"}')`,
+      );
     const click = async (subject) => (await send({ type: 'clicked', subject, data: { q: 'a&b' } })).body.redirect;
     expect(await click('u1')).toBe('https://shop.example/pro?q=a%26b');
     expect(await click('u2')).toBe('https://shop.example/free?q=a%26b');

@@ -38,6 +38,7 @@ it.each([
   [null, {}, /empty/],
   ['\0\0{', {}, /JSON/],
   ['{"type":"a"}', { key: '\0\0\0\x07' }, /^key: /],
+  ['{"type":"a"}', { key: Buffer.from([0xff, 0x41]).toString() }, /^key: .*not text/],
   ['{"typ":"a"}', {}, /Did you mean "type"/],
 ])('says why %j is no event', (value, more, reason) => {
   expect(readRecord(record(value, more))).toEqual({ ok: false, reason: expect.stringMatching(reason) });

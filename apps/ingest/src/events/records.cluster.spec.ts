@@ -28,13 +28,15 @@ afterAll(async () => {
 
 it('takes records in order, sets a bad one aside and goes on', async () => {
   const { headers, body } = Binding.binary(new CloudEvent({ id: 'b', type: 'paid', source: '/shop', data: { n: 2 } }));
+  // The SDK lists unset attributes too, which kafkajs cannot encode.
+  const given = Object.fromEntries(Object.entries(headers).filter(([, value]) => value !== undefined));
   const [{ logAppendTime }] = await producer.send({
     topic: `${topics.prefix}.events`,
     messages: [
       { key: 'u1', value: '{"type":"paid","data":{"n":12345678901234567890}}', timestamp: '1000' },
       { key: 'u1', value: '{"type":' },
       { key: 'u1', value: null },
-      { key: 'u1', value: typeof body === 'string' ? body : JSON.stringify(body), headers },
+      { key: 'u1', value: typeof body === 'string' ? body : JSON.stringify(body), headers: given },
     ],
   });
   const acceptedAt = Number(logAppendTime);
@@ -44,7 +46,7 @@ it('takes records in order, sets a bad one aside and goes on', async () => {
   ]);
   expect(await api.take('dead-letters')).toMatchObject([
     { workspace: 'default', topic: 'events', reason: expect.stringContaining('JSON') },
-    { workspace: 'default', topic: 'events', reason: expect.stringContaining('JSON') },
+    { workspace: 'default', topic: 'events', reason: expect.stringContaining('empty') },
   ]);
 });
 

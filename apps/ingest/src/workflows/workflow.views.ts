@@ -59,7 +59,7 @@ function summaryOf(row: SummaryRow, settings: TimeSettings | undefined): Summary
   return {
     name,
     description: shown.description,
-    trigger: shown.trigger as JsonObject,
+    trigger: shown.trigger,
     triggerSentence: describeTrigger(shown, settings),
     enabled,
     version,

@@ -45,7 +45,7 @@ export async function findOrStartWorkflow(change: Change, id: WorkflowId): Promi
     'workflows',
     await manager.countBy(WorkflowEntity, { workspace: id.workspace, draftSource: Not(IsNull()) }),
   );
-  return blankRow(id, (row as WorkflowRow | null)?.version ?? 0, change);
+  return blankRow(id, row?.version ?? 0, change);
 }
 
 export async function writeWorkflow(tx: Tx, row: WorkflowRow): Promise<void> {
