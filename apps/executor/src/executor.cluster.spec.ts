@@ -123,10 +123,12 @@ it('repeats the call of an executor that lost its lease, within the throttle', a
   const attempt = webhook(receiver.url, {}, { throttle: { key: 'lost', limit: 1, perMs: 1500 } });
   await a.admit([attempt]);
   await receiver.untilHits('/');
+  const [{ last }] = await a.database.query<{ last: number }>('select max(id) as last from executor.leases');
   for (const executor of [a, b]) executor.get(Lease).lapse();
   await until('the call to be cut off', () => a.get(Dispatcher).running + b.get(Dispatcher).running === 0);
   const endedAt = Date.now();
-  await a.database.query('delete from executor.leases');
+  // Only the lapsed ones: either executor may have taken a new lease already.
+  await a.database.query('delete from executor.leases where id <= $1', [last]);
   expect(await a.outcomes([attempt])).toMatchObject([{ status: 200 }]);
   expect(sortedIds(receiver.hits)).toEqual([attempt.actionId, attempt.actionId]);
   expect(receiver.hits[1].at - endedAt).toBeGreaterThanOrEqual(1500);

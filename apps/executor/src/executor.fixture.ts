@@ -69,9 +69,9 @@ export async function startExecutor(env = {}, results: AttemptResult[] = []) {
     return attempts.map((attempt) => resultsOf(attempt)[0].outcome);
   }
 
-  const changeWorkspace = (fields, more = async (_tx, _now): Promise<unknown> => undefined) =>
+  const changeWorkspace = (fields, more?: (tx, now: number) => Promise<unknown>) =>
     catalog.change(async ({ tx, revision, now }) => {
-      await more(tx, now);
+      await more?.(tx, now);
       await tx.manager.update(WorkspaceEntity, { name: workspace }, { ...fields, revision });
     });
 

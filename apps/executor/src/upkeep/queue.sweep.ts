@@ -23,6 +23,8 @@ const LOOK_BACK_MS = 30_000;
 export class QueueSweep {
   private afterEndpoint = '';
   private withdrawnSince: Instant = 0;
+  /** When the walk through the withdrawals that is under way began. */
+  private walkBeganAt?: Instant;
 
   constructor(
     private readonly database: Database,
@@ -38,12 +40,23 @@ export class QueueSweep {
     this.afterEndpoint = endpoints[PAGE.rows - 1] ?? '';
     this.signals.emit('queued', endpoints);
 
-    const withdrawn = anyQueued && (await this.withhold('withdrawn', (tx) => lockWithdrawn(tx, this.withdrawnSince)));
-    if (!withdrawn) this.withdrawnSince = now - LOOK_BACK_MS;
-    if (!anyQueued) return PAUSE_MS;
+    if (!anyQueued) {
+      this.withdrawnSince = now - LOOK_BACK_MS;
+      return PAUSE_MS;
+    }
+    const withdrawn = await this.withholdWithdrawn(now);
     const off = await this.withhold('not_live', (tx) => this.lockSwitchedOff(tx));
     const expired = await this.withhold('expired', (tx) => lockExpired(tx, now));
-    return withdrawn || off || expired ? 0 : PAUSE_MS;
+    return withdrawn.length + off.length + expired.length > 0 ? 0 : PAUSE_MS;
+  }
+
+  /** Each page goes on where the last one ended, so a mass cancel costs no more than its size. */
+  private async withholdWithdrawn(now: Instant): Promise<QueuedRow[]> {
+    this.walkBeganAt ??= now;
+    const rows = await this.withhold('withdrawn', (tx) => lockWithdrawn(tx, this.withdrawnSince));
+    this.withdrawnSince = rows.at(-1)?.at ?? this.walkBeganAt - LOOK_BACK_MS;
+    if (rows.length === 0) this.walkBeganAt = undefined;
+    return rows;
   }
 
   private async lockSwitchedOff(tx: Tx): Promise<QueuedRow[]> {
@@ -57,8 +70,7 @@ export class QueueSweep {
     return off.length > 0 ? lockSwitched(tx, off) : [];
   }
 
-  /** Whether there were any. */
-  private withhold(code: WithheldCode, lock: (tx: Tx) => Promise<QueuedRow[]>): Promise<boolean> {
+  private withhold(code: WithheldCode, lock: (tx: Tx) => Promise<QueuedRow[]>): Promise<QueuedRow[]> {
     return this.database.transaction(async (tx) => {
       const rows = await lock(tx);
       const now = this.database.now();
@@ -66,7 +78,7 @@ export class QueueSweep {
         withheld({ attempt: JSON.parse(body) as Attempt, hasSlot: passed }, code, now),
       );
       await this.settlement.settle(tx, { endings });
-      return rows.length > 0;
+      return rows;
     });
   }
 }

@@ -6,6 +6,8 @@ export interface QueuedRow {
   body: string;
   /** Not behind a throttle: if it has one, it has passed it. */
   passed: boolean;
+  /** When it was withdrawn or expired, or else fell due. */
+  at: Instant;
 }
 
 // Hops along the index from one endpoint to the next, so the cost does not grow with the length of the queues.
@@ -27,27 +29,36 @@ export async function listQueues(db: Queryable, after: string): Promise<{ endpoi
   return row ?? { endpoints: [], throttled: false };
 }
 
-const lockPage = (name: string, source: string): Statement =>
+const lockPage = (name: string, at: string, source: string): Statement =>
   statement(
     name,
-    `select body, passed from (
+    `select body, passed, at from (
        select *, sum(octet_length(body)) over (rows unbounded preceding) - octet_length(body) as ahead
-       from (select a.body, a.throttle is null as passed from ${source} limit ${PAGE.rows} for update of a skip locked) q
+       from (
+         select a.body, a.throttle is null as passed, ${at} as at from ${source}
+         limit ${PAGE.rows} for update of a skip locked
+       ) locked
      ) page where ahead < ${PAGE.bytes}`,
   );
 
 const LOCK_WITHDRAWN = lockPage(
   'executor.lock-withdrawn',
-  `catalog.withdrawals w join executor.attempts a using (run, step) where w.at >= $1 and a.due_at is not null`,
+  'w.at',
+  `catalog.withdrawals w join executor.attempts a using (run, step)
+   where w.at >= $1 and a.due_at is not null order by w.at`,
 );
 
 export const lockWithdrawn = (tx: Queryable, since: Instant): Promise<QueuedRow[]> => tx.query(LOCK_WITHDRAWN, [since]);
 
-const LOCK_EXPIRED = lockPage('executor.lock-expired', `executor.attempts a where a.not_after < $1`);
+const LOCK_EXPIRED = lockPage('executor.lock-expired', 'a.not_after', `executor.attempts a where a.not_after < $1`);
 
 export const lockExpired = (tx: Queryable, now: Instant): Promise<QueuedRow[]> => tx.query(LOCK_EXPIRED, [now]);
 
-const LOCK_SWITCHED = lockPage('executor.lock-switched', `executor.attempts a where a.switches = any($1::text[])`);
+const LOCK_SWITCHED = lockPage(
+  'executor.lock-switched',
+  'a.due_at',
+  `executor.attempts a where a.switches = any($1::text[])`,
+);
 
 export const lockSwitched = (tx: Queryable, switches: readonly string[]): Promise<QueuedRow[]> =>
   tx.query(LOCK_SWITCHED, [switches]);
