@@ -12,10 +12,13 @@ console.error('Starting Kafka, Postgres and five services…');
 let servers, stack;
 try {
   servers = hasSharedServers() ? undefined : await startServers();
+  // On a broker of its own, the topics can have their usual names.
+  if (servers) env.MORROW_TOPIC_PREFIX = 'morrow';
   stack = await startStack({ mode: 'cluster', servers, env, port: Number(MORROW_PORT || 7070) });
   const { url, key } = stack;
   await publishExample(url, key);
   console.log(`\n  Kafka      ${stack.env.KAFKA_BROKERS}, events on ${stack.env.MORROW_TOPIC_PREFIX}.events`);
+  console.log(`  Actions    may reach public addresses and ${stack.env.MORROW_EGRESS_ALLOW}`);
   console.log(`  Logs       ${stack.folder}`);
   welcome({
     url,
