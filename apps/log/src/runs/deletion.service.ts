@@ -51,7 +51,8 @@ export class DeletionService implements OnApplicationBootstrap {
   async clear(workspace: string, workflow: string): Promise<{ removing: boolean }> {
     // Events accepted just before should become runs first. Any that do so later are cancelled as the log hears of them.
     await caughtUp(this.bus, ['triggers', 'log'], AbortSignal.timeout(INTAKE_DEADLINE_MS));
-    const clearing = { workspace, workflow, through: this.database.now() };
+    // Events are stamped to the next whole millisecond.
+    const clearing = { workspace, workflow, through: this.database.now() + 1 };
     await this.database.transaction(async (tx) => {
       await addClearing(tx, clearing);
       this.bus.send(tx, 'commands', [{ kind: 'cancel-runs', workspace, at: clearing.through, of: { workflow } }]);

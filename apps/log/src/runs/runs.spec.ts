@@ -220,7 +220,7 @@ describe('deletion', () => {
     log.obey = () => [];
     await log.takeCommands();
 
-    const [stray, later] = [aRun({ workflow: 'cleared' }), aRun({ workflow: 'cleared', startedAt: Date.now() + 1 })];
+    const [stray, later] = [aRun({ workflow: 'cleared' }), aRun({ workflow: 'cleared', startedAt: Date.now() + 2 })];
     await log.write([...entries, entry(1, stray), entry(1, later)]);
     expect(idsOf(await log.readAll('/v1/runs?workflow=cleared'))).toEqual([later.id]);
     expect(await log.takeCommands()).toContainEqual(expect.objectContaining({ kind: 'cancel-run', run: stray.id }));
