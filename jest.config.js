@@ -48,6 +48,7 @@ export default {
       testMatch: ['<rootDir>/{apps,libs}/*/src/**/*.spec.ts'],
       testPathIgnorePatterns: ['\\.cluster\\.spec\\.ts$'],
     },
+    { ...shared, displayName: 'browser', testMatch: ['<rootDir>/test/browser/*.spec.ts'] },
     endToEnd('e2e', 'embedded'),
     endToEnd('e2e-cluster', 'cluster'),
     {

@@ -1,6 +1,6 @@
 // Bundles what tsc emitted, since esbuild cannot write the decorator metadata that Nest injects by.
 // Chunks are named by their content and old ones stay, so a running server can still load its own; --clean removes them.
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 if (process.argv.includes('--clean')) rmSync('dist', { recursive: true, force: true });
@@ -26,3 +26,6 @@ await build({
   sourcemap: true,
   plugins: [thirdPartyIsExternal],
 });
+
+// The client imports no package, so what tsc emitted is published as it is, with its declarations.
+cpSync('libs/client/dist', 'dist/client', { recursive: true, filter: (path) => !path.endsWith('.tsbuildinfo') });

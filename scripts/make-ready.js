@@ -1,7 +1,7 @@
 // Installs and builds whatever is missing or stale. It runs before any package is installed, so it imports none.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fingerprint } from './fingerprint.js';
 
 const STAMP = '.cache/built';
 const SOURCES = ['apps', 'libs', 'scripts/bundle.js', 'package.json', 'package-lock.json', 'tsconfig.base.json'];
@@ -21,15 +21,6 @@ function isInstalled() {
   );
 }
 
-/** Names, sizes and times of the source files, so that a removed or restored file counts as a change too. */
-function fingerprint(path) {
-  const stats = statSync(path);
-  if (!stats.isDirectory()) return [`${path} ${stats.size} ${stats.mtimeMs}`];
-  return readdirSync(path)
-    .filter((name) => !/^(dist|node_modules)$|\.(spec|fixture)\.ts$/.test(name))
-    .flatMap((name) => fingerprint(join(path, name)));
-}
-
 const [major, minor] = process.versions.node.split('.').map(Number);
 if (major < 20 || (major === 20 && minor < 19)) {
   console.error(`Morrow needs Node.js 20.19 or later, and this is ${process.versions.node}.`);
@@ -41,7 +32,7 @@ if (!isInstalled()) {
   npm('ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 }
 
-const sources = SOURCES.flatMap(fingerprint).join('\n');
+const sources = fingerprint(SOURCES);
 if (!existsSync('dist/main.js') || !existsSync(STAMP) || readFileSync(STAMP, 'utf8') !== sources) {
   console.error('Building…');
   npm('run --silent build');

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ActionsController } from './actions/actions.controller.js';
 import { ReplayService } from './actions/replay.service.js';
+import { ConsoleController } from './console/console.controller.js';
 import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
 import { HistoryConsumer } from './history/history.consumer.js';
 import { RetentionService } from './retention/retention.service.js';
@@ -9,7 +10,14 @@ import { RunsController } from './runs/runs.controller.js';
 import { StatsController } from './stats/stats.controller.js';
 
 @Module({
-  controllers: [HistoryConsumer, RunsController, ActionsController, DeadLettersController, StatsController],
+  controllers: [
+    HistoryConsumer,
+    RunsController,
+    ActionsController,
+    DeadLettersController,
+    StatsController,
+    ConsoleController,
+  ],
   providers: [DeletionService, ReplayService, RetentionService],
 })
 export class LogModule {}

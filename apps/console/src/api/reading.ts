@@ -1,0 +1,75 @@
+import type { AnswerOf, Arguments, InputOf, ItemOf, PagedRoute, QueryOf, Route } from '@morrow/client';
+import { stringifyJson } from '@morrow/client';
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useState } from 'react';
+import { morrow } from './session.js';
+
+export const LIVE_MS = 3000;
+const PAGE_SIZE = 50;
+
+interface Reading {
+  /** Reads again this often while the tab is visible. */
+  everyMs?: number;
+  enabled?: boolean;
+  /** Shows the answer to the previous input until the new one arrives. */
+  keepPrevious?: boolean;
+}
+
+/** Reads any route that changes nothing, a preview by POST included. */
+export function useApi<R extends Route>(
+  route: R,
+  input: InputOf<R>,
+  { everyMs, enabled, keepPrevious }: Reading = {},
+): UseQueryResult<AnswerOf<R>> {
+  return useQuery<unknown>({
+    queryKey: [route, stringifyJson(input)],
+    queryFn: ({ signal }) => morrow().request(route, ...([{ ...input, signal }] as Arguments<R>)),
+    refetchInterval: everyMs,
+    enabled,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+  }) as UseQueryResult<AnswerOf<R>>;
+}
+
+/** Every item of a list that is known to be short. */
+export function useAll<R extends PagedRoute>(route: R): UseQueryResult<ItemOf<R>[]> {
+  return useQuery({
+    queryKey: [route, 'all'],
+    async queryFn({ signal }) {
+      const items: ItemOf<R>[] = [];
+      for await (const item of morrow().items(route, ...([{ signal }] as Arguments<R>))) items.push(item);
+      return items;
+    },
+  });
+}
+
+export interface Cursors {
+  cursor?: string;
+  number: number;
+  forward: (cursor: string) => void;
+  back?: () => void;
+}
+
+/** The way to the present page. It starts afresh whenever `scope` changes. */
+export function useCursors(scope: string): Cursors {
+  const [state, setState] = useState({ scope, trail: [] as string[] });
+  if (state.scope !== scope) setState({ scope, trail: [] });
+  const trail = state.scope === scope ? state.trail : [];
+  return {
+    cursor: trail.at(-1),
+    number: trail.length + 1,
+    forward: (cursor) => setState({ scope, trail: [...trail, cursor] }),
+    back: trail.length > 0 ? () => setState({ scope, trail: trail.slice(0, -1) }) : undefined,
+  };
+}
+
+export interface Pages<Item> {
+  result: UseQueryResult<{ items: Item[]; next: string | null }>;
+  cursors: Cursors;
+}
+
+/** One live page at a time, so that neither the server nor the browser works harder for a longer list. */
+export function usePages<R extends PagedRoute>(route: R, query: QueryOf<R>): Pages<ItemOf<R>> {
+  const cursors = useCursors(stringifyJson(query));
+  const input = { query: { ...query, limit: PAGE_SIZE, cursor: cursors.cursor } } as unknown as InputOf<R>;
+  return { result: useApi(route, input, { everyMs: LIVE_MS }) as Pages<ItemOf<R>>['result'], cursors };
+}

@@ -1,0 +1,80 @@
+import { Morrow } from '@morrow/client';
+import { useSyncExternalStore } from 'react';
+import { queryClient } from './query-client.js';
+
+interface Session {
+  key?: string;
+  /** Why the user was signed out. */
+  notice?: string;
+}
+
+const STORED = 'morrow-key';
+/** Unless the user asks for more, a key lasts as long as the tabs do: a new tab gets it from an open one. */
+const tabs = new BroadcastChannel('morrow-session');
+const listeners = new Set<() => void>();
+let session: Session = {};
+
+function change(next: Session): void {
+  session = next;
+  if (next.key) sessionStorage.setItem(STORED, next.key);
+  else sessionStorage.removeItem(STORED);
+  queryClient.clear();
+  for (const listener of listeners) listener();
+}
+
+export function signIn(key: string, remember = false): void {
+  if (remember) localStorage.setItem(STORED, key);
+  change({ key });
+}
+
+function forget(notice?: string): void {
+  if (localStorage.getItem(STORED) === session.key) localStorage.removeItem(STORED);
+  change({ notice });
+}
+
+export function signOut(): void {
+  tabs.postMessage({ left: session.key });
+  forget();
+}
+
+export function clientFor(key: string): Morrow {
+  return new Morrow({
+    url: new URL('.', location.href).href,
+    key,
+    retries: 0,
+    async fetch(url, request) {
+      const response = await fetch(url, request);
+      if (response.status === 401 && key === session.key) forget('This key is unknown or has been revoked.');
+      return response;
+    },
+  });
+}
+
+/** The client of whoever is signed in. */
+export const morrow = (): Morrow => clientFor(session.key ?? '');
+
+function takeKeyFromAddress(): void {
+  if (!location.hash.startsWith('#key=')) return;
+  const key = new URLSearchParams(location.hash.slice(1).replaceAll('+', '%2B')).get('key');
+  history.replaceState(null, '', '#/');
+  if (key) signIn(key);
+}
+
+export function restoreSession(): void {
+  session = { key: sessionStorage.getItem(STORED) ?? localStorage.getItem(STORED) ?? undefined };
+  takeKeyFromAddress();
+  addEventListener('hashchange', takeKeyFromAddress);
+  tabs.onmessage = ({ data }: MessageEvent<{ asks?: true; offers?: string; left?: string }>) => {
+    if (data.asks && session.key) tabs.postMessage({ offers: session.key });
+    if (data.offers && !session.key) signIn(data.offers);
+    if (data.left && data.left === session.key) forget();
+  };
+  if (!session.key) tabs.postMessage({ asks: true });
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const useSession = (): Session => useSyncExternalStore(subscribe, () => session);

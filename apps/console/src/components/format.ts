@@ -1,0 +1,41 @@
+export const VIEWER_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
+const UNITS = [
+  ['year', 365.25 * DAY_MS],
+  ['day', DAY_MS],
+  ['hour', HOUR_MS],
+  ['minute', 60_000],
+  ['second', 1000],
+] as const;
+
+const relative = new Intl.RelativeTimeFormat('en', { numeric: 'always' });
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** Such as "Fri, Jan 8, 2027, 9:00:00 AM GMT+1", in the viewer's conventions. */
+export function formatInstant(at: string | number, timeZone = VIEWER_ZONE): string {
+  const format =
+    formats.get(timeZone) ??
+    new Intl.DateTimeFormat(undefined, {
+      ...{ weekday: 'short', year: 'numeric', month: 'short', day: 'numeric' },
+      ...{ hour: 'numeric', minute: '2-digit', second: '2-digit', timeZone, timeZoneName: 'short' },
+    });
+  formats.set(timeZone, format);
+  return format.format(new Date(at));
+}
+
+/** Such as "in 3 days" or "5 minutes ago". */
+export function formatDistance(ms: number): string {
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(ms) >= size * (size < DAY_MS ? 1 : 1.5)) ?? [];
+  return unit && size ? relative.format(Math.round(ms / size), unit) : 'just now';
+}
+
+/** Such as "12 ms" or "1.5 hr". */
+export function formatDuration(ms: number): string {
+  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['millisecond', 1];
+  return (ms / size).toLocaleString('en', { style: 'unit', unit, maximumFractionDigits: size > 1 ? 1 : 0 });
+}
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,0 +1,44 @@
+import { Button, Center, Loader, Stack } from '@mantine/core';
+import { ModalsProvider } from '@mantine/modals';
+import type { ReactNode } from 'react';
+import { CallerContext } from '../api/caller.js';
+import { useApi } from '../api/reading.js';
+import { signOut, useSession } from '../api/session.js';
+import { Failure } from '../components/failure.js';
+import { Frame } from './frame.js';
+import { SignInPage } from './sign-in.page.js';
+
+function SignedIn(): ReactNode {
+  const { data: caller, error, refetch } = useApi('GET /v1/me', {});
+  if (caller?.role === 'producer') return <SignInPage notice={PRODUCER} />;
+  if (caller) {
+    return (
+      <CallerContext value={caller}>
+        <ModalsProvider>
+          <Frame />
+        </ModalsProvider>
+      </CallerContext>
+    );
+  }
+  return (
+    <Center component="main" h="100vh">
+      {error ? (
+        <Stack>
+          <Failure error={error} retry={refetch} />
+          <Button variant="default" onClick={signOut}>
+            Sign out
+          </Button>
+        </Stack>
+      ) : (
+        <Loader role="status" aria-label="Signing in" />
+      )}
+    </Center>
+  );
+}
+
+const PRODUCER = 'This is a producer key, which only sends events. Sign in with a viewer, operator or admin key.';
+
+export function App(): ReactNode {
+  const { key, notice } = useSession();
+  return key ? <SignedIn key={key} /> : <SignInPage notice={notice} />;
+}

@@ -1,0 +1,73 @@
+import { useMemo, useSyncExternalStore } from 'react';
+
+type Query = Record<string, string | undefined>;
+
+/** A link within the console: `href(['runs', id])` or `href(['runs'], { workflow })`. */
+export function href(segments: readonly string[], query: Query = {}): string {
+  const search = new URLSearchParams(Object.entries(query).filter((pair): pair is [string, string] => !!pair[1]));
+  return `#/${segments.map(encodeURIComponent).join('/')}${search.size > 0 ? `?${search}` : ''}`;
+}
+
+export function navigate(to: string): void {
+  location.hash = to;
+}
+
+let mayLeave: (() => boolean) | undefined;
+const currentHash = (): string => (location.hash.startsWith('#/') ? location.hash : '#/');
+let shown = currentHash();
+const listeners = new Set<() => void>();
+const pathOf = (hash: string): string => hash.split('?')[0] ?? '';
+
+/** Asks `question` before the user leaves the page or closes the tab, until the returned function is called. */
+export function guardLeaving(question: string): () => void {
+  const hold = (event: Event): void => event.preventDefault();
+  mayLeave = () => confirm(question);
+  addEventListener('beforeunload', hold);
+  return () => {
+    mayLeave = undefined;
+    removeEventListener('beforeunload', hold);
+  };
+}
+
+addEventListener('hashchange', () => {
+  if (pathOf(location.hash) !== pathOf(shown) && mayLeave?.() === false) return history.pushState(null, '', shown);
+  shown = currentHash();
+  for (const listener of listeners) listener();
+});
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function decoded(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+export interface Address {
+  segments: string[];
+  query: Query;
+  /** Changes some of the query without adding to the browser's history. */
+  setQuery: (change: Query) => void;
+}
+
+function addressOf(hash: string): Address {
+  const [path = '', ...search] = hash.slice(2).split('?');
+  return {
+    segments: path.split('/').filter(Boolean).map(decoded),
+    query: Object.fromEntries([...new URLSearchParams(search.join('?'))].filter(([, value]) => value)),
+    setQuery(change) {
+      const { segments, query } = addressOf(currentHash());
+      location.replace(href(segments, { ...query, ...change }));
+    },
+  };
+}
+
+export function useAddress(): Address {
+  const hash = useSyncExternalStore(subscribe, () => shown);
+  return useMemo(() => addressOf(hash), [hash]);
+}

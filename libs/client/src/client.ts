@@ -1,0 +1,83 @@
+import type { AcceptedEvents, NewEvent, ScheduledCall } from './api.generated.js';
+import { type Batch, batchesOf, type Events, identified } from './batches.js';
+import { MorrowError, SendError } from './errors.js';
+import { stringifyJson } from './json.js';
+import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, Route } from './route.js';
+import { type ClientOptions, type Exchange, Transport } from './transport.js';
+import { Waits } from './waits.js';
+
+interface Abortable {
+  signal?: AbortSignal;
+}
+
+export class Morrow {
+  readonly waits = new Waits(this);
+  private readonly transport: Transport;
+
+  constructor(options: ClientOptions) {
+    this.transport = new Transport(options);
+  }
+
+  /** Calls any route, as in `request('GET /v1/runs/{id}', { params: { id } })`. Only a GET is tried again. */
+  request<R extends Route>(route: R, ...[input]: Arguments<R>): Promise<AnswerOf<R>> {
+    return this.transport.exchange(route, (input ?? {}) as Exchange) as Promise<AnswerOf<R>>;
+  }
+
+  /** Every item of a list, a page being read only when it is reached. */
+  async *items<R extends PagedRoute>(route: R, ...[input]: Arguments<R>): AsyncGenerator<ItemOf<R>> {
+    const first = (input ?? {}) as Exchange;
+    let { query } = first;
+    for (;;) {
+      const page = (await this.transport.exchange(route, { ...first, query })) as {
+        items: ItemOf<R>[];
+        next: string | null;
+      };
+      yield* page.items;
+      if (!page.next) return;
+      query = { ...query, cursor: page.next };
+    }
+  }
+
+  /**
+   * Sends one event or any number of them, in order, and resolves once all are stored.
+   * @throws SendError
+   */
+  async send(events: NewEvent | Events, { signal }: Abortable = {}): Promise<AcceptedEvents> {
+    if (!(Symbol.iterator in events || Symbol.asyncIterator in events)) {
+      const event = identified(events);
+      return this.post({ events: [event], text: stringifyJson(event) }, 0, signal);
+    }
+    const ids: string[] = [];
+    for await (const accepted of this.sendBatches(events as Events, { signal })) ids.push(...accepted);
+    return { ids };
+  }
+
+  /** The same in constant memory: yields the ids of each batch once it is stored. */
+  async *sendBatches(events: Events, { signal }: Abortable = {}): AsyncGenerator<string[]> {
+    let accepted = 0;
+    for await (const batch of batchesOf(events)) {
+      const { ids } = await this.post(batch, accepted, signal);
+      accepted += ids.length;
+      yield ids;
+    }
+  }
+
+  /** Schedules one action. The same call again changes nothing; another under the same key replaces it. */
+  later(key: string, call: BodyOf<'PUT /v1/later/{key}'>, { signal }: Abortable = {}): Promise<ScheduledCall> {
+    const exchange = { params: { key }, body: call, signal, repeatable: true };
+    return this.transport.exchange('PUT /v1/later/{key}', exchange) as Promise<ScheduledCall>;
+  }
+
+  cancelLater(key: string, { signal }: Abortable = {}): Promise<ScheduledCall> {
+    return this.request('DELETE /v1/later/{key}', { params: { key }, signal });
+  }
+
+  private async post({ events, text }: Batch, accepted: number, signal?: AbortSignal): Promise<AcceptedEvents> {
+    try {
+      const exchange = { body: text, contentType: 'application/json', signal, repeatable: true };
+      return (await this.transport.exchange('POST /v1/events', exchange)) as AcceptedEvents;
+    } catch (error) {
+      throw error instanceof MorrowError ? new SendError(error, accepted, events) : error;
+    }
+  }
+}
