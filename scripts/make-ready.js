@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fingerprint } from './fingerprint.js';
 
 const STAMP = '.cache/built';
-const SOURCES = ['apps', 'libs', 'scripts/bundle.js', 'package.json', 'package-lock.json', 'tsconfig.base.json'];
+const SOURCES = ['apps', 'libs', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.base.json'];
 
 function npm(words) {
   const { status } = spawnSync(`npm ${words}`, { stdio: 'inherit', shell: true });
