@@ -1,6 +1,7 @@
 // `npm run cluster`: Kafka, Postgres and the five services behind one local port. Its data goes when it stops.
 import { hasSharedServers, startServers } from '../test/stack/servers.js';
 import { startStack } from '../test/stack/stack.js';
+import './stop-with-npm.js';
 import { publishExample, welcome } from './welcome.js';
 
 const { MORROW_PORT, MORROW_API_KEY, MORROW_EGRESS_ALLOW, MORROW_LOG_LEVEL, SMTP_URL, MORROW_MAIL_FROM } = process.env;

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
+import './stop-with-npm.js';
 import { publishExample, welcome } from './welcome.js';
 
 const setting = (name) => process.env[name]?.trim() || undefined;
