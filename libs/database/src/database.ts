@@ -121,7 +121,8 @@ export class Database implements Queryable {
   private async openServer(url: string): Promise<void> {
     const { claim, onClaimLost = this.onError, poolSize = 16 } = this.options;
     const config: pg.PoolConfig = {
-      connectionString: url,
+      // Left to itself, `pg` gives the values of `sslmode` other meanings than Postgres documents.
+      connectionString: /[?&]sslmode=/.test(url) ? `${url}&uselibpqcompat=true` : url,
       application_name: 'morrow',
       connectionTimeoutMillis: 10_000,
       keepAlive: true,

@@ -29,7 +29,8 @@ export function createKafka({ brokers, prefix, ssl, sasl }: KafkaOptions): Kafka
     clientId: prefix,
     brokers: [...brokers],
     ssl,
-    sasl: sasl as SASLOptions | undefined,
+    // A copy, because kafkajs writes its credentials' closure into the object that it is given.
+    sasl: sasl && ({ ...sasl } as SASLOptions),
     socketFactory,
     connectionTimeout: 5000,
     requestTimeout: 40_000,

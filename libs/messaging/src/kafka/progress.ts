@@ -58,8 +58,13 @@ export class Progress {
       return ahead.length === 0;
     };
     ahead = ahead.filter(({ partition, high }) => this.passed.get(name)?.get(partition) !== high);
+    let polls = 0;
+    // Retention can remove records that the group never read, and then no commit will pass them.
+    const isExpired = async (): Promise<boolean> =>
+      ++polls % 50 === 0 &&
+      isPassedBy(new Map((await this.bounds(name)).map(({ partition, low }) => [partition, low])));
     await this.until(
-      async () => isPassedBy(this.options.handledHere(name)) || isPassedBy(await this.committed(name)),
+      async () => isPassedBy(this.options.handledHere(name)) || isPassedBy(await this.committed(name)) || isExpired(),
       signal,
     );
     this.passed.set(name, new Map(bounds.map(({ partition, high }) => [partition, high])));

@@ -124,6 +124,7 @@ export class Reader {
       const partitions = payload.memberAssignment[name] ?? [];
       this.joined = true;
       offsets.forget();
+      this.handled.clear();
       for (const partition of this.paused) if (!partitions.includes(partition)) this.paused.delete(partition);
       void this.announce(partitions, ++this.joins);
     });
