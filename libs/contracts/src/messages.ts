@@ -37,7 +37,8 @@ export interface Attempt {
   step: string;
   number: number;
   actionId: string;
-  request: OutboundRequest;
+  /** A `permit` sends nothing: it takes the throttle's slot for an action that the resolver then performs. */
+  request: OutboundRequest | { kind: 'permit' };
   /** When the attempt became due; the oldest goes first. */
   dueAt: Instant;
   /** The switches that must be on as it begins. Runs with no published version have none. */

@@ -18,6 +18,7 @@ const UNTIL_WOKEN_MS = 60_000;
 type Entry = { weight: number } & ({ ending: Ending } | { unbegun: Held });
 
 function weightOfEnding({ attempt: { request }, outcome }: Ending): number {
+  if (request.kind === 'permit') return OVERHEAD_BYTES;
   const sent = request.kind === 'http' ? request.body : request.kind === 'kafka' ? request.value : request.html;
   const text = request.kind === 'email' ? request.text : undefined;
   const answer = outcome.kind === 'answered' ? outcome.body : undefined;

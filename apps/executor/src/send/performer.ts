@@ -1,7 +1,8 @@
 import type { Delivery } from '@morrow/catalog';
-import type { Attempt, OutboundRequest, Outcome } from '@morrow/contracts';
-import { Logger, Settings } from '@morrow/service';
+import type { Attempt, Outcome } from '@morrow/contracts';
+import { Logger, Settings, Tracing } from '@morrow/service';
 import { Injectable } from '@nestjs/common';
+import { inSpan } from './attempt.span.js';
 import { failure, Refused } from './failure.js';
 import { HttpSender } from './http.sender.js';
 import { KafkaSender } from './kafka.sender.js';
@@ -17,12 +18,14 @@ export class Performer {
   constructor(
     private readonly settings: Settings,
     private readonly logger: Logger,
+    private readonly tracing: Tracing,
     private readonly http: HttpSender,
     private readonly mail: MailSender,
     private readonly kafka: KafkaSender,
   ) {}
 
-  endpointOf(request: OutboundRequest, delivery: Delivery | undefined): string {
+  endpointOf(request: Attempt['request'], delivery: Delivery | undefined): string {
+    if (request.kind === 'permit') return NOWHERE;
     if (request.kind === 'email') return MAIL;
     if (request.kind === 'kafka') return `topic ${encodeURIComponent(request.topic).slice(0, 256)}`;
     try {
@@ -39,8 +42,15 @@ export class Performer {
   }
 
   /** Never rejects. `permitted`: whether the request may still go out, should connecting take long. */
-  async perform(attempt: Attempt, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
+  perform(attempt: Attempt, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
+    const { tracer } = this.tracing;
+    if (tracer) return inSpan(tracer, attempt, (traced) => this.send(traced, delivery, permitted));
+    return this.send(attempt, delivery, permitted);
+  }
+
+  private async send(attempt: Attempt, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
     const { request } = attempt;
+    if (request.kind === 'permit') return { kind: 'done' };
     try {
       if (request.kind === 'http') return await this.http.send(attempt, request, delivery, permitted);
       if (request.kind === 'email') return await this.mail.send(attempt.actionId, request, delivery);

@@ -20,7 +20,7 @@ import { endStep, failStep } from './step-end.js';
 /** An unanswered attempt is sent again after as long as it has been out, within these bounds. */
 const RESEND = { minMs: 30_000, maxMs: 3_600_000 };
 
-const isOutbound = (request: PreparedAction['request']): request is OutboundRequest =>
+export const isOutbound = (request: PreparedAction['request']): request is OutboundRequest =>
   request.kind === 'http' || request.kind === 'email' || request.kind === 'kafka';
 
 function prepare(place: Place, body: Body & { kind: 'action' }): Evaluated<PreparedAction> {
@@ -81,7 +81,7 @@ export function recordAttempt(
 export function sendAttempt(place: Place): void {
   const { run, decision, origin, now } = place.turn;
   const { action, attempts = 1, sentAt = now, wait } = place.state;
-  if (!action || !isOutbound(action.request)) return;
+  if (!action) return;
   const expiry = expiryOf(place);
   const notAfter = Math.min((expiry.ok ? expiry.value?.at : undefined) ?? Infinity, run.deadline?.dueAt ?? Infinity);
   const traceparent = origin.event.extensions?.traceparent;
@@ -91,7 +91,7 @@ export function sendAttempt(place: Place): void {
     step: place.key,
     number: attempts,
     actionId: action.id,
-    request: action.request,
+    request: isOutbound(action.request) ? action.request : { kind: 'permit' },
     dueAt: sentAt - (wait?.latenessMs ?? 0),
     switches: switchesOf(place),
     notAfter: notAfter === Infinity ? undefined : notAfter,
@@ -112,21 +112,26 @@ export function startAttempt(place: Place): void {
   sendAttempt(place);
 }
 
-export function startAction(place: Place, body: Body & { kind: 'action' }): void {
+/** Does an action that needs no executor, or in a test, only shows what it would do. */
+export function performHere(place: Place, action: PreparedAction): void {
   const { run, now } = place.turn;
-  const prepared = prepare(place, body);
-  if (!prepared.ok) return failStep(place, prepared);
-  const action = prepared.value;
   const { request } = action;
-  const onlyRendered = run.test && (!run.test.send || request.kind === 'set');
-  if (isOutbound(request) && !onlyRendered) {
-    place.state.action = action;
-    return startAttempt(place);
-  }
   let failure: Note | undefined;
   if (request.kind === 'set') failure = setAttributes(place, request.attributes);
   if (request.kind === 'emit') failure = emit(place, action.id, request);
   if (failure) return failStep(place, failure);
+  const onlyRendered = run.test && (!run.test.send || request.kind === 'set');
   recordAttempt(place, action, { kind: onlyRendered ? 'rendered' : 'done' }, now, now);
   endStep(place, 'completed');
+}
+
+export function startAction(place: Place, body: Body & { kind: 'action' }): void {
+  const { test } = place.turn.run;
+  const prepared = prepare(place, body);
+  if (!prepared.ok) return failStep(place, prepared);
+  const action = prepared.value;
+  const needsExecutor = (isOutbound(action.request) || action.throttle) && (!test || test.send);
+  if (!needsExecutor) return performHere(place, action);
+  place.state.action = action;
+  startAttempt(place);
 }

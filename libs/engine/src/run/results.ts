@@ -10,7 +10,7 @@ import {
 import { depthOf, RawJson, stringifyJson } from '@morrow/json';
 import { formatInstant } from '@morrow/time';
 import { retryAfterMs } from '../retry-after.js';
-import { recordAttempt } from './actions.js';
+import { isOutbound, performHere, recordAttempt } from './actions.js';
 import { disarm } from './alarms.js';
 import { passesExpiry, skipAsOff } from './gates.js';
 import { hasEnded, type Place } from './place.js';
@@ -96,6 +96,7 @@ export function applyResult(place: Place, result: AttemptResult): void {
     if (!hasEnded(state.status)) afterWithheld(place, outcome.code);
     return;
   }
+  if (!isOutbound(action.request)) return hasEnded(state.status) ? undefined : performHere(place, action);
   recordAttempt(place, action, outcome, result.beganAt, result.endedAt);
   if (hasEnded(state.status)) {
     return place.note({ code: 'already_begun', message: `Attempt ${result.number} had begun before the step ended.` });

@@ -1,0 +1,207 @@
+import { expect, it } from '@jest/globals';
+import { checkWorkflow } from '@morrow/workflow';
+import fc from 'fast-check';
+import { decide, type Input } from './decide.js';
+import { VirtualCatalog } from './simulator/virtual-catalog.js';
+import { route } from './start/route.js';
+import { Draft } from './state/draft.js';
+import { MemoryStore } from './state/memory.store.js';
+
+const START = Date.parse('2027-06-07T10:00:00Z');
+const MINUTE = 60_000;
+const workspace = 'default';
+
+/** A whole number below `bound`. */
+type Dice = (bound: number) => number;
+
+/** A valid workflow, and for each action the fewest minutes after the run's start at which it may run. */
+function randomWorkflow(roll: Dice) {
+  const soonest = new Map<string, number>();
+  let count = 0;
+  function list(depth: number, since: number, inside: { later?: boolean; lock?: boolean }) {
+    const steps = [];
+    let held = since;
+    for (let left = 1 + roll(3); left > 0; left--) {
+      const step: Record<string, unknown> = { id: `s${count++}` };
+      const kinds = [
+        'http',
+        'http',
+        'log',
+        'set',
+        'delay',
+        'waitFor',
+        ...(depth < 2 ? ['block', 'loop', 'later'] : []),
+      ];
+      let kind = roll(40) === 0 ? 'stop' : kinds[roll(kinds.length)];
+      if (kind === 'later' && inside.later) kind = 'block';
+      const siblings = steps.filter((sibling) => !sibling.later).map(({ id }) => id);
+      if (roll(5) === 0) {
+        step.needs = [siblings, { any: siblings }, { ended: siblings }][siblings.length ? roll(3) : 0];
+        held = since;
+      }
+      const minutes = 1 + roll(30);
+      const timing = { for: `${minutes} minutes`, ...(roll(4) === 0 && { queue: 'shared' }) };
+      let at = held;
+      if (kind === 'later') [step.later, at] = [timing, Math.max(held, minutes)];
+      else if (kind === 'delay' || roll(3) === 0) [step.delay, at] = [timing, held + minutes];
+      else if (roll(6) === 0) step.delay = { until: '{{ subject.due }}' };
+      if (kind === 'delay') held = at;
+      else if (roll(6) === 0) step.if = ['false', 'subject.on', 'event.data.missing'][roll(3)];
+      if (kind !== 'delay' && roll(8) === 0) step.notAfter = `${10 + roll(90)} minutes`;
+      if (roll(4) === 0) step.onError = 'continue';
+      if (!inside.lock && ['http', 'block', 'loop', 'later'].includes(kind) && roll(4) === 0) step.lock = 'only';
+      const within = { later: inside.later || kind === 'later', lock: inside.lock || Boolean(step.lock) };
+      if (kind === 'http')
+        Object.assign(step, { http: { url: 'https://api.example/' }, retry: { attempts: 3, backoff: '1 min' } });
+      if (kind === 'log') step.log = 'text';
+      if (kind === 'set') step.set = { on: roll(2) === 0 };
+      if (kind === 'stop') step.stop = true;
+      if (kind === 'waitFor') step.waitFor = { event: 'reply', match: 'subject', timeout: '20 minutes' };
+      if (kind === 'loop') step.loop = ['[]', '[1]', '[1, 2, 3]'][roll(3)];
+      if (['block', 'loop', 'later'].includes(kind)) step.steps = list(depth + 1, at, within);
+      soonest.set(step.id as string, at);
+      steps.push(step);
+    }
+    return steps;
+  }
+  const document = {
+    name: 'w',
+    trigger: { event: 'go' },
+    ...(roll(2) === 0 && { cancelOn: [{ event: 'undo', match: 'subject' }] }),
+    ...(roll(4) === 0 && { overlap: { policy: ['skip', 'replace'][roll(2)], key: '{{ subject.id }}' } }),
+    ...(roll(5) === 0 && { limits: { run: '6 hours' } }),
+    steps: list(0, 0, {}),
+  };
+  return { document, soonest };
+}
+
+/** Plays a workflow over a network that delays every message by chance, and repeats some. */
+function playUnreliably(roll: Dice) {
+  const { document, soonest } = randomWorkflow(roll);
+  const checked = checkWorkflow(document, {});
+  if (!checked.ok) throw new Error(JSON.stringify(checked.errors));
+  const catalog = new VirtualCatalog({}, {});
+  catalog.publish(checked.document, START);
+  const { stepsById } = catalog.version('w', 1);
+  const store = new MemoryStore((name, version) => catalog.version(name, version));
+  let [now, ids] = [START, 0];
+  const environment = { newId: () => `run-${ids++}`, sequence: () => ids++, retentionMs: MINUTE };
+  const pending: { at: number; deliver: () => void }[] = [];
+  const alarms = new Map();
+  const runs = new Map();
+  const [seen, withdrawn, answered, done, locked] = [new Set(), new Set(), new Map(), new Set(), new Set()];
+  const cancelled = new Map<string, number>();
+  const lineage = (step) => (step ? [step, ...lineage(step.parent)] : []);
+
+  function post(at: number, deliver: () => void) {
+    for (let copies = roll(4) === 0 ? 2 : 1; copies > 0; copies--) {
+      pending.push({ at: at + (roll(3) === 0 ? roll(20 * MINUTE) : 0), deliver });
+    }
+  }
+
+  function began(run: string, key: string, number: number) {
+    const [id, ...indexes] = key.split('.');
+    expect(done.has(`${run}.${key}`) || done.has(`${run}.${key}#${number}`)).toBe(false);
+    done.add(`${run}.${key}#${number}`);
+    expect(now).toBeGreaterThanOrEqual(runs.get(run).startedAt + soonest.get(id) * MINUTE);
+    expect(cancelled.get(run) ?? Infinity).toBeGreaterThanOrEqual(now);
+    for (const around of lineage(stepsById.get(id))) {
+      const depth = lineage(around.parent).filter(({ kind }) => kind === 'loop').length;
+      expect(cancelled.has([run, around.id, ...indexes.slice(0, depth)].join('.'))).toBe(false);
+    }
+  }
+
+  function execute({ run, step, number }) {
+    const id = `${run}.${step}#${number}`;
+    if (!answered.has(id)) {
+      const withheld = withdrawn.has(`${run}.${step}`);
+      const status = [200, 200, 200, 500, 400][roll(5)];
+      if (!withheld) began(run, step, number);
+      if (!withheld && status === 200) done.add(`${run}.${step}`);
+      const outcome = withheld
+        ? { kind: 'withheld', code: 'withdrawn' }
+        : { kind: 'answered', status, headers: {}, body: '' };
+      answered.set(id, { workspace, run, step, number, beganAt: now, endedAt: now, outcome });
+    }
+    post(now, () => apply({ kind: 'result', workspace, result: answered.get(id) }));
+  }
+
+  function apply(input: Input) {
+    const draft = new Draft(store);
+    const answer = decide(draft, catalog.workspace, input, now, environment);
+    store.commit(draft);
+    for (const { id, generation } of draft.disarmed.values())
+      if (alarms.get(id)?.generation === generation) alarms.delete(id);
+    for (const timer of draft.armed.values()) {
+      alarms.set(timer.id, timer);
+      post(Math.max(now, timer.dueAt), () => apply({ kind: 'due', workspace, timer, caughtUp: true }));
+    }
+    for (const { run, step } of draft.withdrawals) withdrawn.add(`${run}.${step}`);
+    for (const { run, steps, attempts } of draft.log) {
+      if (runs.get(run.id)?.endedAt) expect(run).toMatchObject({ status: runs.get(run.id).status });
+      runs.set(run.id, {
+        ...run,
+        steps: { ...runs.get(run.id)?.steps, ...Object.fromEntries(steps.map((step) => [step.key, step.status])) },
+      });
+      for (const { step, action } of attempts) if (action.request.kind !== 'http') began(run.id, step, 1);
+      if (run.endedAt && !cancelled.has(run.id)) cancelled.set(run.id, now);
+      for (const { id, key, startedAt, endedAt } of steps.filter(({ id }) => stepsById.get(id).lock)) {
+        if (startedAt && !endedAt) locked.add(`${run.id} ${id} ${key}`);
+        else locked.delete(`${run.id} ${id} ${key}`);
+      }
+    }
+    expect(locked.size).toBeLessThanOrEqual(1);
+    for (const attempt of draft.attempts) post(now, () => execute(attempt));
+    return answer;
+  }
+
+  function operate() {
+    const waits = [...alarms.values()].filter(({ wait }) => wait);
+    const wait = waits[roll(waits.length + 1)]?.id;
+    if (!wait) return;
+    expect(apply({ kind: 'operate', workspace, wait, operation: { verb: 'cancel' } })).toEqual({ ok: true });
+    expect(apply({ kind: 'operate', workspace, wait, operation: { verb: 'run-now' } })).toMatchObject({
+      code: 'too_late',
+    });
+    cancelled.set(wait.split('~')[0], now);
+  }
+
+  for (let n = 0; n < 12; n++) {
+    const at = START + roll(90 * MINUTE);
+    const type = ['go', 'go', 'go', 'undo', 'reply', 'morrow.subject.updated'][roll(6)];
+    const data = JSON.stringify({ on: true, due: new Date(at + roll(60 * MINUTE)).toISOString() });
+    const trigger = route(
+      catalog.workspace,
+      { id: `e${n}`, source: 's', type, subject: `u${roll(2)}`, time: '', data },
+      at,
+      n,
+    );
+    if (trigger) post(at, () => seen.has(n) || (seen.add(n) && apply({ kind: 'trigger', workspace, trigger })));
+    if (roll(3) === 0) pending.push({ at, deliver: operate });
+  }
+  for (let deliveries = 0; pending.length > 0; deliveries++) {
+    expect(deliveries).toBeLessThan(50_000);
+    const next = pending.reduce((first, { at }, index) => (at < pending[first].at ? index : first), 0);
+    const [{ at, deliver }] = pending.splice(next, 1);
+    now = Math.max(now, at);
+    deliver();
+  }
+  return { runs: [...runs.values()], store, alarms, began: done.size };
+}
+
+it('ends every run, and runs no action twice, early, after a cancel or inside a held lock, however messages come', () => {
+  let began = 0;
+  fc.assert(
+    fc.property(fc.noShrink(fc.noBias(fc.infiniteStream(fc.nat(), { history: false }))), (numbers) => {
+      const played = playUnreliably((bound) => numbers.next().value % bound);
+      began += played.began;
+      const open = played.runs.flatMap((run) => [run.status, ...Object.values(run.steps)]);
+      expect(open.filter((status) => /^(running|waiting|pending|delayed|in_progress)$/.test(status))).toEqual([]);
+      // Nothing is left behind but what is meant to outlive runs.
+      expect([...played.store.runs.keys(), ...played.alarms.keys()]).toEqual([]);
+      expect([...played.store.shelves.keys()].filter((shelf) => !/^(subjects|lines|heard)\b/.test(shelf))).toEqual([]);
+    }),
+    { seed: 20270607, numRuns: 300 },
+  );
+  expect(began).toBeGreaterThan(1000);
+});
