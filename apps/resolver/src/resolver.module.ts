@@ -8,6 +8,7 @@ import { SimulationsController } from './simulations/simulations.controller.js';
 import { SubjectsController } from './subjects/subjects.controller.js';
 import { TimeController } from './time/time.controller.js';
 import { IntakeWatch } from './upkeep/intake.watch.js';
+import { OverdueGauge } from './upkeep/overdue.gauge.js';
 import { Release } from './upkeep/release.service.js';
 import { Retention } from './upkeep/retention.service.js';
 import { Ringer } from './upkeep/ringer.service.js';
@@ -26,6 +27,6 @@ import { WaitsService } from './waits/waits.service.js';
     SimulationsController,
     TimeController,
   ],
-  providers: [Decider, WaitsService, IntakeWatch, Ringer, Release, Sweep, Retention],
+  providers: [Decider, WaitsService, IntakeWatch, Ringer, Release, Sweep, Retention, OverdueGauge],
 })
 export class ResolverModule {}

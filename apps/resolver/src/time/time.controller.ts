@@ -46,8 +46,8 @@ export class TimeController {
       settings: await this.settingsOf(caller, body.workspace),
     });
     if (!result.ok) throw problemOf('timing', result);
-    const { at, dueAt, skip, explanation, notes } = result;
-    return { at: formatInstant(at), dueAt: formatInstant(dueAt), skip, explanation, notes };
+    const { dueAt, skip, explanation, notes } = result;
+    return { at: formatInstant(dueAt), skip, explanation, notes };
   }
 
   @Post('occurrences')

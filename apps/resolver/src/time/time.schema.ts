@@ -20,8 +20,7 @@ export const resolveRequestSchema = z
 
 export const resolutionSchema = z
   .object({
-    at: instant.describe('The instant worked out, even when it is past.'),
-    dueAt: instant.describe('When the wait would end: `at`, unless that is past and the window is shut at present.'),
+    at: instant.describe('The instant worked out, even when it is past. If a shut window would hold it, the opening.'),
     skip: z.boolean().describe('Whether `ifPast: skip` would skip the step.'),
     explanation: z.array(z.string()),
     notes: z.array(z.object({ code: z.string(), message: z.string() })),

@@ -20,3 +20,17 @@ export const listeningAlarms = (db: Queryable, by: Instant, after: Position): Pr
 
 export const overdueAlarms = (db: Queryable, workspace: string, by: Instant, after: Position): Promise<Timer[]> =>
   db.query(OVERDUE, [by, after.dueAt, after.id, workspace]);
+
+/** One index probe for each workspace. A wait that was set for an instant already past is late only since it was set. */
+export const OVERDUE_SINCE = statement(
+  'resolver.overdue-since',
+  `select min(since) as since from unnest($1::text[]) as name, lateral (
+     select greatest(due_at, armed_at) as since from resolver.alarms
+     where workspace = name and due_at <= $2 and kind is not null order by due_at limit 1
+   ) as oldest`,
+);
+
+export async function overdueSince(db: Queryable, workspaces: string[], now: Instant): Promise<Instant | undefined> {
+  const [row] = await db.query<{ since: Instant | null }>(OVERDUE_SINCE, [workspaces, now]);
+  return row?.since ?? undefined;
+}

@@ -33,7 +33,7 @@ export type WaitFilter = z.output<z.ZodObject<typeof filter>>;
 export const waitsQuery = pageQuery.extend(filter);
 export type WaitsQuery = z.output<typeof waitsQuery>;
 
-const newTime = timingSchema.omit({ from: true, queue: true, ifPast: true });
+const newTime = z.strictObject(timingSchema.shape).omit({ from: true, queue: true, ifPast: true });
 export const rescheduleSchema = newTime.meta({
   id: 'NewTime',
   description: 'A timing, counted from now. It has no tokens.',

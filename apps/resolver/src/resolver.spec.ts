@@ -1,0 +1,128 @@
+import { afterAll, beforeEach, expect, it } from '@jest/globals';
+import { until } from '../../../test/stack/until.js';
+import { startResolver } from './resolver.fixture.js';
+import { Retention } from './upkeep/retention.service.js';
+import { Sweep } from './upkeep/sweep.service.js';
+
+const resolver = await startResolver({ MORROW_LOG_LEVEL: 'silent' });
+const { sent, database } = resolver;
+afterAll(() => resolver.close());
+beforeEach(async () => {
+  await database.query('truncate resolver.runs, resolver.alarms, resolver.entries, resolver.seen');
+  for (const messages of Object.values(sent)) messages.length = 0;
+});
+
+const call = (more = {}) => ({ id: 'x', http: { url: 'https://api.example/' }, ...more });
+const state = () => Promise.all(['runs', 'alarms', 'entries'].map(resolver.rows));
+const backdateAlarms = () => database.query('update resolver.alarms set due_at = due_at - 40 * 86400000::bigint');
+const answer = ({ workspace, run, step, number }) => ({
+  workspace,
+  run,
+  step,
+  number,
+  beganAt: 0,
+  endedAt: 0,
+  outcome: { kind: 'answered', status: 200, headers: {}, body: '' },
+});
+
+it('changes nothing when a batch of any kind comes again', async () => {
+  await resolver.publish('again', [call({ delay: { for: '1 day', queue: true } }), { id: 'p', delay: '9 days' }]);
+  const effects = async () => [
+    await state(),
+    sent.actions.length,
+    sent.log.length,
+    sent.timers.filter((timer) => !timer.disarm),
+  ];
+  async function twice(topic: string, messages: object[]) {
+    await resolver.deliver(topic, [...messages, ...messages]);
+    const before = await effects();
+    await resolver.deliver(topic, messages);
+    expect(await effects()).toEqual(before);
+  }
+  await twice('triggers', await resolver.triggers([{ type: 'again' }]));
+  await twice('due', [...sent.timers]);
+  await twice('results', sent.actions.map(answer));
+  expect(sent.actions).toHaveLength(1);
+  expect(sent.log.map(({ revision, run }) => `${revision} ${run.status}`)).toEqual([
+    '1 waiting',
+    '2 running',
+    '3 waiting',
+  ]);
+});
+
+it('ignores the timer of a wait that has moved, and frees it', async () => {
+  await resolver.publish('moved', [call({ delay: '1 day' })]);
+  await resolver.deliver('triggers', await resolver.triggers([{ type: 'moved' }]));
+  const [first] = sent.timers;
+  await resolver.call('POST', `/v1/waits/${first.id}/reschedule`, { for: '2 days' });
+  await resolver.deliver('due', [first]);
+  expect(sent.actions).toEqual([]);
+  expect(sent.timers).toContainEqual({ ...first, disarm: true });
+  expect(await resolver.rows('alarms')).toHaveLength(1);
+});
+
+it('sweeps up a wait whose timer was lost, and an attempt that was never answered', async () => {
+  await resolver.publish('lost', [call({ delay: '1 day' })]);
+  await resolver.deliver('triggers', await resolver.triggers([{ type: 'lost' }]));
+  for (const count of [1, 2]) {
+    await backdateAlarms();
+    await resolver.get(Sweep).runOnce();
+    await resolver.settled();
+    expect(sent.actions).toMatchObject(Array(count).fill({ number: 1, actionId: sent.actions[0].actionId }));
+  }
+  await resolver.deliver('results', [answer(sent.actions[0])]);
+  expect(await state()).toEqual([[], [], []]);
+});
+
+it('lets a cancel count that was applied before the event that starts its run', async () => {
+  await resolver.publish('order', [call({ delay: '1 ms' })], { cancelOn: [{ event: 'refund', match: 'data.n' }] });
+  const [kept, refunded, refund] = await resolver.triggers(
+    [1, 2, 2].map((n, index) => ({ type: index < 2 ? 'order' : 'refund', data: { n } })),
+    database.now() - 50,
+  );
+  await resolver.deliver('triggers', [refund]);
+  await resolver.deliver('triggers', [kept, refunded]);
+  await until('the other run is released', () => sent.actions.length > 0);
+  await resolver.settled();
+  const statuses = Object.fromEntries(sent.log.map(({ run }) => [run.eventId, run.status]));
+  expect(statuses).toEqual({ [kept.event.id]: 'running', [refunded.event.id]: 'cancelled' });
+});
+
+it('sets aside an update that makes a subject too large, and applies the rest of its batch', async () => {
+  const update = (data: object) => ({ type: 'morrow.subject.updated', subject: 'u1', data });
+  const large = 'x'.repeat(200_000);
+  await resolver.deliver(
+    'triggers',
+    await resolver.triggers([update({ a: large }), update({ b: large }), update({ a: null, c: 1 })]),
+  );
+  expect(sent['dead-letters']).toMatchObject([{ reason: expect.stringContaining('256 KiB') }]);
+  expect((await resolver.call('GET', '/v1/subjects/u1')).body).toEqual({ c: 1 });
+});
+
+it("keeps a subject's digits, odd characters and odd keys", async () => {
+  const attributes = '{"n":12345678901234567890,"__proto__":{"a":1},"text":"\\u0000\\ud800"}';
+  await resolver.call('PUT', '/v1/subjects/odd', attributes);
+  expect((await resolver.call('PATCH', '/v1/subjects/odd', '{"__proto__":{"b":2}}')).text).toBe(
+    attributes.replace('"a":1', '"a":1,"b":2'),
+  );
+  expect((await resolver.call('PUT', '/v1/subjects/odd', [1])).status).toBe(422);
+});
+
+it('forgets old ids and events, but not an event that an unfinished run may yet wait for', async () => {
+  const steps = [
+    { id: 'p', delay: '5 years' },
+    { id: 'w', waitFor: { event: 'reply', match: 'subject', timeout: '1 day' } },
+  ];
+  await resolver.publish('patient', steps);
+  const reply = { type: 'reply', subject: 'u1' };
+  await resolver.deliver('triggers', await resolver.triggers([reply], database.now() - 10));
+  await resolver.deliver('triggers', await resolver.triggers([{ type: 'patient', subject: 'u1' }, reply]));
+  await database.query('update resolver.entries set expires_at = 1 where expires_at is not null');
+  await database.query('update resolver.seen set at = 1');
+  await resolver.get(Retention).runOnce(new AbortController().signal);
+  expect([await resolver.rows('seen'), await resolver.rows('entries')]).toMatchObject([[], [{ kept_for: 'patient' }]]);
+
+  await resolver.call('POST', '/v1/waits/run-now', { workflow: 'patient' });
+  await resolver.settled();
+  expect(sent.log.at(-1)).toMatchObject({ run: { status: 'completed' } });
+});
