@@ -10,6 +10,8 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
+    // "use client" in the libraries means something only to a server renderer.
+    rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
     license: { fileName: 'licenses.md' },
   },
   server: { proxy: { '/v1': process.env.MORROW_URL ?? 'http://127.0.0.1:7070' } },

@@ -3,15 +3,37 @@ import { Compass } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { Empty } from '../components/empty.js';
 import { Page } from '../components/page.js';
+import { ActionsPage } from '../actions/actions.page.js';
+import { DeadLettersPage } from '../dead-letters/dead-letters.page.js';
+import { QueuesPage } from '../queues/queues.page.js';
+import { RunsPage } from '../runs/runs.page.js';
+import { SchedulesPage } from '../schedules/schedules.page.js';
+import { SettingsPage } from '../settings/settings.page.js';
+import { WaitsPage } from '../waits/waits.page.js';
+import { WorkflowsPage } from '../workflows/workflows.page.js';
+import { RunPage } from '../runs/run.page.js';
 
+// These two bring large libraries, which the other pages need not wait for.
+const OverviewPage = lazy(async () => ({ default: (await import('../overview/overview.page.js')).OverviewPage }));
 const WorkflowEditorPage = lazy(async () => ({
   default: (await import('../editor/workflow-editor.page.js')).WorkflowEditorPage,
 }));
 
-const LISTS = new Map<string, ReactNode>([]);
+const LISTS = new Map<string, ReactNode>([
+  ['', <OverviewPage />],
+  ['workflows', <WorkflowsPage />],
+  ['runs', <RunsPage />],
+  ['actions', <ActionsPage />],
+  ['waits', <WaitsPage />],
+  ['schedules', <SchedulesPage />],
+  ['queues', <QueuesPage />],
+  ['dead-letters', <DeadLettersPage />],
+  ['settings', <SettingsPage />],
+]);
 
 export function pageAt([section = '', id]: readonly string[]): ReactNode {
   if (section === 'workflows' && id) return <WorkflowEditorPage name={id} />;
+  if (section === 'runs' && id) return <RunPage id={id} />;
   return (
     LISTS.get(section) ?? (
       <Page title="Not found">

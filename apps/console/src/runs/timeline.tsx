@@ -1,0 +1,112 @@
+import './timeline.css';
+import { Box, Group, Paper, Stack, Text, ThemeIcon } from '@mantine/core';
+import type { RunDetail, RunStepDetail } from '@morrow/client';
+import type { ReactNode } from 'react';
+import { formatDuration } from '../components/format.js';
+import { Explanation, InBothZones, Relative } from '../components/instant.js';
+import { RunLink } from '../components/links.js';
+import { Notes, StatusBadge, STATUSES } from '../components/status.js';
+import { AttemptDetails } from './attempts.js';
+import { StepControls } from './step-controls.js';
+
+interface Branch {
+  step: RunStepDetail;
+  inside: Branch[];
+}
+
+/** Steps come in document order, so a step's block is the latest one with that id, unless it is on an earlier page. */
+function treeOf(steps: readonly RunStepDetail[]): Branch[] {
+  const top: Branch[] = [];
+  const latest = new Map<string | undefined, Branch[]>();
+  for (const step of steps) {
+    const branch: Branch = { step, inside: [] };
+    (latest.get(step.parent) ?? top).push(branch);
+    latest.set(step.id, branch.inside);
+  }
+  return top;
+}
+
+function Due({ step, run }: { step: RunStepDetail & { dueAt: string }; run: RunDetail }): ReactNode {
+  return (
+    <Paper bg={step.wait ? 'var(--inset)' : undefined} withBorder={!step.wait} p="sm">
+      <Stack gap={4}>
+        <InBothZones at={step.dueAt} zone={run.timezone} />
+        <div>
+          <Explanation lines={step.explanation} />
+          {step.latenessMs !== undefined && (
+            <Explanation lines={[`The wait ended ${formatDuration(step.latenessMs)} after it was due.`]} />
+          )}
+        </div>
+      </Stack>
+    </Paper>
+  );
+}
+
+function Step({
+  branch: { step, inside },
+  block,
+  run,
+}: {
+  branch: Branch;
+  block?: RunStepDetail;
+  run: RunDetail;
+}): ReactNode {
+  const { color, icon: Icon } = STATUSES[step.status];
+  const { dueAt } = step;
+  // Steps share the time and the notes of a block that holds them back, and the block has already said so.
+  const notes = step.notes.filter(({ message }) => !block?.notes.some((note) => note.message === message));
+  const ownWait = dueAt !== block?.dueAt;
+  return (
+    <li aria-label={step.key}>
+      <ThemeIcon variant="light" color={color} radius="xl" size={28}>
+        <Icon size={14} />
+      </ThemeIcon>
+      <Stack gap={8}>
+        <Group justify="space-between" align="flex-start" wrap="nowrap" pt={3}>
+          <div>
+            <Text fw={600}>{step.sentence}</Text>
+            <Text size="xs" c="dimmed">
+              {step.id}
+              {step.indexes?.map((index) => ` · item ${index + 1}`)}
+              {step.endedAt && (
+                <>
+                  {' '}
+                  · <Relative at={step.endedAt} />
+                </>
+              )}
+            </Text>
+          </div>
+          <StatusBadge status={step.status} />
+        </Group>
+        {dueAt && ownWait && <Due step={{ ...step, dueAt }} run={run} />}
+        <Notes notes={notes} />
+        {step.attempts.map((attempt, index) => (
+          <AttemptDetails key={index} attempt={attempt} />
+        ))}
+        <Group gap={6} className="controls">
+          {(ownWait || step.wait !== block?.wait || step.replayable) && <StepControls step={step} run={run} />}
+          {step.replayedAs && <RunLink id={step.replayedAs}>See the replay</RunLink>}
+        </Group>
+        {inside.length > 0 && (
+          <Box mt={6}>
+            <Steps branches={inside} block={step} run={run} />
+          </Box>
+        )}
+      </Stack>
+    </li>
+  );
+}
+
+function Steps({ branches, ...around }: { branches: Branch[]; block?: RunStepDetail; run: RunDetail }): ReactNode {
+  return (
+    <ol className="timeline">
+      {branches.map((branch) => (
+        <Step key={branch.step.key} branch={branch} {...around} />
+      ))}
+    </ol>
+  );
+}
+
+export function Timeline({ run }: { run: RunDetail }): ReactNode {
+  return <Steps branches={treeOf(run.steps)} run={run} />;
+}

@@ -1,0 +1,114 @@
+import { Checkbox, Group, Text } from '@mantine/core';
+import type { Wait } from '@morrow/client';
+import { Hourglass } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useCan } from '../api/caller.js';
+import { usePages } from '../api/reading.js';
+import { Empty } from '../components/empty.js';
+import {
+  describeFilter,
+  FilterBar,
+  instantOf,
+  TextFilter,
+  UnlessFiltered,
+  WorkflowFilter,
+} from '../components/filters.js';
+import { When } from '../components/instant.js';
+import { Clipped, RunLink } from '../components/links.js';
+import { Page } from '../components/page.js';
+import { type Column, PagedTable } from '../components/table.js';
+import { useAddress } from '../shell/router.js';
+import { WaitControls } from './wait-controls.js';
+import { chosenWaits, matchingWaits, oneWait } from './wait-target.js';
+
+const KINDS: Record<Wait['kind'], string> = { delay: 'Its time', waitFor: 'An event', retry: 'A retry' };
+const stepOf = ({ step, index }: Wait): string => (index === undefined ? step : `${step}, item ${index + 1}`);
+
+const COLUMNS: Column<Wait>[] = [
+  { title: 'Due', cell: ({ dueAt }) => <When at={dueAt} /> },
+  {
+    title: 'Step',
+    cell: (wait) => (
+      <>
+        <RunLink id={wait.run}>{stepOf(wait)}</RunLink>
+        <Clipped minor>{wait.workflow}</Clipped>
+      </>
+    ),
+  },
+  { title: 'Subject', cell: ({ subject }) => <Clipped>{subject}</Clipped> },
+  { title: 'Waits for', cell: ({ kind }) => KINDS[kind] },
+  {
+    title: 'Controls',
+    controls: true,
+    cell: (wait) => <WaitControls target={oneWait(wait.id, stepOf(wait), wait.subject)} />,
+  },
+];
+
+function selectColumn(all: string[], chosen: string[], choose: (ids: string[]) => void): Column<Wait> {
+  return {
+    title: 'Select',
+    width: 20,
+    head: (
+      <Checkbox
+        size="xs"
+        aria-label="Select this page"
+        checked={chosen.length === all.length}
+        indeterminate={chosen.length > 0 && chosen.length < all.length}
+        onChange={() => choose(chosen.length > 0 ? [] : all)}
+      />
+    ),
+    cell: ({ id, step, subject }) => (
+      <Checkbox
+        size="xs"
+        aria-label={`Select ${step} ${subject ?? ''}`}
+        checked={chosen.includes(id)}
+        onChange={({ target }) => choose(target.checked ? [...chosen, id] : chosen.filter((other) => other !== id))}
+      />
+    ),
+  };
+}
+
+export function WaitsPage(): ReactNode {
+  const { workflow, step, subject, ...query } = useAddress().query;
+  const [dueAfter, dueBefore] = [instantOf(query.dueAfter), instantOf(query.dueBefore)];
+  const filter = { workflow, step, subject, dueAfter, dueBefore };
+  const inWords = describeFilter({ workflow, step, subject }, { 'a time after': dueAfter, 'a time before': dueBefore });
+  const pages = usePages('GET /v1/waits', filter);
+  const shown = pages.result.data?.items.map(({ id }) => id) ?? [];
+  const [ticked, tick] = useState<string[]>([]);
+  const chosen = shown.filter((id) => ticked.includes(id));
+  const operates = useCan('operator');
+  const everything = inWords ? 'All that match' : 'All waits';
+  return (
+    <Page title="Waits" description="Everything that is waiting, soonest first.">
+      <FilterBar>
+        <WorkflowFilter />
+        <TextFilter name="step" label="Step" />
+        <TextFilter name="subject" label="Subject" />
+        <TextFilter name="dueAfter" label="Due after" type="datetime-local" />
+        <TextFilter name="dueBefore" label="Due before" type="datetime-local" />
+      </FilterBar>
+      {operates && shown.length > 0 && (
+        <Group role="group" aria-label="In bulk" gap={6} px="md" py="xs" bg="var(--inset)" bdrs="md">
+          <Text fw={600} flex={1}>
+            {chosen.length > 0 ? `${chosen.length} selected` : `${everything}, on every page`}
+          </Text>
+          <WaitControls target={chosen.length > 0 ? chosenWaits(chosen) : matchingWaits(filter, inWords)} />
+        </Group>
+      )}
+      <PagedTable
+        label="Waits"
+        pages={pages}
+        columns={operates ? [selectColumn(shown, chosen, tick), ...COLUMNS] : COLUMNS}
+        keyOf={({ id }) => id}
+        empty={
+          <UnlessFiltered>
+            <Empty icon={Hourglass} title="Nothing is waiting">
+              A run shows here when it reaches a delay or a later block, waits for an event, or will retry an action.
+            </Empty>
+          </UnlessFiltered>
+        }
+      />
+    </Page>
+  );
+}
