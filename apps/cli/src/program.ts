@@ -1,10 +1,19 @@
 import { Command } from 'commander';
 import { checkCommand } from './commands/check.command.js';
+import { exportCommand } from './commands/export.command.js';
+import { importCommand } from './commands/import.command.js';
+import { keysCommand } from './commands/keys.command.js';
 import { migrateCommand } from './commands/migrate.command.js';
 import { nextCommand } from './commands/next.command.js';
 import { openapiCommand } from './commands/openapi.command.js';
+import { publishCommand } from './commands/publish.command.js';
+import { runsCommand } from './commands/runs.command.js';
 import { schemaCommand } from './commands/schema.command.js';
+import { sendCommand } from './commands/send.command.js';
 import { serveCommand } from './commands/serve.command.js';
+import { simulateCommand } from './commands/simulate.command.js';
+import { cancelCommand, runNowCommand } from './commands/wait-operations.command.js';
+import { waitsCommand } from './commands/waits.command.js';
 import { whenCommand } from './commands/when.command.js';
 import { VERSION } from './version.js';
 
@@ -16,6 +25,16 @@ export const program = new Command('morrow')
   .addCommand(whenCommand)
   .addCommand(nextCommand)
   .addCommand(checkCommand)
+  .addCommand(simulateCommand)
+  .addCommand(publishCommand)
+  .addCommand(sendCommand)
+  .addCommand(runsCommand)
+  .addCommand(waitsCommand)
+  .addCommand(cancelCommand)
+  .addCommand(runNowCommand)
+  .addCommand(keysCommand)
+  .addCommand(exportCommand)
+  .addCommand(importCommand)
   .addCommand(schemaCommand)
   .addCommand(migrateCommand)
   .addCommand(openapiCommand);

@@ -1,20 +1,14 @@
-import { readFile } from 'node:fs/promises';
 import type { TimeSettings } from '@morrow/time';
 import type { Problem } from '@morrow/workflow';
 import { Command } from 'commander';
+import { problemLine } from '../problem-line.js';
+import { readText, unreadable } from '../text-file.js';
 
 interface Report {
   file: string;
   ok: boolean;
   name?: string;
   errors: Problem[];
-}
-
-const readText = async (file: string): Promise<string> =>
-  new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
-
-function problemLine(file: string, { line, column, path, message }: Problem): string {
-  return `${file}${line === undefined ? '' : `:${line}:${column}`}: ${path && `${path}: `}${message}`;
 }
 
 async function readSettings(file: string): Promise<TimeSettings> {
@@ -36,8 +30,7 @@ async function checkFile(file: string, settings: TimeSettings | undefined): Prom
   try {
     text = await readText(file);
   } catch (error) {
-    const message = `Cannot be read as UTF-8 text: ${(error as Error).message}`;
-    return { file, ok: false, errors: [{ path: '', code: 'unreadable_file', message }] };
+    return { file, ok: false, errors: [unreadable(error)] };
   }
   const checked = readWorkflow(text, { settings, topicPrefix: process.env.MORROW_TOPIC_PREFIX || undefined });
   return checked.ok ? { file, ok: true, name: checked.document.name, errors: [] } : { file, ...checked };
