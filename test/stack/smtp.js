@@ -6,7 +6,7 @@ import { listen, LOOPBACK } from './ports.js';
  * Records mail as `{ at, from, to, source }`.
  * `refuse(address)` may give the SMTP code with which to turn a recipient down.
  */
-export async function startSmtp(refuse = () => undefined) {
+export async function startSmtp(refuse = () => undefined, port) {
   const mails = [];
   const smtp = new SMTPServer({
     disabledCommands: ['AUTH', 'STARTTLS'],
@@ -29,6 +29,6 @@ export async function startSmtp(refuse = () => undefined) {
   });
   // A sender that is killed resets its connection.
   smtp.on('error', () => {});
-  const url = `smtp://${LOOPBACK}:${await listen(smtp.server)}`;
+  const url = `smtp://${LOOPBACK}:${await listen(smtp.server, port)}`;
   return { url, mails, close: () => new Promise((resolve) => smtp.close(resolve)) };
 }
