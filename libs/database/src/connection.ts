@@ -36,8 +36,8 @@ export class Connection {
   }
 
   static async take(pool: Pool, kind: 'embedded' | 'postgres', patient = false): Promise<Connection> {
-    const client = await pool.connect().catch((cause: Error) => {
-      throw new TransientError(`Postgres cannot be reached: ${cause.message}`, { cause });
+    const client = await pool.connect().catch((cause: NodeJS.ErrnoException) => {
+      throw new TransientError(`Postgres cannot be reached: ${cause.message || cause.code}`, { cause });
     });
     const connection = new Connection(client, kind === 'embedded' || patient ? undefined : SILENCE_MS);
     const last = plannedAt.get(client);

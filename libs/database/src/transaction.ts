@@ -34,7 +34,7 @@ export class Transaction implements Tx {
   private readonly commitListeners: (() => void)[] = [];
   private readonly failureListeners: ((inDoubt: boolean) => void)[] = [];
   private runner?: QueryRunner;
-  private firstFault?: unknown;
+  private firstFault?: Error;
   private inDoubt = false;
   private ended = false;
 
@@ -60,7 +60,7 @@ export class Transaction implements Tx {
     try {
       return (await this.connection.run<Row>(statement, params)).rows;
     } catch (error) {
-      this.firstFault ??= error;
+      this.firstFault ??= error as Error;
       throw error;
     }
   }

@@ -53,7 +53,7 @@ describe('as a transport', () => {
 });
 
 describe('on Kafka', () => {
-  let buses = [];
+  const buses = [];
   async function open(options = {}) {
     buses.push(await openBus({ database, logger, kafka: { ...topics, ...options } }));
     return buses.at(-1);
