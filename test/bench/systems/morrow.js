@@ -1,0 +1,132 @@
+import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent, request } from 'undici';
+import { Api } from '../../stack/api.js';
+import { morrowProcess } from '../../stack/morrow.js';
+import { LOOPBACK } from '../../stack/ports.js';
+import { sql } from '../../stack/postgres.js';
+import { ownerOf, SERVICES } from '../../stack/routes.js';
+import { temporaryFolder } from '../../stack/server-process.js';
+import { freshTopics } from '../../stack/servers.js';
+import { mapValues } from '../rig/usage.js';
+
+const PROFILER = new URL('../rig/profiler.hook.js', import.meta.url).href;
+const MOST_REFUSALS = 600;
+
+/** Morrow with default settings, used only through its API. Requests go straight to their service, with no proxy. */
+export class MorrowSystem {
+  folder = temporaryFolder('bench');
+  #key = randomBytes(16).toString('hex');
+  #agent = new Agent();
+  #processes = {};
+
+  async open({ apart, build, kafka, databaseUrl, receiverUrl, options, onClose }) {
+    Object.assign(this, { databaseUrl, receiverUrl });
+    onClose(() => rmSync(this.folder, { recursive: true, force: true }));
+    const topics = kafka && freshTopics(kafka);
+    if (topics) onClose(topics.drop);
+    onClose(() => Promise.all([this.kill(), this.#agent.destroy()]));
+    const env = {
+      MORROW_API_KEY: this.#key,
+      MORROW_ENCRYPTION_KEY: randomBytes(16).toString('hex'),
+      MORROW_DATA: join(this.folder, 'data'),
+      MORROW_EGRESS_ALLOW: LOOPBACK,
+      BENCH_FOLDER: this.folder,
+      ...(databaseUrl && { DATABASE_URL: databaseUrl }),
+      ...(topics && { KAFKA_BROKERS: kafka.brokers, MORROW_TOPIC_PREFIX: topics.prefix }),
+      ...options.env,
+    };
+    for (const services of apart ? SERVICES.map((service) => [service]) : [undefined]) {
+      const morrow = await morrowProcess({ folder: this.folder, env, services });
+      morrow.args.splice(
+        0,
+        1,
+        ...(options.profile ? ['--import', PROFILER] : []),
+        build ? options.against : options.bin,
+      );
+      this.#processes[morrow.name] = morrow;
+    }
+    await this.start();
+    await this.publish('job');
+  }
+
+  get pids() {
+    return mapValues(this.#processes, ({ pid }) => pid);
+  }
+
+  start() {
+    return Promise.all(Object.values(this.#processes).map((morrow) => morrow.start()));
+  }
+
+  kill() {
+    return Promise.all(Object.values(this.#processes).map((morrow) => morrow.kill()));
+  }
+
+  #urlOf(path) {
+    return (this.#processes.morrow ?? this.#processes[ownerOf(path)]).url;
+  }
+
+  call(method, path, body) {
+    return new Api(this.#urlOf(path), this.#key).ok(method, path, body);
+  }
+
+  publish(name, more) {
+    const body = { id: '{{ event.data.id }}', at: '{{ event.data.at }}', note: '{{ event.data.note }}' };
+    const steps = [{ id: 'call', delay: { until: '{{ event.data.at }}' }, http: { url: this.receiverUrl, body } }];
+    return this.call('PUT', `/v1/workflows/${name}?publish=true`, { name, trigger: { event: name }, ...more, steps });
+  }
+
+  add(jobs) {
+    return this.send(jobs.map((data) => ({ type: 'job', data })));
+  }
+
+  /** Sends again after "too many requests", as a producer should. The time that this takes counts. */
+  async send(events) {
+    const headers = { authorization: `Bearer ${this.#key}`, 'content-type': 'application/json' };
+    const options = { method: 'POST', headers, body: JSON.stringify(events), dispatcher: this.#agent };
+    for (let refusals = 0; ; refusals++) {
+      const { statusCode, body } = await request(`${this.#urlOf('/v1/events')}/v1/events`, options);
+      const text = await body.text();
+      if (statusCode === 202) return;
+      if (statusCode !== 429 || refusals === MOST_REFUSALS) throw new Error(`POST /v1/events: ${statusCode} ${text}`);
+      await sleep(100);
+    }
+  }
+
+  /** How many runs the log shows as started. */
+  async started(workflow) {
+    return (await this.call('GET', `/v1/stats?bucket=day&workflow=${workflow}`)).started;
+  }
+
+  async hasStored(added) {
+    return (await this.started('job')) >= added && this.isQuiet();
+  }
+
+  /** A run counts once the log shows it as completed. */
+  async finished() {
+    return (await this.call('GET', '/v1/stats?bucket=day&workflow=job')).runs.completed;
+  }
+
+  /** Whether every consumer has caught up and the outbox is empty. */
+  async isQuiet() {
+    const read = ({ url }) => new Api(url, this.#key).get('/metrics');
+    const metrics = (await Promise.all(Object.values(this.#processes).map(read))).join('\n');
+    const readings = [...metrics.matchAll(/^morrow_(?:consumer_lag|outbox_age_seconds)\S* (\S+)$/gm)];
+    return readings.length > 0 && readings.every(([, value]) => Number(value) === 0);
+  }
+
+  /** Tables and indexes, without the WAL. */
+  async storedBytes() {
+    if (!this.databaseUrl) return parseInt(execFileSync('du', ['-sb', '--exclude=pg_wal', join(this.folder, 'data')]));
+    return Number((await sql(this.databaseUrl, 'select pg_database_size(current_database()) as bytes'))[0].bytes);
+  }
+
+  /** What it logged as a warning or worse. */
+  complaints() {
+    const lines = Object.values(this.#processes).flatMap((morrow) => (morrow.pid ? morrow.output.split('\n') : []));
+    return lines.filter((line) => line && !/"level":("info"|30)/.test(line));
+  }
+}
