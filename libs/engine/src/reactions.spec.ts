@@ -31,6 +31,12 @@ describe('following a subject', () => {
     ]);
   });
 
+  it('keeps the length of a for, and moves with its zone', () => {
+    const delay = { for: '{{ subject.days }} days', at: '12:00', timezone: '{{ subject.zone }}' };
+    const timeline = [subject(0, { days: 1, zone: 'UTC' }), event(0), subject(1, { days: 5, zone: '+02:00' })];
+    expect(play({ steps: [log('a', { delay })] }, timeline).actions).toEqual([`a@${24 * 60}`]);
+  });
+
   it('stops once the wait is rescheduled', () => {
     const reschedule = { at: at(1), reschedule: { workflow: 'w', step: 'p', until: at(45) } };
     expect(play({ steps: steps() }, [...booked, reschedule, subject(2, { visit: at(90) })]).actions).toEqual(['a@45']);

@@ -21,11 +21,13 @@ export function timingContext({ turn, key }: Place, reference: Instant, now = tu
   };
 }
 
-function read(place: Place, compiled: CompiledTiming, context: TimingContext): Reading {
-  const timing = compiled.timing.evaluate(scopeOf(place, context.reference));
-  if (!timing.ok) return timing;
-  const resolution = resolveTiming(timing.value, context);
-  return resolution.ok ? { ok: true, value: { timing: timing.value, resolution } } : resolution;
+/** A `for` that has been read once is given as `duration`, and stands whatever its tokens say now. */
+function read(place: Place, compiled: CompiledTiming, context: TimingContext, duration?: Timing['for']): Reading {
+  const rendered = compiled.timing.evaluate(scopeOf(place, context.reference));
+  if (!rendered.ok) return rendered;
+  const timing = duration === undefined ? rendered.value : { ...rendered.value, for: duration };
+  const resolution = resolveTiming(timing, context);
+  return resolution.ok ? { ok: true, value: { timing, resolution } } : resolution;
 }
 
 /** The timing behind the wait that a step is in now. */
@@ -84,7 +86,7 @@ function waitFrom(kind: Wait['kind'], reading: Reading & { ok: true }, { referen
     kind,
     dueAt: resolution.dueAt,
     explanation: resolution.explanation,
-    read: { at: resolution.at, now, reference, isDuration: timing.until === undefined || undefined },
+    read: { at: resolution.at, now, reference, for: timing.for },
     timing: timing.window && timing,
   };
 }
@@ -151,14 +153,14 @@ export function readAgain(place: Place, occasion: 'follow' | 'wake'): boolean {
   const { reads } = compiled.timing;
   const othersChanged = reads.has('steps') || decision.workspace.changedAt >= wait.read.now;
   const mayDiffer = reads.has('subject') || (occasion === 'wake' && othersChanged);
-  if (!mayDiffer || (occasion === 'wake' && wait.read.isDuration)) return true;
+  if (!mayDiffer || (occasion === 'wake' && wait.read.for !== undefined)) return true;
 
   // Asked at the present of its last reading, an unchanged timing gives the same answer and never counts as past.
-  const then = read(place, compiled, timingContext(place, wait.read.reference, wait.read.now));
+  const then = read(place, compiled, timingContext(place, wait.read.reference, wait.read.now), wait.read.for);
   if (then.ok && then.value.resolution.at === wait.read.at) return true;
 
   const context = timingContext(place, wait.read.reference, now);
-  const reading = read(place, compiled, context);
+  const reading = read(place, compiled, context, wait.read.for);
   if (!reading.ok && occasion === 'follow' && reading.code !== 'already_passed') {
     const note = { code: 'not_moved', message: `The subject changed, and the wait stays: ${reading.message}` };
     if (place.seen?.notes.at(-1)?.message !== note.message) place.note(note);

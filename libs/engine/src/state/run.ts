@@ -19,7 +19,7 @@ export interface Wait {
   dueAt: Instant;
   explanation: string[];
   /** What the timing gave, and the present at which it was read. Absent once the instant was set some other way. */
-  read?: { at: Instant; now: Instant; reference: Instant; isDuration?: true };
+  read?: { at: Instant; now: Instant; reference: Instant; for?: Timing['for'] };
   /** The rendered timing, kept when its window or its queue matters on release. */
   timing?: Timing;
   queue?: Ticket & { slot: Instant };
