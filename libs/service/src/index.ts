@@ -16,3 +16,4 @@ export { keyFile } from './settings/key-files.js';
 export * from './settings/settings.js';
 export * from './settings/settings.schema.js';
 export * from './start-service.js';
+export { type Span, type Tracer, Tracing } from './tracing/tracing.js';

@@ -9,11 +9,13 @@ import { Logger } from './runtime/logger.js';
 import { Loops } from './runtime/loops.js';
 import { Metrics } from './runtime/metrics.js';
 import { Settings } from './settings/settings.js';
+import { Tracing } from './tracing/tracing.js';
 
 /** What is opened before Nest starts and closed after it has stopped. */
 export interface Resources {
   settings: Settings;
   logger: Logger;
+  tracing: Tracing;
   database: Database;
   catalog: Catalog;
   bus: Bus;
@@ -28,6 +30,7 @@ export class ServiceModule {
     const shared = [
       { provide: Settings, useFactory: () => resources?.settings },
       { provide: Logger, useFactory: () => resources?.logger },
+      { provide: Tracing, useFactory: () => resources?.tracing },
       { provide: Database, useFactory: () => resources?.database },
       { provide: Catalog, useFactory: () => resources?.catalog },
       { provide: Bus, useFactory: () => resources?.bus },

@@ -15,6 +15,7 @@ import { Metrics, watchBus } from './runtime/metrics.js';
 import { openDatabase } from './runtime/open-database.js';
 import { type Resources, ServiceModule } from './service.module.js';
 import { type Settings, SettingsError } from './settings/settings.js';
+import { openTracing } from './tracing/tracing.js';
 
 const BACKLOG = 4096;
 
@@ -44,6 +45,8 @@ export async function startService(options: ServiceOptions): Promise<RunningServ
     for (const closeOne of closers.splice(0).reverse()) await closeOne();
   };
   try {
+    const tracing = await openTracing(settings.otlpEndpoint, logger);
+    closers.push(async () => tracing.tracer?.close());
     const database = await claimDatabase(options, logger);
     closers.push(() => database.close());
     const catalog = await Catalog.open(database, {
@@ -59,6 +62,7 @@ export async function startService(options: ServiceOptions): Promise<RunningServ
     const app: NestFastifyApplication = await createApp(modules, {
       settings,
       logger,
+      tracing,
       database,
       catalog,
       bus,

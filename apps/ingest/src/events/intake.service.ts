@@ -5,9 +5,10 @@ import { newId, type Trigger } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { mayRedirect, redirectFor, route, type Workspace } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
-import { Metrics, Problem } from '@morrow/service';
+import { Metrics, Problem, Tracing } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
 import { AcceptanceClock } from './acceptance.clock.js';
+import { endAcceptances, startAcceptance } from './acceptance.span.js';
 import { type Arrival, stamp } from './event.reader.js';
 import type { Accepted } from './events.schema.js';
 import { readSubject } from './subject.store.js';
@@ -25,6 +26,7 @@ export class IntakeService {
     private readonly database: Database,
     private readonly bus: Bus,
     private readonly clock: AcceptanceClock,
+    private readonly tracing: Tracing,
     metrics: Metrics,
   ) {
     this.accepted = new Counter({
@@ -44,6 +46,8 @@ export class IntakeService {
     const acceptedAt = this.clock.now();
     const time = formatInstant(acceptedAt);
     const events = arrivals.map((arrival) => stamp(arrival, () => newId(acceptedAt), time));
+    const { tracer } = this.tracing;
+    const spans = tracer && events.map((event) => startAcceptance(tracer, workspaceName, event));
     const triggers = events
       .map((event) => route(workspace, event, acceptedAt, this.sequence++))
       .filter((trigger) => !!trigger);
@@ -53,7 +57,11 @@ export class IntakeService {
     const [redirect] = await Promise.all([
       alone && this.redirect(workspace, alone, deadline),
       triggers.length > 0 && this.bus.publish('triggers', triggers, { deadlineMs: deadline - performance.now() }),
-    ]);
+    ]).catch((error: unknown) => {
+      endAcceptances(spans, false);
+      throw error;
+    });
+    endAcceptances(spans, true);
     this.accepted.inc({ via: 'http' }, events.length);
     return { ids: events.map(({ id }) => id), redirect };
   }

@@ -3,6 +3,8 @@ import { Catalog } from '@morrow/catalog';
 import { type DeadLetter, LIMITS, type Trigger } from '@morrow/contracts';
 import { route } from '@morrow/engine';
 import { type Batch, Bus, ConsumesEvents, eventDeadLetter, type EventRecord } from '@morrow/messaging';
+import { type Span, Tracing } from '@morrow/service';
+import { endAcceptances, startAcceptance } from './acceptance.span.js';
 import { IntakeService } from './intake.service.js';
 import { readRecord } from './record.reader.js';
 
@@ -12,6 +14,7 @@ export class RecordsConsumer {
     private readonly catalog: Catalog,
     private readonly bus: Bus,
     private readonly intake: IntakeService,
+    private readonly tracing: Tracing,
   ) {}
 
   @ConsumesEvents()
@@ -19,6 +22,10 @@ export class RecordsConsumer {
     const workspaces = await this.catalog.current(tx);
     const triggers: Trigger[] = [];
     const letters: DeadLetter[] = [];
+    const { tracer } = this.tracing;
+    const spans: Span[] = [];
+    tx.afterCommit(() => endAcceptances(spans, true));
+    tx.afterFailure(() => endAcceptances(spans, false));
     let accepted = 0;
     for (const record of messages) {
       const workspace = workspaces.get(record.workspace);
@@ -30,6 +37,7 @@ export class RecordsConsumer {
       }
       accepted += reading.events.length;
       for (const [index, event] of reading.events.entries()) {
+        if (tracer) spans.push(startAcceptance(tracer, record.workspace, event));
         const sequence = record.offset * LIMITS.eventsPerRequest + index;
         const trigger = route(workspace, event, record.appendedAt, sequence);
         if (trigger) triggers.push(trigger);

@@ -22,7 +22,8 @@ export function watchBus(metrics: Metrics, bus: Pick<Bus, 'readings'>): void {
     async collect() {
       const lag = (await read())?.lag ?? {};
       this.reset();
-      for (const [topic, records] of Object.entries(lag)) this.set({ topic }, records);
+      // The public topics count as one, since their names are those of the workspaces.
+      for (const [name, records] of Object.entries(lag)) this.inc({ topic: name.replace(/\..*/, '') }, records);
     },
   });
   new Gauge({

@@ -29,6 +29,10 @@ export const environmentSchema = z.object({
     .pipe(z.enum(['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent']))
     .default('info')
     .describe('The least serious level that is logged: debug, info, warn, error or silent.'),
+  OTEL_EXPORTER_OTLP_ENDPOINT: z
+    .url({ protocol: /^https?$/, error: 'must be a URL such as http://collector:4318' })
+    .optional()
+    .describe('Where spans go, by OTLP over HTTP. Without it tracing is off.'),
 
   MORROW_EGRESS_ALLOW: list
     .default([])

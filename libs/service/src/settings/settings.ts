@@ -22,6 +22,7 @@ export abstract class Settings {
   abstract readonly encryptionKey: string;
   abstract readonly retentionMs: number;
   abstract readonly logLevel: Environment['MORROW_LOG_LEVEL'];
+  abstract readonly otlpEndpoint?: string;
   abstract readonly egressAllow: readonly string[];
   abstract readonly executorConcurrency: number;
   abstract readonly endpointConcurrency: number;
@@ -72,6 +73,7 @@ export function loadSettings(variables: Variables): Settings {
     encryptionKey: env.MORROW_ENCRYPTION_KEY ?? keptKey(database.dataFolder, 'encryption-key'),
     retentionMs: env.MORROW_RETENTION_DAYS * DAY_MS,
     logLevel: env.MORROW_LOG_LEVEL,
+    otlpEndpoint: env.OTEL_EXPORTER_OTLP_ENDPOINT,
     egressAllow: env.MORROW_EGRESS_ALLOW,
     executorConcurrency: env.MORROW_EXECUTOR_CONCURRENCY,
     endpointConcurrency: env.MORROW_ENDPOINT_CONCURRENCY,
@@ -82,7 +84,7 @@ export function loadSettings(variables: Variables): Settings {
   };
 }
 
-function kafkaSettings(env: Environment): KafkaSettings | undefined {
+export function kafkaSettings(env: Environment): KafkaSettings | undefined {
   if (!env.KAFKA_BROKERS?.length) return undefined;
   demand(env, 'KAFKA_BROKERS', ['DATABASE_URL']);
   together(env, ['KAFKA_SASL_MECHANISM', 'KAFKA_SASL_USERNAME', 'KAFKA_SASL_PASSWORD']);
