@@ -1,0 +1,142 @@
+// Judges Morrow by what its users can see. It imports nothing of the server, and all instants are the machine's clock.
+import { BACKOFF_MS, CALLS } from './workload.js';
+
+/** Morrow's instants are whole milliseconds, rounded down. */
+const ROUNDING_MS = 1;
+/** A call that an executor had begun when it froze leaves when it thaws. */
+const THAW_MS = 15_000;
+/** The log's clock may be behind the receiver's, never ahead. */
+const CLOCK_LAG_MS = 1000;
+/** Here 0 is no answer at all and 502 is the proxy's word for the same. */
+const EXPECTED_STATUSES = [0, 200, 202, 409, 429, 502, 503];
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+/** The event was accepted at some instant between its first sending and its confirmation. */
+export function dueAtOf({ data, sentAt }) {
+  return data.until ? Date.parse(data.until) : sentAt + (data.seconds ?? 0) * 1000;
+}
+
+function earliestCall(job) {
+  const { verb, outcome, sentAt, dueAt } = job.operation ?? {};
+  if (!verb || verb === 'cancel' || outcome === 'too_late') return dueAtOf(job);
+  if (verb === 'run-now') return Math.min(sentAt, dueAtOf(job));
+  return outcome === 'done' ? dueAt : Math.min(dueAt, dueAtOf(job));
+}
+
+/** What the producer may count on: `called`, `cancelled`, or `either` when it was not told which. */
+export function fateOf(job) {
+  const { operation, refund } = job;
+  if (refund) return refund.acceptedAt < dueAtOf(job) - ROUNDING_MS ? 'cancelled' : 'either';
+  if (operation?.verb !== 'cancel') return 'called';
+  return { done: 'cancelled', too_late: 'called', unknown: 'either' }[operation.outcome];
+}
+
+function* judgeCalls(job, hits) {
+  const fate = fateOf(job);
+  const { operation } = job;
+  if (fate === 'cancelled' && hits.length > 0) yield ['after cancel', `called at ${hits[0].at}`];
+  const earlyMs = earliestCall(job) - hits[0]?.at;
+  if (earlyMs > ROUNDING_MS) yield ['early', `by ${earlyMs} ms`];
+  if (operation?.outcome === 'too_late' && operation.answeredAt < dueAtOf(job) - ROUNDING_MS) {
+    yield ['early', `${operation.verb} was too late before the wait was due`];
+  }
+  for (const step of CALLS[job.workflow]) {
+    const calls = hits.filter(({ path }) => path === `/${step}`);
+    if (fate === 'called' && !calls.some(({ status }) => status === 200)) yield ['lost', `${step} never succeeded`];
+    if (new Set(calls.map(({ id }) => id)).size > 1) yield ['repeated', `${step} came under two webhook-ids`];
+  }
+}
+
+function* judgeStep(job, calls, action, thaws) {
+  const { step, status, attemptCount, endedAt, dueAt } = action;
+  if (status === 'completed' && !calls.some((call) => call.status === 200)) {
+    yield ['log', `${step} is completed, and the receiver never said so`];
+  }
+  // The last attempt reached the receiver, and none began before the job was due.
+  const spanMs = calls.at(-1)?.at - earliestCall(job);
+  if (status === 'completed' && attemptCount > 1 && spanMs < (attemptCount - 1) * BACKOFF_MS - ROUNDING_MS) {
+    yield ['early', `${attemptCount} attempts in ${spanMs} ms`];
+  }
+  if (status === 'completed' && attemptCount < 1) yield ['log', `${step} is completed with no attempt`];
+  if (status === 'cancelled' && calls.length > 0 && !job.refund) yield ['log', `${step} is cancelled, yet was called`];
+  const straggler = calls.find(({ at }, index) => index > 0 && at > Date.parse(endedAt) + CLOCK_LAG_MS);
+  if (status === 'completed' && straggler && !thaws.some((at) => straggler.at >= at && straggler.at < at + THAW_MS)) {
+    yield ['repeated', `${step} came again at ${straggler.at}, after its outcome was recorded at ${endedAt}`];
+  }
+  const { verb, outcome, dueAt: movedTo } = job.operation ?? {};
+  if (verb === 'reschedule' && outcome === 'done' && attemptCount === 1 && Date.parse(dueAt) !== movedTo) {
+    yield ['log', `${step} was moved to ${movedTo}, and is shown due at ${dueAt}`];
+  }
+}
+
+function* judgeLog(job, hits, runs, actionsOf, thaws) {
+  if (runs.length === 0) return yield [hits.length > 0 ? 'log' : 'lost', 'no run is in the log'];
+  if (runs.length > 1) return yield ['repeated', `${runs.length} runs`];
+  const [{ id, status, endedAt }] = runs;
+  if (!endedAt) return yield ['unfinished', `the run is ${status}`];
+  const allowed = { called: ['completed'], cancelled: ['cancelled'], either: ['completed', 'cancelled'] }[fateOf(job)];
+  if (!allowed.includes(status)) yield ['log', `the run is ${status}`];
+  for (const step of CALLS[job.workflow]) {
+    const action = actionsOf.get(id)?.find((action) => action.step === step);
+    const calls = hits.filter(({ path }) => path === `/${step}`);
+    if (action?.status !== status) yield ['log', `${step} is ${action?.status} in a run that is ${status}`];
+    else yield* judgeStep(job, calls, action, thaws);
+  }
+}
+
+/** By first arrivals, since a repeat may come at any time: under one key, each `enter` is followed by its own `leave`. */
+function* judgeLocks(hits) {
+  const firsts = [...groupBy(hits, ({ body, path }) => body.job + path).values()].map(([first]) => first);
+  for (const [lock, calls] of groupBy(firsts, ({ body }) => body.data.lock)) {
+    if (lock === undefined) continue;
+    const intruder = calls.find(({ body }, index) => index % 2 === 1 && body.job !== calls[index - 1].body.job);
+    if (intruder) yield { rule: 'lock', job: intruder.body.job, detail: `entered ${lock} while it was held` };
+  }
+}
+
+/**
+ * @param evidence `jobs` and `statuses` from the producers; `hits` from the receiver, in order of arrival; `runs`,
+ * `actions`, `waits` and `deadLetters` from the API; `thaws`, when frozen executors were let go; `deaths`, failed probes.
+ * @returns {{ rule: string, job?: string, detail: string }[]}
+ */
+export function check({ jobs, statuses, hits, runs, actions, waits, deadLetters, thaws, deaths }) {
+  const hitsOf = groupBy(hits, ({ body }) => body.job);
+  const runsOf = groupBy(runs, ({ subject }) => subject);
+  const actionsOf = groupBy(actions, ({ run }) => run);
+  const violations = [...judgeLocks(hits)];
+  const add = (rule, job, detail) => violations.push({ rule, job, detail });
+  for (const job of jobs) {
+    const own = hitsOf.get(job.id) ?? [];
+    const faults = [...judgeCalls(job, own), ...judgeLog(job, own, runsOf.get(job.id) ?? [], actionsOf, thaws)];
+    for (const [rule, detail] of faults) add(rule, job.id, detail);
+  }
+  const sent = new Set(jobs.map(({ id }) => id));
+  for (const id of new Set([...hitsOf.keys(), ...runsOf.keys()])) if (!sent.has(id)) add('invented', id, 'never sent');
+  for (const [id, calls] of groupBy(hits, ({ id }) => id)) {
+    const other = calls.find(({ body, path }) => body.job !== calls[0].body.job || path !== calls[0].path);
+    if (!id || other) add('webhook-id', calls[0].body.job, `${id} is not its own`);
+  }
+  for (const { subject, id } of waits) add('unfinished', subject, `the wait ${id} is left`);
+  for (const { reason } of deadLetters) add('dead letter', undefined, reason);
+  for (const death of deaths) add('liveness', undefined, death);
+  for (const [status, count] of Object.entries(statuses)) {
+    if (!EXPECTED_STATUSES.includes(Number(status))) add('status', undefined, `${count} answers of ${status}`);
+  }
+  return violations;
+}
+
+/** Calls that came again although the receiver had answered 200, or more often than the log has attempts. */
+export function countRepeats({ hits, actions }) {
+  const attempts = new Map(actions.map(({ subject, step, attemptCount }) => [`${subject}/${step}`, attemptCount]));
+  let repeats = 0;
+  for (const [key, calls] of groupBy(hits, ({ body, path }) => body.job + path)) {
+    const successes = calls.filter(({ status }) => status === 200).length;
+    repeats += Math.max(0, successes - 1, calls.length - Math.max(1, attempts.get(key) ?? 0));
+  }
+  return repeats;
+}
