@@ -49,6 +49,7 @@ export default {
       testPathIgnorePatterns: ['\\.cluster\\.spec\\.ts$'],
     },
     { ...shared, displayName: 'browser', testMatch: ['<rootDir>/test/browser/*.spec.ts'] },
+    { ...shared, displayName: 'deploy', testMatch: ['<rootDir>/test/deploy/*.spec.ts'] },
     endToEnd('e2e', 'embedded'),
     endToEnd('e2e-cluster', 'cluster'),
     {

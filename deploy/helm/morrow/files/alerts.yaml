@@ -1,0 +1,58 @@
+groups:
+  - name: morrow
+    rules:
+      - alert: MorrowWaitsOverdue
+        expr: max by (namespace) (morrow_oldest_overdue_wait_seconds) > 60
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: A wait is {{ $value | humanizeDuration }} overdue.
+          description: The timer or the resolver is behind, or the wait must first see a backlog. Look at consumer lag.
+      - alert: MorrowServiceMissing
+        expr: |
+          label_replace(absent(morrow_oldest_overdue_wait_seconds), "service", "resolver", "", "")
+          or label_replace(absent(morrow_timer_wheel_timers), "service", "timer", "", "")
+          or label_replace(absent(morrow_attempt_lateness_seconds_count), "service", "executor", "", "")
+          or label_replace(absent(morrow_consumer_lag{topic="log"}), "service", "log", "", "")
+        for: 3m
+        labels: { severity: critical }
+        annotations:
+          summary: No {{ $labels.service }} reports.
+          description: None runs, or none reaches Postgres and Kafka. Accepted work is kept, and goes on once one does.
+      - alert: MorrowProcessCutOff
+        expr: up{job="morrow"} unless on (job, instance) morrow_consumer_lag
+        for: 3m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.instance }} is down, or cannot reach Postgres or Kafka.'
+          description: Its /health/ready says which.
+      - alert: MorrowOutboxStuck
+        expr: max by (namespace) (morrow_outbox_age_seconds) > 60
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: A committed message has waited {{ $value | humanizeDuration }} to be published.
+          description: Kafka is refusing writes. Look at its in-sync replicas, disks and ACLs.
+      - alert: MorrowConsumerBehind
+        expr: max by (namespace, topic) (morrow_consumer_lag) > 1000
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The topic {{ $labels.topic }} is {{ $value }} records behind.
+          description: Add replicas of its service, up to the number of partitions, or give Postgres more room.
+      - alert: MorrowAttemptsLate
+        expr: histogram_quantile(0.99, sum by (namespace, le) (rate(morrow_attempt_lateness_seconds_bucket[5m]))) > 10
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: One attempt in a hundred begins {{ $value | humanizeDuration }} late or more.
+          description: Waits for a throttle or a slow endpoint count too.
+      - alert: MorrowAttemptsFailing
+        expr: |
+          sum by (namespace) (rate(morrow_attempts_total{outcome!~"2xx|done|withdrawn|not_live|expired"}[5m]))
+          / sum by (namespace) (rate(morrow_attempts_total[5m])) > 0.25
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $value | humanizePercentage }} of attempts fail.'
+          description: The console lists the failed actions with their answers.

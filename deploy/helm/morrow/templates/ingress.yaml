@@ -1,0 +1,30 @@
+{{- with .Values.ingress }}
+{{- if .enabled }}
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  {{- include "morrow.metadata" (list $ "api") | nindent 2 }}
+  annotations: {{ toJson .annotations }}
+spec:
+  {{- with .className }}
+  ingressClassName: {{ quote . }}
+  {{- end }}
+  {{- if .tlsSecret }}
+  tls:
+    - hosts: [{{ quote .host }}]
+      secretName: {{ quote .tlsSecret }}
+  {{- end }}
+  rules:
+    - host: {{ quote .host }}
+      http:
+        paths:
+          {{- range $service, $fixed := $.Files.Get "files/services.yaml" | fromYaml }}
+          {{- range $fixed.paths }}
+          - path: {{ . }}
+            pathType: Prefix
+            backend:
+              service: { name: {{ include "morrow.name" $ }}-{{ $service }}, port: { name: http } }
+          {{- end }}
+          {{- end }}
+{{- end }}
+{{- end }}
