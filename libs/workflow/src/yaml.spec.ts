@@ -5,11 +5,20 @@ import { parseYaml, readWorkflow } from './index.js';
 const HEAD = 'name: w\ntrigger: { event: go }\nsteps:\n  - id: a\n';
 
 describe('YAML', () => {
+  it.each([
+    ['```yaml\nname: w\n```', 'Markdown fence'],
+    ['// Mine\n{\n  "name": "w"\n}', 'A comment starts with'],
+    ['name:\u00a0w\nsteps: []', 'no-break space'],
+  ])('names what pasting left in %j', (text, cause) => {
+    expect(parseYaml(text)).toMatchObject({ errors: [{ line: 1, message: expect.stringContaining(cause) }] });
+  });
+
   it('gives the same document however the file was saved', () => {
     const text = `${HEAD}    log: |\n      one\n      two\n`;
     const clean = readWorkflow(text);
     expect(clean.ok).toBe(true);
     expect(readWorkflow(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(clean);
+    expect(readWorkflow(text.replaceAll('\n', '\r'))).toEqual(clean);
     expect(readWorkflow(JSON.stringify(clean.ok && clean.document, null, '\t'))).toEqual(clean);
   });
 

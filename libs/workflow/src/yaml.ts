@@ -129,6 +129,9 @@ function syntaxMessage(error: YAMLError, text: string): string {
   if (error.code === 'MULTIPLE_DOCS') return 'The text holds several YAML documents. Put each in a file of its own.';
   if (error.code === 'RESOURCE_EXHAUSTION')
     return `The document is nested deeper than the limit of ${DEEPEST_DOCUMENT} levels.`;
+  if (line.startsWith('```')) return 'This line is a Markdown fence. Remove it, and the one that closes it.';
+  if (/^\s*\/\//.test(line)) return 'A comment starts with "#", in JSON too.';
+  if (unquoted.includes('\u00a0')) return 'This line has a no-break space. Replace it with an ordinary one.';
   if (/\{[{%]/.test(unquoted)) return QUOTE_TOKEN;
   if (/:\s+!/.test(unquoted)) return 'YAML reads a leading "!" as a tag. Put the text in quotes: "!has(subject.plan)".';
   if (error.code === 'BLOCK_AS_IMPLICIT_KEY')
@@ -142,7 +145,7 @@ export function parseYaml(given: string, bytes: number = LONGEST_YAML): ParsedYa
     const message = `The document is larger than the limit of ${bytes / 1024} KiB.`;
     return { ok: false, errors: [{ path: '', code: 'too_large', message, line: 1, column: 1 }] };
   }
-  const text = given.replace(/^\uFEFF/, '');
+  const text = given.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
   const converter = new Converter(text);
   const position = (offset: number): { line: number; column: number } => {
