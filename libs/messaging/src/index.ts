@@ -9,3 +9,4 @@ export { INNER_RETENTION_MS } from './kafka/topics.js';
 export { openBus } from './open-bus.js';
 export { MAX_MESSAGE_BYTES } from './parcel.js';
 export { SHARDS, shardOf } from './shards.js';
+export { unreadRecords } from './kafka/unread.js';

@@ -1,5 +1,6 @@
 import { simulate } from '@morrow/engine';
 import { stringifyJson } from '@morrow/json';
+import { plain } from '../terminal/plain.js';
 import { readScenario } from './scenario.file.js';
 import { timelineOf } from './timeline.view.js';
 
@@ -7,9 +8,6 @@ interface Options {
   timezone?: string;
   json?: boolean;
 }
-
-/** Events' text must not drive the terminal. */
-const plain = (line: string): string => line.replace(/\p{Cc}/gu, ' ');
 
 async function playFile(file: string, { timezone, json }: Options): Promise<boolean> {
   const read = await readScenario(file);

@@ -1,0 +1,100 @@
+import { PassThrough, Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { Catalog, catalogEntities } from '@morrow/catalog';
+import { Database, SCHEMAS } from '@morrow/database';
+import { openExport } from './export.reader.js';
+import { exportData } from './exporter.js';
+import { importData, opensWith } from './importer.js';
+
+const KEY = 'k'.repeat(32);
+const RUN = '00000000-0000-4000-8000-000000000001';
+const open = () => Database.open({ memory: true, entities: catalogEntities });
+const start = (database: Database, encryptionKey: string) =>
+  Catalog.open(database, { rootKey: 'root', encryptionKey, services: { email: false, kafka: false } });
+
+async function exported(database: Database) {
+  const output = new PassThrough();
+  return (await Promise.all([buffer(output), exportData(database, output)]))[0];
+}
+const linesOf = (file: Buffer) => gunzipSync(file).toString().trimEnd().split('\n');
+const fileOf = (lines: string[]) => gzipSync(lines.join('\n'));
+const load = async (database: Database, file: Buffer) => importData(database, await openExport(Readable.from([file])));
+
+let source: Database;
+let target: Database;
+let file: Buffer;
+beforeAll(async () => {
+  [source, target] = [await open(), await open()];
+  await start(source, KEY);
+  await start(target, 'another key, from a first start');
+  await source.query(`
+    insert into messaging.outbox values ('due', '${RUN}', 1, 1, repeat('x', 3000000));
+    insert into messaging.parked values ('${RUN}', 9007199254740993, E'a\\\\b\\r\\n"é\\u2028', '\\x00ff');
+    insert into executor.results (recorded_at, results) values (1, ''), (2, 'null');
+    insert into executor.attempts (run, number, step, body) values ('${RUN}', 1, 'call', '{}');
+    insert into timer.timers select n, 1, 0, 't', 'default' from generate_series(1, 4500) n;
+    select log.add_day(20000);
+    insert into log.steps values ('${RUN}', 20000, 0, 1, null, true, '{1,2}', 'completed', 'default', 'a', '{}');`);
+  file = await exported(source);
+});
+afterAll(() => Promise.all([source.close(), target.close()]));
+
+it('covers every schema that the migrations make', async () => {
+  const made = await source.query(`select distinct schemaname from pg_tables where schemaname !~ '^(pg_|info|morrow)'`);
+  expect(made.map((row) => row.schemaname).sort()).toEqual(SCHEMAS.toSorted());
+});
+
+it('tells the right encryption key, and does not hold it', async () => {
+  const { header } = await openExport(Readable.from([file]));
+  expect([opensWith(header, KEY), opensWith(header, 'wrong')]).toEqual([true, false]);
+  expect(linesOf(file).join()).not.toContain(KEY);
+});
+
+it('refuses a damaged or newer file, and leaves the database as it was', async () => {
+  const before = linesOf(await exported(target)).slice(1);
+  const lines = linesOf(file);
+  const [header, ...rest] = lines;
+  for (const [bad, why] of [
+    [file.subarray(0, -1), 'not a whole export'],
+    [file.subarray(0, file.length >> 1), 'not a whole export'],
+    [Buffer.from('type,subject'), 'not a whole export'],
+    [fileOf(lines.slice(0, -1)), 'rows are missing'],
+    [fileOf(lines.toSpliced(-5, 1)), 'rows are missing'],
+    [fileOf([header.replace('"Timer', '"Future0000000000099","Timer'), ...rest]), 'newer Morrow'],
+    [fileOf([header.replace('export-1', 'export-2'), ...rest]), 'newer Morrow'],
+    [fileOf([header, '{"table":"morrow.migrations","columns":[]}', ...rest]), 'not one that its version'],
+  ] as const) {
+    await expect(load(target, bad)).rejects.toThrow(why);
+  }
+  expect(linesOf(await exported(target)).slice(1)).toEqual(before);
+});
+
+it('moves every value and sequence unchanged, and only into an empty database', async () => {
+  expect(await load(target, file)).toBe(4509);
+  expect(linesOf(await exported(target)).slice(1)).toEqual(linesOf(file).slice(1));
+  expect(await target.query('select at::text, reason, letter from messaging.parked')).toEqual([
+    { at: '9007199254740993', reason: 'a\\b\r\n"é\u2028', letter: Buffer.from([0, 255]) },
+  ]);
+  expect(await target.query(`insert into executor.results values (default, 3, '') returning id`)).toEqual([{ id: 3 }]);
+  await expect(load(target, file)).rejects.toThrow('already holds data');
+});
+
+it('runs the migrations that an older export lacks', async () => {
+  const [header, ...rest] = linesOf(file);
+  const { migrations, ...facts } = JSON.parse(header);
+  const older = { ...facts, migrations: migrations.filter((name: string) => !name.startsWith('Timer')) };
+  const kept = rest.slice(
+    0,
+    rest.findIndex((line) => line.startsWith('{"table":"timer.')),
+  );
+  const database = await open();
+  try {
+    await load(database, fileOf([JSON.stringify(older), ...kept, '{"rows":9,"sequences":{}}']));
+    expect(await database.query('select * from timer.timers')).toEqual([]);
+    expect(await database.query('select indexes from log.steps')).toEqual([{ indexes: [1, 2] }]);
+  } finally {
+    await database.close();
+  }
+});
