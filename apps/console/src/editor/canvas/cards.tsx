@@ -1,0 +1,143 @@
+import { Badge, Button, Group, ThemeIcon } from '@mantine/core';
+import { ArrowDown, CalendarSync, Play } from 'lucide-react';
+import { type ReactNode, use } from 'react';
+import { href } from '../../shell/router.js';
+import { flatten, ownerOf, type Step } from '../draft/outline.js';
+import { stepClauses, stepSentence, triggerClauses, triggerSentence } from '../draft/sentence.js';
+import { valueAt } from '../draft/value.js';
+import { type Editor, useEditor } from '../editor.context.js';
+import { useOccurrences } from '../forms/occurrences.js';
+import { KINDS, type Look } from '../step-kinds.js';
+import { CanvasContext } from './canvas.context.js';
+import type { Heights } from './layout.js';
+import { StepControls } from './step-controls.js';
+
+interface Lines {
+  sentence: string;
+  clauses: string[];
+  problem?: string;
+}
+
+const problemOf = ({ problems, draft }: Editor, key: string): string | undefined =>
+  problems.find(({ path }) => ownerOf(path, draft.steps) === key)?.message;
+
+function linesOf(editor: Editor, step: Step, isMarker: boolean): Lines {
+  const problem = isMarker ? undefined : problemOf(editor, step.key);
+  return { sentence: stepSentence(step), clauses: isMarker ? [] : stepClauses(step), problem };
+}
+
+function triggerLines(editor: Editor, schedule?: string): Lines {
+  const { value } = editor.draft;
+  return {
+    sentence: triggerSentence(value, schedule),
+    clauses: triggerClauses(value),
+    problem: problemOf(editor, 'trigger'),
+  };
+}
+
+/** Cards are laid out before they are drawn, so a sentence gets the rows that its length suggests, and is cut there. */
+const rowsOf = (sentence: string): number => Math.min(3, Math.ceil(sentence.length / 54));
+const heightOf = ({ sentence, clauses, problem }: Lines): number =>
+  54 + 20 * rowsOf(sentence) + 19 * (clauses.length + (problem ? 1 : 0));
+
+export const heightsOf = (editor: Editor): Heights => ({
+  trigger: heightOf(triggerLines(editor)),
+  of: (step, isMarker) => heightOf(linesOf(editor, step, isMarker)),
+});
+
+interface CardProps extends Lines, Look {
+  formKey: string;
+  id?: string;
+  isMarker?: boolean;
+  isOff?: boolean;
+  children?: ReactNode;
+}
+
+function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): ReactNode {
+  const { title, icon: Icon, color, sentence, clauses, problem } = shown;
+  const { selected, select } = useEditor();
+  const { view } = use(CanvasContext);
+  const isSelected = selected === formKey && !isMarker;
+  return (
+    <div
+      className="card nopan"
+      role="group"
+      aria-label={id === undefined ? title : `${isMarker ? 'Marker of' : 'Step'} ${id}`}
+      data-selected={isSelected || undefined}
+      data-marker={isMarker || undefined}
+      data-off={isOff || undefined}
+      data-invalid={problem ? true : undefined}
+    >
+      <button
+        type="button"
+        className="card-main"
+        aria-current={isSelected}
+        onClick={() => (isMarker ? view : select)?.(formKey)}
+      >
+        <span className="card-head">
+          <ThemeIcon component="span" variant="light" color={isOff ? 'gray' : color} size={24} radius="sm">
+            <Icon size={14} />
+          </ThemeIcon>
+          <span className="card-id">{id ?? title}</span>
+        </span>
+        <span className="card-sentence" title={sentence} style={{ WebkitLineClamp: rowsOf(sentence) }}>
+          {sentence}
+        </span>
+        {clauses.map((clause) => (
+          <span key={clause} className="card-clause" title={clause}>
+            {clause}
+          </span>
+        ))}
+        {problem && (
+          <span className="card-clause card-problem" title={problem}>
+            {problem}
+          </span>
+        )}
+      </button>
+      <Group className="card-controls" gap={6} wrap="nowrap">
+        {children}
+      </Group>
+    </div>
+  );
+}
+
+export function TriggerCard(): ReactNode {
+  const editor = useEditor();
+  const schedule = valueAt(editor.draft.value, ['trigger', 'schedule']);
+  const description = useOccurrences(schedule).data?.description;
+  const icon = schedule === undefined ? Play : CalendarSync;
+  return <Card formKey="trigger" title="Trigger" icon={icon} color="green" {...triggerLines(editor, description)} />;
+}
+
+export function StepCard({ step, isMarker }: { step: Step; isMarker: boolean }): ReactNode {
+  const editor = useEditor();
+  const { waits, view } = use(CanvasContext);
+  const { id, key, kind } = step;
+  const waiting = waits?.steps?.find((counted) => counted.step === id)?.count;
+  const isOff = editor.saved?.disabledSteps.includes(id);
+  const size = flatten(step.children).length;
+  return (
+    <Card formKey={key} id={id} isMarker={isMarker} isOff={isOff} {...KINDS[kind]} {...linesOf(editor, step, isMarker)}>
+      {isOff && <Badge color="gray">Off</Badge>}
+      {waiting !== undefined && (
+        <Badge component="a" className="card-waiting" href={href(['waits'], { workflow: editor.name, step: id })}>
+          {waiting.toLocaleString()}
+          {waits?.partial && '+'} waiting
+        </Badge>
+      )}
+      {isMarker && (
+        <Button
+          variant="default"
+          size="compact-xs"
+          aria-label={`View ${id}`}
+          title={`${size === 1 ? 'Its step is' : `Its ${size} steps are`} under Delayed actions`}
+          rightSection={<ArrowDown size={12} />}
+          onClick={() => view?.(key)}
+        >
+          View
+        </Button>
+      )}
+      <StepControls step={step} isMarker={isMarker} />
+    </Card>
+  );
+}

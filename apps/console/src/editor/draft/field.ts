@@ -1,0 +1,70 @@
+import type { FieldError } from '@morrow/client';
+import {
+  isWithin,
+  type Key,
+  memberOf,
+  type Path,
+  pathText,
+  textOf,
+  withMember,
+  withMembers,
+  type Mapping,
+} from './value.js';
+
+/** One value of the draft, with the way to change it and what the server finds wrong with it. */
+export class Field {
+  constructor(
+    readonly value: unknown,
+    /** `undefined` removes the value. */
+    readonly set: (value: unknown) => void,
+    private readonly problems: readonly FieldError[] = [],
+    private readonly path: Path = [],
+  ) {}
+
+  get text(): string {
+    return textOf(this.value);
+  }
+
+  get isSet(): boolean {
+    return this.value !== undefined;
+  }
+
+  get error(): string | undefined {
+    const own = pathText(this.path);
+    return this.problems.find(({ path }) => isWithin(path, own))?.message;
+  }
+
+  at(key: Key): Field {
+    const set = (member: unknown): void => this.set(withMember(this.value, key, member));
+    return new Field(memberOf(this.value, key), set, this.problems, [...this.path, key]);
+  }
+
+  /** Changes several members as one edit. */
+  assign(members: Mapping): void {
+    this.set(withMembers(this.value, members));
+  }
+
+  /** Another value that stands in for this one, with its problems. */
+  through(value: unknown, set: (value: unknown) => void): Field {
+    return new Field(value, set, this.problems, this.path);
+  }
+
+  /** The same value in another shape. */
+  as(read: (value: unknown) => unknown, write: (value: unknown) => unknown): Field {
+    return this.through(read(this.value), (value) => this.set(write(value)));
+  }
+
+  /** A mapping or list that leaves the draft with its last member. */
+  get sparse(): Field {
+    const isEmpty = (value: unknown): boolean => typeof value === 'object' && Object.keys(value ?? {}).length === 0;
+    return this.as(
+      (value) => value,
+      (value) => (isEmpty(value) ? undefined : value),
+    );
+  }
+
+  /** For where something else shows the problem. */
+  get quiet(): Field {
+    return new Field(this.value, this.set);
+  }
+}

@@ -1,0 +1,70 @@
+import type { WorkflowStep } from '@morrow/client';
+import { isWithin, listOf, type Mapping, mappingOf, memberOf, type Path, pathText, textOf } from './value.js';
+
+export type StepKind = WorkflowStep['kind'];
+
+export const ACTIONS = ['http', 'email', 'kafka', 'emit', 'set', 'log', 'redirect'] as const;
+const BODIES = [...ACTIONS, 'later', 'loop', 'stop', 'waitFor'] as const;
+
+/** A step of the draft, and where it stands. */
+export interface Step {
+  id: string;
+  kind: StepKind;
+  path: Path;
+  /** The path as text. Unlike an id in a draft, it is always unique. */
+  key: string;
+  index: number;
+  value: Mapping;
+  parent?: Step;
+  children: Step[];
+}
+
+/** A gap in a list of steps: the top level, or that of `parent`. */
+export interface Place {
+  parent?: Step;
+  index: number;
+}
+
+export const isAction = (kind: StepKind): boolean => (ACTIONS as readonly string[]).includes(kind);
+export const holdsSteps = (kind: StepKind): boolean => kind === 'block' || kind === 'later' || kind === 'loop';
+
+const kindOf = (step: Mapping): StepKind =>
+  BODIES.find((key) => step[key] !== undefined) ?? (step.steps === undefined ? 'delay' : 'block');
+
+export const listPath = (parent?: Step): Path => [...(parent?.path ?? []), 'steps'];
+
+export function outlineOf(holder: unknown, parent?: Step): Step[] {
+  return listOf(memberOf(holder, 'steps')).map((item, index) => {
+    const value = mappingOf(item);
+    const path = [...listPath(parent), index];
+    const step: Step = {
+      id: textOf(value.id),
+      kind: kindOf(value),
+      path,
+      key: pathText(path),
+      index,
+      value,
+      parent,
+      children: [],
+    };
+    step.children = outlineOf(value, step);
+    return step;
+  });
+}
+
+export const flatten = (steps: readonly Step[]): Step[] => steps.flatMap((step) => [step, ...flatten(step.children)]);
+
+/** The step itself and the blocks around it. */
+export const lineOf = (step?: Step): Step[] => (step ? [step, ...lineOf(step.parent)] : []);
+
+export function needsOf({ needs }: Mapping): { mode: 'previous' | 'all' | 'any' | 'ended'; ids: string[] } {
+  if (needs === undefined) return { mode: 'previous', ids: [] };
+  const mode = (['any', 'ended'] as const).find((key) => memberOf(needs, key) !== undefined);
+  return { mode: mode ?? 'all', ids: listOf(mode ? memberOf(needs, mode) : needs).map(textOf) };
+}
+
+/** The key of the form that mends a problem at this path: a step's, `trigger` or `settings`. */
+export function ownerOf(problemPath: string, steps: readonly Step[]): string {
+  const step = steps.findLast(({ key }) => isWithin(problemPath, key));
+  return step?.key ?? (/^(trigger|forEach)\b/.test(problemPath) ? 'trigger' : 'settings');
+}

@@ -1,0 +1,146 @@
+import { Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Field } from '../draft/field.js';
+import type { StepKind } from '../draft/outline.js';
+import {
+  ChoiceField,
+  ConditionField,
+  DefaultedField,
+  DurationField,
+  Fold,
+  ListField,
+  TemplateField,
+} from './fields.js';
+import { ListenerFields } from './listener-fields.js';
+import { PairsField, SecretableField, ValueField } from './structured-fields.js';
+import { OptionalWait, WaitForm } from './wait-form.js';
+
+const METHODS = Object.fromEntries(['POST', 'GET', 'PUT', 'PATCH', 'DELETE'].map((method) => [method, method]));
+const JSON_EXAMPLE = '{ "order": "{{ event.data.id }}" }';
+const JSON_HINT = 'JSON. A value that is exactly one token keeps its type';
+
+const allowedHosts = (field: Field): ReactNode => (
+  <ListField field={field} label="Hosts that a token may choose" placeholder="api.example.com, *.example.com" />
+);
+
+function Http({ http }: { http: Field }): ReactNode {
+  const isForm = http.at('form').isSet;
+  const encoding = http.quiet.through(isForm ? 'form' : 'json', (chosen) =>
+    http.assign({ body: undefined, form: chosen === 'form' ? {} : undefined }),
+  );
+  const takesBody = isForm || http.at('body').isSet || http.at('method').text.toUpperCase() !== 'GET';
+  return (
+    <>
+      <SecretableField field={http.at('url')} label="URL" placeholder="https://api.example.com/hooks" />
+      <div className="halves">
+        <DefaultedField field={http.at('method')} label="Method" choices={METHODS} />
+        {takesBody && <ChoiceField field={encoding} label="Send as" choices={{ json: 'JSON', form: 'Form fields' }} />}
+      </div>
+      {isForm && <PairsField field={http.at('form')} label="Form fields" noun="field" required />}
+      {takesBody && !isForm && (
+        <ValueField field={http.at('body')} label="Body" rows={3} placeholder={JSON_EXAMPLE} hint={JSON_HINT} />
+      )}
+      <Fold title="Headers and answers" of={['headers', 'timeout', 'accept', 'allowHosts'].map((key) => http.at(key))}>
+        <PairsField field={http.at('headers')} label="Headers" noun="header" input={SecretableField} />
+        <DurationField field={http.at('timeout')} label="Time-out of each attempt" placeholder="30 seconds" />
+        <ListField
+          field={http.at('accept')}
+          label="Statuses that succeed besides 2xx"
+          placeholder="404, 409"
+          each={(item) => Number(item) || item}
+        />
+        {allowedHosts(http.at('allowHosts'))}
+      </Fold>
+    </>
+  );
+}
+
+function Email({ email }: { email: Field }): ReactNode {
+  return (
+    <>
+      <ListField field={email.at('to')} label="To" tokens="liquid" required />
+      <TemplateField field={email.at('subject')} label="Subject" required />
+      <TemplateField field={email.at('text')} label="Text" rows={4} />
+      <Fold
+        title="HTML, sender and copies"
+        of={['html', 'from', 'replyTo', 'cc', 'headers'].map((key) => email.at(key))}
+      >
+        <TemplateField field={email.at('html')} label="HTML" rows={3} code />
+        <TemplateField field={email.at('from')} label="From" placeholder="The server's usual sender" />
+        <TemplateField field={email.at('replyTo')} label="Reply to" />
+        <ListField field={email.at('cc')} label="Cc" tokens="liquid" />
+        <PairsField field={email.at('headers')} label="Headers" noun="header" />
+      </Fold>
+    </>
+  );
+}
+
+/** The fields that are particular to each kind of step, given the step. */
+export const BODY_FORMS: Record<StepKind, (step: Field) => ReactNode> = {
+  http: (step) => <Http http={step.at('http')} />,
+  email: (step) => <Email email={step.at('email')} />,
+  kafka: (step) => (
+    <>
+      <TemplateField field={step.at('kafka').at('topic')} label="Topic" required />
+      <TemplateField field={step.at('kafka').at('key')} label="Key" />
+      <ValueField
+        field={step.at('kafka').at('value')}
+        label="Value"
+        rows={3}
+        required
+        hint="Text is sent as it is, anything else as JSON"
+      />
+      <PairsField field={step.at('kafka').at('headers')} label="Headers" noun="header" />
+    </>
+  ),
+  emit: (step) => (
+    <>
+      <TemplateField field={step.at('emit').at('type')} label="Event type" required placeholder="cart.abandoned" />
+      <TemplateField field={step.at('emit').at('subject')} label="Subject" />
+      <ValueField
+        field={step.at('emit').at('data')}
+        label="Data"
+        rows={3}
+        placeholder={JSON_EXAMPLE}
+        hint={JSON_HINT}
+      />
+    </>
+  ),
+  set: (step) => <PairsField field={step.at('set')} label="Attributes" noun="attribute" required input={ValueField} />,
+  log: (step) => <TemplateField field={step.at('log')} label="Text" rows={2} required />,
+  redirect: (step) => (
+    <>
+      <TemplateField field={step.at('redirect')} label="URL" required placeholder="https://shop.example/thanks" />
+      {allowedHosts(step.at('allowHosts'))}
+    </>
+  ),
+  delay: (step) => <WaitForm field={step.at('delay')} start="step" />,
+  later: (step) => <WaitForm field={step.at('later')} start="run" />,
+  waitFor: (step) => (
+    <>
+      <ListenerFields field={step.at('waitFor')} />
+      <OptionalWait field={step.at('waitFor').at('timeout')} label="Give up after a time" />
+    </>
+  ),
+  block: (step) => (
+    <ConditionField
+      field={step.at('if')}
+      label="Only if"
+      placeholder="event.data.total > 20"
+      hint="Without a condition, its steps always run"
+    />
+  ),
+  loop: (step) =>
+    Array.isArray(step.at('loop').value) ? (
+      <ValueField field={step.at('loop')} label="For each item of" rows={3} required />
+    ) : (
+      <ConditionField
+        field={step.at('loop')}
+        label="For each item of"
+        required
+        placeholder="event.data.members"
+        hint="A list. Its steps can read item and index"
+      />
+    ),
+  stop: () => <Text c="dimmed">The run ends here, and the steps that have not begun are skipped.</Text>,
+};

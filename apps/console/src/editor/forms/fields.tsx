@@ -1,0 +1,179 @@
+import { Autocomplete, Badge, NativeSelect, NumberInput, Stack, Textarea, TextInput } from '@mantine/core';
+import { ChevronDown } from 'lucide-react';
+import { type ReactNode, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { Field } from '../draft/field.js';
+import { isMapping, listOf, textOf } from '../draft/value.js';
+import { durationText } from '../draft/wait.js';
+import { TokenPicker } from './token-picker.js';
+
+export interface FieldProps {
+  field: Field;
+  label: string;
+  hint?: string;
+  placeholder?: string;
+  /** An optional field leaves the draft when it is emptied. */
+  required?: boolean;
+}
+
+export interface TextFieldProps extends FieldProps {
+  /** Offers the token picker. Liquid goes in braces, and CEL without. */
+  tokens?: 'liquid' | 'cel';
+  rows?: number;
+  code?: boolean;
+  hideLabel?: boolean;
+  error?: string;
+}
+
+const HINT_BELOW: ('label' | 'input' | 'description' | 'error')[] = ['label', 'input', 'error', 'description'];
+
+export function TextField(props: TextFieldProps): ReactNode {
+  const { field, label, hint, placeholder, required, tokens, rows, code, hideLabel, error } = props;
+  const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
+  const { text } = field;
+
+  function insert(token: string): void {
+    const before =
+      text.slice(0, input.current?.selectionStart ?? undefined) + (tokens === 'cel' ? token : `{{ ${token} }}`);
+    const after = text.slice(input.current?.selectionEnd ?? text.length);
+    flushSync(() => field.set(before + after));
+    input.current?.focus();
+    input.current?.setSelectionRange(before.length, before.length);
+  }
+
+  const shared = {
+    ref: input,
+    ...(hideLabel ? { 'aria-label': label } : { label }),
+    placeholder,
+    description: hint,
+    inputWrapperOrder: HINT_BELOW,
+    error: error ?? field.error,
+    value: text,
+    className: code || tokens === 'cel' ? 'code-input' : undefined,
+    spellCheck: false,
+    autoComplete: 'off',
+    rightSection: tokens && <TokenPicker label={label} onPick={insert} />,
+    onChange: ({ target }: { target: { value: string } }) => field.set(target.value || (required ? '' : undefined)),
+  };
+  // A one-line input would drop the line breaks of a text that was written in YAML.
+  if (!rows && !text.includes('\n')) return <TextInput {...shared} />;
+  const rightSectionProps = { style: { alignItems: 'flex-start', paddingTop: 4 } };
+  return <Textarea {...shared} autosize minRows={rows} maxRows={16} rightSectionProps={rightSectionProps} />;
+}
+
+export const TemplateField = (props: TextFieldProps): ReactNode => <TextField tokens="liquid" {...props} />;
+export const ConditionField = (props: TextFieldProps): ReactNode => <TextField tokens="cel" {...props} />;
+
+export function DurationField({ field, ...props }: TextFieldProps): ReactNode {
+  return <TextField field={field.as(durationText, (text) => text)} {...props} />;
+}
+
+interface ParsedFieldProps extends TextFieldProps {
+  show: (value: unknown) => string;
+  /** Throws for text that is not a value yet, which then stays out of the draft. */
+  read: (text: string) => unknown;
+}
+
+/** Keeps the text as it is typed, since the value that it stands for may be spelled otherwise. */
+export function ParsedField({ field, show, read, ...props }: ParsedFieldProps): ReactNode {
+  const [typed, setTyped] = useState<{ text: string; fault?: string }>(() => ({
+    text: field.isSet ? show(field.value) : '',
+  }));
+  function type(text: string): void {
+    try {
+      field.set(text.trim() ? read(text) : props.required ? '' : undefined);
+      setTyped({ text });
+    } catch (error) {
+      setTyped({ text, fault: (error as Error).message });
+    }
+  }
+  return <TextField {...props} field={field.through(typed.text, (text) => type(textOf(text)))} error={typed.fault} />;
+}
+
+/** Commas inside quotes and tokens do not separate. */
+const splitList = (text: string): string[] =>
+  (text.match(/(?:"[^"]*"|\{\{.*?\}\}|\{%.*?%\}|[^,])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+
+export function ListField({
+  each = (item) => item,
+  ...props
+}: TextFieldProps & { each?: (item: string) => unknown }): ReactNode {
+  return (
+    <ParsedField
+      show={(value) => listOf(value).map(textOf).join(', ')}
+      read={(text) => splitList(text).map(each)}
+      {...props}
+    />
+  );
+}
+
+export function NumberField({ field, label, placeholder }: FieldProps): ReactNode {
+  return (
+    <NumberInput
+      {...{ label, placeholder, error: field.error, hideControls: true, allowNegative: false }}
+      value={typeof field.value === 'number' ? field.value : field.text}
+      onChange={(value) => field.set(value === '' ? undefined : Number(value))}
+    />
+  );
+}
+
+/** The choice `''` leaves the draft. A value that is none of the choices, such as a token, is shown as it is. */
+export function ChoiceField({
+  field,
+  label,
+  hint,
+  choices,
+}: FieldProps & { choices: Record<string, string> }): ReactNode {
+  const value = isMapping(field.value) ? 'As in the YAML' : field.text;
+  const data = Object.entries({ ...(!Object.hasOwn(choices, value) && { [value]: value }), ...choices });
+  return (
+    <NativeSelect
+      {...{ label, value, description: hint, error: field.error, inputWrapperOrder: HINT_BELOW }}
+      data={data.map(([key, text]) => ({ value: key, label: text }))}
+      onChange={({ target }) => field.set(target.value || undefined)}
+    />
+  );
+}
+
+/** The same, where the first choice is the default, whether or not the draft spells it out. */
+export function DefaultedField({ field, ...props }: FieldProps & { choices: Record<string, string> }): ReactNode {
+  const [first] = Object.keys(props.choices);
+  return (
+    <ChoiceField
+      {...props}
+      field={field.as(
+        (value) => value ?? first,
+        (value) => (value === first ? undefined : value),
+      )}
+    />
+  );
+}
+
+const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
+
+export function ZoneField({ field, inherited, hint }: { field: Field; inherited: string; hint?: string }): ReactNode {
+  return (
+    <Autocomplete
+      {...{ label: 'Time zone', description: hint, inputWrapperOrder: HINT_BELOW, placeholder: inherited }}
+      {...{ data: ZONES, limit: 6, value: field.text, error: field.error, spellCheck: false }}
+      onChange={(zone) => field.set(zone || undefined)}
+    />
+  );
+}
+
+/** Settings that most steps do without. It starts open when one of them is in use. */
+export function Fold({ title, of, children }: { title: string; of: Field[]; children: ReactNode }): ReactNode {
+  const isUsed = of.some(({ isSet }) => isSet);
+  const [isOpen, setOpen] = useState(isUsed);
+  return (
+    <details className="fold" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>
+        {title} {isUsed && !isOpen && <Badge color="gray">In use</Badge>}
+        <ChevronDown size={16} />
+      </summary>
+      <Stack gap="sm" pb="md">
+        {children}
+      </Stack>
+    </details>
+  );
+}

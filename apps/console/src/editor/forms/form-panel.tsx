@@ -1,0 +1,40 @@
+import { Group, Stack, Text, ThemeIcon, Title } from '@mantine/core';
+import { Play, Settings2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Field } from '../draft/field.js';
+import { useEditor } from '../editor.context.js';
+import { KINDS } from '../step-kinds.js';
+import { SettingsForm } from './settings-form.js';
+import { StepForm } from './step-form.js';
+import { TriggerForm } from './trigger-form.js';
+
+const TRIGGER = { title: 'Trigger', hint: 'What starts a run', icon: Play, color: 'green' };
+const SETTINGS = { title: 'Workflow settings', hint: 'What holds for all its runs', icon: Settings2, color: 'gray' };
+
+/** The form of whatever is selected. Every keystroke goes straight into the draft. */
+export function FormPanel(): ReactNode {
+  const { draft, problems, selected, canEdit } = useEditor();
+  const workflow = new Field(draft.value, draft.fillIn, problems);
+  const step = draft.steps.find(({ key }) => key === selected);
+  const { title, hint, icon: Icon, color } = step ? KINDS[step.kind] : selected === 'settings' ? SETTINGS : TRIGGER;
+  return (
+    <section className="form-panel" aria-label="Set-up" tabIndex={0}>
+      <Group gap="sm" py="md" wrap="nowrap">
+        <ThemeIcon variant="light" color={color} size={36}>
+          <Icon size={18} />
+        </ThemeIcon>
+        <div>
+          <Title order={2}>{title}</Title>
+          <Text size="xs" c="dimmed">
+            {hint}
+          </Text>
+        </div>
+      </Group>
+      <Stack component="fieldset" className="form-fields" {...{ disabled: !canEdit }}>
+        {step && <StepForm step={step} field={step.path.reduce((field, key) => field.at(key), workflow)} />}
+        {selected === 'trigger' && <TriggerForm workflow={workflow} />}
+        {selected === 'settings' && <SettingsForm workflow={workflow} />}
+      </Stack>
+    </section>
+  );
+}

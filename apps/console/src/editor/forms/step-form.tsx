@@ -1,0 +1,169 @@
+import { Checkbox, Input, Stack, TextInput } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import type { Field } from '../draft/field.js';
+import { isAction, needsOf, type Step } from '../draft/outline.js';
+import { canLock } from '../draft/placement.rules.js';
+import { idFault, renameStep } from '../draft/step.edits.js';
+import { useEditor } from '../editor.context.js';
+import { BODY_FORMS } from './body-forms.js';
+import {
+  ChoiceField,
+  ConditionField,
+  DefaultedField,
+  DurationField,
+  Fold,
+  NumberField,
+  TemplateField,
+  TextField,
+} from './fields.js';
+import { OptionalWait } from './wait-form.js';
+
+interface StepProps {
+  step: Step;
+  field: Field;
+}
+
+const NEEDS = {
+  previous: 'After the step before it',
+  all: 'When all of these have completed',
+  any: 'When one of these has completed',
+  ended: 'When these have completed or been skipped',
+};
+
+/** Renames as it is typed, whenever the text is an id that no other step has. */
+function IdField({ step, field }: StepProps): ReactNode {
+  const { draft, saved } = useEditor();
+  const [typed, setTyped] = useState(step.id);
+  const [wasOff] = useState(saved?.disabledSteps.includes(step.id));
+  return (
+    <TextInput
+      label="Step id"
+      className="code-input"
+      spellCheck={false}
+      value={typed}
+      error={idFault(draft.value, step, typed) ?? field.at('id').error}
+      description={wasOff && 'The switch belongs to the id: under another one, this step is on again'}
+      onChange={({ target: { value: id } }) => {
+        setTyped(id);
+        if (!idFault(draft.value, step, id)) draft.fillIn(renameStep(draft.value, step, id));
+      }}
+    />
+  );
+}
+
+function NeedsField({ step, field }: StepProps): ReactNode {
+  const { draft } = useEditor();
+  const needs = field.at('needs');
+  const { mode, ids } = needsOf(step.value);
+  const siblings = (step.parent?.children ?? draft.outline).filter((other) => other !== step && other.kind !== 'later');
+  const before = siblings.findLast(({ index }) => index < step.index);
+  const write = (chosen: unknown, list: string[]): void =>
+    needs.set(chosen === 'previous' ? undefined : chosen === 'all' ? list : { [chosen as string]: list });
+  return (
+    <>
+      <ChoiceField
+        field={needs.through(mode, (chosen) => write(chosen, ids.length === 0 && before ? [before.id] : ids))}
+        label="Ready"
+        choices={NEEDS}
+      />
+      {mode !== 'previous' && (
+        <Checkbox.Group aria-label="Steps to wait for" value={ids} onChange={(list) => write(mode, list)}>
+          <Stack gap={6}>
+            {[...new Set([...siblings.map(({ id }) => id), ...ids])].map((id) => (
+              <Checkbox key={id} value={id} label={id} />
+            ))}
+            {mode === 'all' && <Input.Description>With none, it starts when its list does</Input.Description>}
+          </Stack>
+        </Checkbox.Group>
+      )}
+    </>
+  );
+}
+
+function Pacing({ field }: { field: Field }): ReactNode {
+  const retry = field.at('retry').sparse;
+  const throttle = field.at('throttle').sparse;
+  return (
+    <Fold title="Retries and rate" of={[retry, throttle]}>
+      <div className="halves">
+        <NumberField field={retry.at('attempts')} label="Attempts" placeholder="8" />
+        <DurationField field={retry.at('backoff')} label="First wait" placeholder="5 seconds" />
+        <NumberField field={retry.at('factor')} label="Each wait longer by" placeholder="Automatic" />
+        <Checkbox
+          mt={33}
+          label="Spread the waits"
+          checked={retry.at('jitter').value !== false}
+          onChange={({ target }) => retry.at('jitter').set(target.checked && undefined)}
+        />
+        <NumberField field={throttle.at('limit')} label="At most" placeholder="No limit" />
+        <DurationField field={throttle.at('per')} label="Attempts in" placeholder="1 minute" />
+      </div>
+      {throttle.isSet && (
+        <TemplateField field={throttle.at('key')} label="Share the limit under the key" placeholder="This step's own" />
+      )}
+    </Fold>
+  );
+}
+
+export function StepForm({ step, field }: StepProps): ReactNode {
+  const { kind } = step;
+  const isWait = kind === 'delay' || kind === 'later';
+  const [condition, lock] = [field.at('if'), field.at('lock')];
+  // A key that this kind does not take still gets its field, or there would be no way to remove it.
+  const hasCondition = kind !== 'block' && (kind !== 'delay' || condition.isSet);
+  const hasDelayedStart = kind !== 'delay' && ((!isWait && kind !== 'redirect') || field.at('delay').isSet);
+  return (
+    <>
+      <IdField step={step} field={field} />
+      {BODY_FORMS[kind](field)}
+      {hasDelayedStart && (
+        <Fold title="Delayed start" of={[field.at('delay')]}>
+          <OptionalWait field={field.at('delay')} label="Wait before this step" />
+        </Fold>
+      )}
+      <Fold
+        title="Conditions and order"
+        of={[
+          ...(hasCondition ? [condition] : []),
+          lock,
+          ...['needs', 'notAfter', 'onError'].map((key) => field.at(key)),
+        ]}
+      >
+        {hasCondition && (
+          <ConditionField
+            field={condition}
+            label="Only if"
+            placeholder="event.data.total > 20"
+            hint="Checked again after a wait"
+          />
+        )}
+        <NeedsField step={step} field={field} />
+        <TemplateField
+          field={field.at('notAfter')}
+          label="Not after"
+          hint="Past this instant nothing in the step begins, retries included"
+        />
+        {(canLock(step) || lock.isSet) && (
+          <TemplateField
+            field={lock}
+            label="Lock"
+            placeholder="contact-{{ subject.id }}"
+            hint="One step at a time for this key"
+          />
+        )}
+        <DefaultedField
+          field={field.at('onError')}
+          label="If it fails"
+          choices={{ stop: 'Skip the steps after it', continue: 'Go on' }}
+        />
+      </Fold>
+      {isAction(kind) &&
+        (['http', 'email', 'kafka'].includes(kind) || field.at('retry').isSet || field.at('throttle').isSet) && (
+          <Pacing field={field} />
+        )}
+      <Fold title="Description" of={[field.at('description')]}>
+        <TextField field={field.at('description')} label="Description" hideLabel rows={2} />
+      </Fold>
+    </>
+  );
+}

@@ -1,0 +1,42 @@
+import { lineOf, type Step } from '../draft/outline.js';
+import type { Mapping } from '../draft/value.js';
+import { pathsIn, type Sample } from '../trials/sample.js';
+
+const MOST_IN_A_GROUP = 60;
+const OUTPUTS: Partial<Record<Step['kind'], string[]>> = {
+  http: ['output.status', 'output.body'],
+  waitFor: ['output.timedOut', 'output.event'],
+};
+
+function resultsOf({ id, kind }: Step): string[] {
+  const root = /^[A-Za-z]\w*$/.test(id) ? `steps.${id}` : `steps["${id}"]`;
+  return (OUTPUTS[kind] ?? ['status']).map((part) => `${root}.${part}`);
+}
+
+/** What a token or a condition can read in one form, by group. Each is spelled so that Liquid and CEL both take it. */
+export function tokensFor(
+  steps: readonly Step[],
+  formKey: string,
+  sample: Sample,
+  vars: Mapping,
+): [string, string[]][] {
+  const step = steps.find(({ key }) => key === formKey);
+  const line = lineOf(step);
+  const earlier = line.flatMap(({ parent, index }) =>
+    steps.filter((other) => other.parent === parent && other.index < index),
+  );
+  const groups: [string, string[]][] = [
+    ['Loop', line.slice(1).some(({ kind }) => kind === 'loop') ? ['item', 'index'] : []],
+    [
+      'Event',
+      [...new Set([...pathsIn(sample.data, 'event.data'), 'event.data', 'event.id', 'event.type', 'event.time'])],
+    ],
+    ['Subject', ['subject.id', ...pathsIn(sample.attributes, 'subject')]],
+    ['Variables', pathsIn(vars, 'vars')],
+    ['Earlier steps', earlier.filter(({ kind }) => kind !== 'later' && kind !== 'delay').flatMap(resultsOf)],
+    ['Run', step ? ['run.id', 'run.startedAt', 'now'] : ['now']],
+  ];
+  return groups
+    .filter(([, tokens]) => tokens.length > 0)
+    .map(([name, tokens]) => [name, tokens.slice(0, MOST_IN_A_GROUP)]);
+}
