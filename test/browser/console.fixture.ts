@@ -38,6 +38,10 @@ export function useConsole(env?: Record<string, string>) {
         locale: 'en-US',
         timezoneId: 'America/New_York',
         reducedMotion: 'reduce',
+        storageState: {
+          cookies: [],
+          origins: key ? [{ origin: url, localStorage: [{ name: 'morrow-key', value: key }] }] : [],
+        },
         ...options,
       });
       context.setDefaultTimeout(60_000);
@@ -47,10 +51,6 @@ export function useConsole(env?: Record<string, string>) {
       context.on('weberror', (thrown) => faults.push(String(thrown.error())));
       context.on('console', (line) => /Content.Security.Policy/i.test(line.text()) && faults.push(line.text()));
       const page = await context.newPage();
-      if (key) {
-        await page.goto(`${url}/#key=${key}`);
-        await page.getByRole('heading', { level: 1 }).waitFor();
-      }
       await page.goto(`${url}/#${path}`);
       return page;
     },

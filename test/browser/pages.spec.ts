@@ -1,7 +1,10 @@
-import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, expect, it, jest } from '@jest/globals';
 import { startReceiver } from '../stack/index.js';
-import { screenshot, settled, useConsole, violations } from './console.fixture.js';
-import { seedShop, shopAnswer } from './shop.fixture.js';
+import { confirm, screenshot, settled, useConsole, violations } from './console.fixture.js';
+import { seedDeadLetters, seedShop, shopAnswer } from './shop.fixture.js';
+
+// Each pass of axe over every page takes minutes on a busy machine.
+jest.setTimeout(600_000);
 
 const site = useConsole();
 let receiver;
@@ -9,6 +12,7 @@ let runs;
 
 beforeAll(async () => {
   receiver = await startReceiver(shopAnswer);
+  await seedDeadLetters(site.stack);
   runs = await seedShop(site.stack.api, receiver.url);
 });
 afterAll(() => receiver?.close());
@@ -24,9 +28,9 @@ const pages = () => [
   ['waits', '/waits', 'stock-export'],
   ['schedules', '/schedules', ': cancelled'],
   ['queues', '/queues', 'warehouse'],
-  ['dead-letters', '/dead-letters', 'Nothing has been set aside'],
+  ['dead-letters', '/dead-letters', 'An event needs a type'],
   ['settings-time', '/settings', 'close of business'],
-  ['settings-variables', '/settings?tab=variables', 'shop_url'],
+  ['settings-variables', '/settings?tab=variables', 'free_shipping_over'],
   ['settings-secrets', '/settings?tab=secrets', 'api.payments.example'],
   ['settings-keys', '/settings?tab=keys', 'Checkout service'],
   ['not-found', '/nowhere', 'There is no such page'],
@@ -107,4 +111,19 @@ it('tells a new workspace what each page is for', async () => {
     await page.getByText(text).waitFor();
   }
   expect(await page.getByRole('link', { name: 'Schedules' }).count()).toBe(0);
+});
+
+it('shows, replays and deletes dead letters', async () => {
+  const page = await site.open('/dead-letters');
+  const press = (reason, name) => page.getByRole('row', { name: reason }).getByRole('button', { name }).click();
+  await press(/needs a type/, 'View');
+  expect(await page.getByRole('group', { name: 'Payload' }).innerText()).toContain('<b>Grüße</b>');
+  await screenshot(page, 'dead-letter');
+  await confirm(page, 'Close');
+  await press(/needs a type/, 'Delete');
+  await confirm(page, 'Delete');
+  await press(/handler failed/, 'Replay');
+  await confirm(page, 'Replay');
+  await page.getByText('Nothing has been set aside').waitFor();
+  expect(await site.stack.api.list('/v1/dead-letters')).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { Database } from '@morrow/database';
 import { until } from '../stack/index.js';
 
 const PEOPLE = 'ada grace alan edsger barbara donald radia leslie margaret dennis frances niklaus'.split(' ');
@@ -15,12 +16,12 @@ export async function seedShop(api, shop: string) {
     timezone: 'Europe/Berlin',
     synonyms: { 'close of business': '5:30 PM', 'tea time': '4:00 PM' },
     calendars: { office: { country: 'DE', holidays: ['2027-12-24', '2027-12-31'] } },
-    vars: { shop_url: 'https://shop.example', free_shipping_over: 50 },
+    vars: { shop, free_shipping_over: 50 },
   });
   await api.ok('PUT', '/v1/secrets/PAYMENTS_KEY', { value: 'not-a-real-key', hosts: ['api.payments.example'] });
   await api.ok('POST', '/v1/keys', { name: 'Checkout service', role: 'producer' });
   const post = (path) => ({
-    url: `${shop}/${path}`,
+    url: `{{ vars.shop }}/${path}`,
     body: { customer: '{{ subject.id }}', order: '{{ event.data.order }}' },
   });
   const on = (event, description) => ({ trigger: { event }, description });
@@ -97,4 +98,22 @@ export async function seedShop(api, shop: string) {
     return runs.length === 8 && runs;
   });
   return { waiting: waiting.id, failed: failed.id };
+}
+
+/** Only Kafka or a fault sets messages aside, so these are written into the log while the server is stopped. */
+export async function seedDeadLetters(stack) {
+  const command = { kind: 'sync-schedule', workspace: 'default', at: Date.now(), workflow: 'weekly-digest' };
+  await stack.kill('SIGTERM');
+  const database = await Database.open({ folder: stack.env.MORROW_DATA });
+  for (const [topic, reason, payload] of [
+    ['events', 'type: An event needs a type.', '{"subject":"ada@example.com","data":{"note":"<b>Grüße</b>"}}'],
+    ['commands', 'The handler failed.', JSON.stringify(command)],
+  ]) {
+    await database.query(
+      `insert into log.dead_letters (workspace, id, at, document, payload) values ('default', $1, $2, $3, $4)`,
+      [topic, Date.now(), JSON.stringify({ topic, reason }), Buffer.from(payload)],
+    );
+  }
+  await database.close();
+  await stack.start();
 }

@@ -62,8 +62,8 @@ function Step({
         <Icon size={14} />
       </ThemeIcon>
       <Stack gap={8}>
-        <Group justify="space-between" align="flex-start" wrap="nowrap" pt={3}>
-          <div>
+        <Group justify="space-between" align="flex-start" gap="xs" pt={3}>
+          <div style={{ flex: '1 1 14rem' }}>
             <Text fw={600}>{step.sentence}</Text>
             <Text size="xs" c="dimmed">
               {step.id}

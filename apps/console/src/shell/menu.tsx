@@ -7,6 +7,7 @@ import { useCaller } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
 import { signOut } from '../api/session.js';
 import { Brand } from './brand.js';
+import { mayLeave } from './router.js';
 
 const ENTRIES: [section: string, label: string, icon: LucideIcon][] = [
   ['', 'Overview', Gauge],
@@ -64,7 +65,7 @@ export function Menu({ section }: { section: string }): ReactNode {
           </Text>
         </Box>
         <Tool label={`Use the ${other} theme`} icon={other === 'dark' ? Moon : Sun} act={() => setColorScheme(other)} />
-        <Tool label="Sign out" icon={LogOut} act={signOut} />
+        <Tool label="Sign out" icon={LogOut} act={() => mayLeave() && signOut()} />
       </Group>
     </>
   );

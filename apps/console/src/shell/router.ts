@@ -12,7 +12,7 @@ export function navigate(to: string): void {
   location.hash = to;
 }
 
-let mayLeave: (() => boolean) | undefined;
+let guard: string | undefined;
 const currentHash = (): string => (location.hash.startsWith('#/') ? location.hash : '#/');
 let shown = currentHash();
 const listeners = new Set<() => void>();
@@ -21,16 +21,18 @@ const pathOf = (hash: string): string => hash.split('?')[0] ?? '';
 /** Asks `question` before the user leaves the page or closes the tab, until the returned function is called. */
 export function guardLeaving(question: string): () => void {
   const hold = (event: Event): void => event.preventDefault();
-  mayLeave = () => confirm(question);
+  guard = question;
   addEventListener('beforeunload', hold);
   return () => {
-    mayLeave = undefined;
+    guard = undefined;
     removeEventListener('beforeunload', hold);
   };
 }
 
+export const mayLeave = (): boolean => guard === undefined || confirm(guard);
+
 addEventListener('hashchange', () => {
-  if (pathOf(location.hash) !== pathOf(shown) && mayLeave?.() === false) return history.pushState(null, '', shown);
+  if (pathOf(location.hash) !== pathOf(shown) && !mayLeave()) return history.pushState(null, '', shown);
   shown = currentHash();
   for (const listener of listeners) listener();
 });

@@ -21,7 +21,7 @@ interface RescheduleProps {
 
 export function RescheduleForm({ what, zone, reschedule }: RescheduleProps): ReactNode {
   const [form, setForm] = useState({ mode: 'From now', amount: '1', unit: 'hours', date: '', phrase: '' });
-  const set = (change: Partial<typeof form>): void => setForm({ ...form, ...change });
+  const set = (change: Partial<typeof form>): void => setForm((before) => ({ ...before, ...change }));
   const time = useMemo((): NewTime | undefined => {
     const { mode, amount, unit, date, phrase } = form;
     if (mode === 'From now') return amount ? { for: { amount, unit }, timezone: VIEWER_ZONE } : undefined;

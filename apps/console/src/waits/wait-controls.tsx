@@ -34,7 +34,7 @@ export function WaitControls({ target, zone }: { target: WaitTarget; zone?: stri
         needs="operator"
         ask={{
           title: 'Cancel for good?',
-          body: `This cancels ${what}. The steps that are held will never run, and that cannot be undone.`,
+          body: `This cancels ${what}. What is held, which may be a whole block, will never run. This cannot be undone.`,
           label: 'Cancel for good',
           danger: true,
         }}

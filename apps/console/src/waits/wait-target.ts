@@ -11,7 +11,7 @@ export interface WaitTarget {
 
 export function oneWait(id: string, step: string, subject?: string | null): WaitTarget {
   return {
-    what: `the wait at “${step}”${subject ? ` for ${subject}` : ''}`,
+    what: `the wait that holds “${step}”${subject ? ` for ${subject}` : ''}`,
     runNow: ({ waits }) => waits.runNow(id).then(() => 'The wait has ended.'),
     cancel: ({ waits }) => waits.cancel(id).then(() => 'The wait is cancelled.'),
     reschedule: ({ waits }, time) => waits.reschedule(id, time).then(() => 'The wait is rescheduled.'),

@@ -1,4 +1,4 @@
-import { Badge, Button, Group, Switch } from '@mantine/core';
+import { Badge, Button, Group, Switch, Text } from '@mantine/core';
 import type { WorkflowSummary } from '@morrow/client';
 import { Plus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -77,7 +77,14 @@ const COLUMNS: Column<WorkflowSummary>[] = [
       </>
     ),
   },
-  { title: 'Starts', cell: ({ triggerSentence }) => <Clipped width={260}>{triggerSentence}</Clipped> },
+  {
+    title: 'Starts',
+    cell: ({ triggerSentence }) => (
+      <Text lineClamp={2} miw={160}>
+        {triggerSentence}
+      </Text>
+    ),
+  },
   {
     title: 'Version',
     cell: ({ version, unpublishedChanges }) => (
