@@ -43,8 +43,12 @@ function plan() {
   const once = (name, measure) => async (rig, keep) => keep(name, await measure(rig));
   if (['burst', 'intake', 'lateness'].some(wants)) {
     const names = systemsFor(Object.keys(SYSTEMS), ['morrow', 'peer', 'ceiling']);
+    const storeRates = new Map();
     const round = async (rig, keep) => {
+      // A warm-up underrates how fast a load is stored, and so leaves a longer wait than an earlier round does.
+      rig.storeRate = storeRates.get(rig.description.name) ?? rig.storeRate;
       if (wants('burst') || wants('intake')) keep('burst', await burst(rig));
+      storeRates.set(rig.description.name, rig.storeRate);
       if (wants('lateness')) keep('lateness', await lateness(rig));
     };
     // Every other round goes backwards, so that no system always follows the same one.

@@ -48,14 +48,14 @@ function toggle({ pids, folder }) {
   );
 }
 
-/** Milliseconds by function (its own, and with its callees) and by package. */
+/** Milliseconds by function (its own, and with its callees) and by package, without the profiler's own. */
 function timesOf({ nodes, samples, timeDeltas }) {
   const [byNode, own, total, packages] = [new Map(), new Map(), new Map(), new Map()];
   const add = (map, key, ms) => map.set(key, (map.get(key) ?? 0) + ms);
   samples.forEach((id, index) => add(byNode, id, timeDeltas[index] / 1000));
   const byId = new Map(nodes.map((node) => [node.id, node]));
   function visit({ id, callFrame: { functionName, url, lineNumber }, children = [] }, callers) {
-    if (functionName === '(idle)') return 0;
+    if (functionName === '(idle)' || url.startsWith('node:inspector')) return 0;
     const name = `${functionName || '(anonymous)'} ${url && `${basename(url)}:${lineNumber + 1}`}`;
     const library = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(url)?.[1];
     const other = url.startsWith('file:')
