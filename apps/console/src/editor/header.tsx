@@ -88,7 +88,7 @@ export function HeaderActions({ saving: { isDirty, base, pending, save } }: { sa
         </>
       )}
       {saved && (
-        <Menu position="bottom-end">
+        <Menu withInitialFocusPlaceholder={false} position="bottom-end">
           <Menu.Target>
             <ActionIcon variant="default" size={36} aria-label="More about this workflow">
               <Ellipsis size={16} />

@@ -16,7 +16,7 @@ export function Problems({ onPick }: { onPick: (problem: FieldError) => void }):
     );
   }
   return (
-    <Menu position="bottom-end" width={420} shadow="md">
+    <Menu withInitialFocusPlaceholder={false} position="bottom-end" width={420} shadow="md">
       <Menu.Target>
         <Button color="red" variant="light" size="xs" leftSection={<CircleAlert size={14} />}>
           {counted(problems.length, 'problem')}

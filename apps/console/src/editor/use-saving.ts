@@ -6,6 +6,7 @@ import { queryClient } from '../api/query-client.js';
 import { askFirst } from '../components/confirm.js';
 import { guardLeaving } from '../shell/router.js';
 import { asYaml } from './draft/source.js';
+import { isFormComplete } from './forms/open-form.js';
 
 export interface Saving {
   isDirty: boolean;
@@ -75,5 +76,5 @@ export function useSaving(name: string, initial: string, source: string): Saving
   }
 
   const pending = act.isPending ? (act.variables.publish ? 'publish' : 'save') : undefined;
-  return { isDirty, base, pending, save: (publish) => save({ source, publish }) };
+  return { isDirty, base, pending, save: (publish) => void (isFormComplete() && save({ source, publish })) };
 }

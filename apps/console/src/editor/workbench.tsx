@@ -16,6 +16,7 @@ import { useDraft } from './draft/use-draft.js';
 import { mappingOf, textOf } from './draft/value.js';
 import { type Editor, EditorContext } from './editor.context.js';
 import { FormPanel } from './forms/form-panel.js';
+import { isFormComplete } from './forms/open-form.js';
 import { HeaderActions, HeaderBadges } from './header.js';
 import { Problems } from './problems.js';
 import { PreviewTab } from './trials/preview-tab.js';
@@ -74,10 +75,11 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
     setSample,
     selected: chosen === 'settings' || draft.steps.some(({ key }) => key === chosen) ? chosen : 'trigger',
     select,
-    test: (step) => setTesting({ step }),
+    test: (step) => void (isFormComplete() && setTesting({ step })),
   };
 
   function goTo(problem: FieldError): void {
+    if (!isFormComplete()) return;
     setSought({ ...problem });
     select(ownerOf(problem.path, draft.steps));
     // An unknown key has no field, and a fault in the text no path.
@@ -104,7 +106,12 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
           </Alert>
         )}
         <Paper withBorder className="editor">
-          <Tabs value={tab} onChange={showTab} keepMounted={false} className="editor-tabs">
+          <Tabs
+            value={tab}
+            onChange={(key) => isFormComplete() && showTab(key)}
+            keepMounted={false}
+            className="editor-tabs"
+          >
             <div className="editor-bar">
               <Tabs.List aria-label="Views of the workflow">
                 {TABS.map(([key, label, Icon]) => (
@@ -133,6 +140,7 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
                   size="xs"
                   leftSection={<Settings2 size={14} />}
                   onClick={() => {
+                    if (!isFormComplete()) return;
                     select('settings');
                     showTab('canvas');
                   }}

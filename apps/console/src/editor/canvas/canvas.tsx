@@ -65,7 +65,12 @@ function nodeOf(box: Box): BoxNode {
 function edgeOf({ from, to, kind }: Link): Edge {
   const route =
     kind === 'needs'
-      ? { type: 'smoothstep', sourceHandle: 'needed', targetHandle: 'needs', pathOptions: { offset: 10 } }
+      ? {
+          type: 'smoothstep',
+          sourceHandle: 'needed',
+          targetHandle: 'needs',
+          pathOptions: { offset: 44, borderRadius: 12 },
+        }
       : { type: 'straight', sourceHandle: 'out', targetHandle: 'in' };
   return {
     id: `${kind} ${from} ${to}`,
@@ -102,8 +107,9 @@ function Flow(): ReactNode {
     if (!box || !paneHeight) return;
     const { x, y, zoom } = flow.getViewport();
     const atTop = (toTop ? 4 : 1) * MARGIN - box.y * zoom;
-    const atBottom = paneHeight - 2.5 * MARGIN - (box.y + box.height) * zoom;
-    const wanted = toTop ? atTop : Math.max(atTop, Math.min(y, atBottom));
+    const atBottom = paneHeight - 2 * MARGIN - (box.y + box.height) * zoom;
+    const atEnd = Math.min(MARGIN, paneHeight - (bottom + MARGIN) * zoom);
+    const wanted = toTop ? Math.max(atTop, atEnd) : Math.max(atTop, Math.min(y, atBottom));
     if (wanted !== y) void flow.setViewport({ x, y: wanted, zoom }, { duration, interpolate: 'linear' });
   }
 
@@ -155,7 +161,7 @@ function Flow(): ReactNode {
           maxZoom={1.5}
           translateExtent={[
             [-width / 2, -MARGIN],
-            [width / 2, Math.max(bottom + 3 * MARGIN, pane.height - MARGIN)],
+            [width / 2, Math.max(bottom + MARGIN, pane.height - MARGIN)],
           ]}
         >
           <Background gap={20} size={1.5} color="var(--canvas-dot)" />

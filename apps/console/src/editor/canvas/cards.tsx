@@ -1,15 +1,16 @@
 import { Badge, Button, Group, ThemeIcon } from '@mantine/core';
 import { ArrowDown, CalendarSync, Play } from 'lucide-react';
-import { type ReactNode, use } from 'react';
+import { type MouseEvent, type ReactNode, use } from 'react';
 import { href } from '../../shell/router.js';
 import { flatten, ownerOf, type Step } from '../draft/outline.js';
 import { stepClauses, stepSentence, triggerClauses, triggerSentence } from '../draft/sentence.js';
 import { valueAt } from '../draft/value.js';
 import { type Editor, useEditor } from '../editor.context.js';
 import { useOccurrences } from '../forms/occurrences.js';
+import { focusForm, isFormComplete } from '../forms/open-form.js';
 import { KINDS, type Look } from '../step-kinds.js';
 import { CanvasContext } from './canvas.context.js';
-import type { Heights } from './layout.js';
+import { CARD_WIDTH, type Heights } from './layout.js';
 import { StepControls } from './step-controls.js';
 
 interface Lines {
@@ -35,8 +36,16 @@ function triggerLines(editor: Editor, schedule?: string): Lines {
   };
 }
 
-/** Cards are laid out before they are drawn, so a sentence gets the rows that its length suggests, and is cut there. */
-const rowsOf = (sentence: string): number => Math.min(3, Math.ceil(sentence.length / 54));
+const SENTENCE_WIDTH = CARD_WIDTH - 32;
+const ruler = document.createElement('canvas').getContext('2d');
+if (ruler) ruler.font = "500 14px 'Inter Variable', system-ui";
+
+/** Cards are laid out before they are drawn. A wrapped row loses about a tenth to its ragged end. */
+function rowsOf(sentence: string): number {
+  const rows = (ruler?.measureText(sentence).width ?? 0) / SENTENCE_WIDTH;
+  return rows <= 1 ? 1 : Math.min(3, Math.ceil(rows + 0.15));
+}
+
 const heightOf = ({ sentence, clauses, problem }: Lines): number =>
   54 + 20 * rowsOf(sentence) + 19 * (clauses.length + (problem ? 1 : 0));
 
@@ -58,6 +67,14 @@ function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): 
   const { selected, select } = useEditor();
   const { view } = use(CanvasContext);
   const isSelected = selected === formKey && !isMarker;
+
+  function open({ detail: clicks }: MouseEvent): void {
+    if (!isFormComplete()) return;
+    if (isMarker) return view?.(formKey);
+    select(formKey);
+    if (clicks === 0) focusForm();
+  }
+
   return (
     <div
       className="card nopan"
@@ -68,12 +85,7 @@ function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): 
       data-off={isOff || undefined}
       data-invalid={problem ? true : undefined}
     >
-      <button
-        type="button"
-        className="card-main"
-        aria-current={isSelected}
-        onClick={() => (isMarker ? view : select)?.(formKey)}
-      >
+      <button type="button" className="card-main" aria-current={isSelected} onClick={open}>
         <span className="card-head">
           <ThemeIcon component="span" variant="light" color={isOff ? 'gray' : color} size={24} radius="sm">
             <Icon size={14} />
@@ -120,7 +132,7 @@ export function StepCard({ step, isMarker }: { step: Step; isMarker: boolean }):
     <Card formKey={key} id={id} isMarker={isMarker} isOff={isOff} {...KINDS[kind]} {...linesOf(editor, step, isMarker)}>
       {isOff && <Badge color="gray">Off</Badge>}
       {waiting !== undefined && (
-        <Badge component="a" className="card-waiting" href={href(['waits'], { workflow: editor.name, step: id })}>
+        <Badge component="a" className="card-waiting" href={href(['waits'], { workflow: editor.name })}>
           {waiting.toLocaleString()}
           {waits?.partial && '+'} waiting
         </Badge>
@@ -132,7 +144,7 @@ export function StepCard({ step, isMarker }: { step: Step; isMarker: boolean }):
           aria-label={`View ${id}`}
           title={`${size === 1 ? 'Its step is' : `Its ${size} steps are`} under Delayed actions`}
           rightSection={<ArrowDown size={12} />}
-          onClick={() => view?.(key)}
+          onClick={() => isFormComplete() && view?.(key)}
         >
           View
         </Button>

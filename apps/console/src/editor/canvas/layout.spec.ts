@@ -27,6 +27,6 @@ it('offers every gap once, in the order of the page, with nothing overlapping', 
 it('links a step to what it needs', () => {
   expect(layOut(steps, heights, false).links.filter(({ to }) => to === 'steps[2]')).toEqual([
     { from: 'steps[1]:frame', to: 'steps[2]', kind: 'loose' },
-    { from: 'steps[1]:frame', to: 'steps[2]', kind: 'needs' },
+    { from: 'steps[1]', to: 'steps[2]', kind: 'needs' },
   ]);
 });

@@ -77,7 +77,8 @@ export function layOut(steps: readonly Step[], heights: Heights, editable: boole
         ? block(step)
         : card(step.kind === 'later' ? markerId(step) : step.key, step, step.kind === 'later');
       links.push({ from: last, to: id, kind: step.value.needs === undefined ? 'next' : 'loose' });
-      drawn.set(step.id, id).set(step.key, id);
+      const own = isFramed ? step.key : id;
+      drawn.set(step.id, own).set(step.key, own);
       last = id;
     }
     for (const step of members) {

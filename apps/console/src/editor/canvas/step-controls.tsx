@@ -8,6 +8,7 @@ import { listPath, type Step } from '../draft/outline.js';
 import { moveStep, removeStep } from '../draft/step.edits.js';
 import { pathText } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
+import { isFormComplete } from '../forms/open-form.js';
 
 /** The switch is no part of the draft: it acts at once, on the runs of every version. */
 function StepSwitch({ id }: { id: string }): ReactNode {
@@ -41,6 +42,7 @@ function StepMenu({ step, canMove }: { step: Step; canMove: boolean }): ReactNod
   const siblings = step.parent?.children ?? draft.outline;
 
   function move(by: -1 | 1): void {
+    if (!isFormComplete()) return;
     draft.restructure(moveStep(draft.value, step, by));
     select(pathText([...listPath(step.parent), step.index + by]));
   }
@@ -51,7 +53,7 @@ function StepMenu({ step, canMove }: { step: Step; canMove: boolean }): ReactNod
   }
 
   return (
-    <Menu position="bottom-end" shadow="md">
+    <Menu withInitialFocusPlaceholder={false} position="bottom-end" shadow="md">
       <Menu.Target>
         <ActionIcon variant="subtle" color="gray" size={24} aria-label={`More about ${step.id}`}>
           <EllipsisVertical size={15} />

@@ -7,6 +7,7 @@ import { isAllowed } from '../draft/placement.rules.js';
 import { addStep } from '../draft/step.edits.js';
 import { pathText } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
+import { focusForm, isFormComplete } from '../forms/open-form.js';
 import { KINDS } from '../step-kinds.js';
 
 function Choices({ place, onPicked }: { place: Place; onPicked: () => void }): ReactNode {
@@ -19,7 +20,7 @@ function Choices({ place, onPicked }: { place: Place; onPicked: () => void }): R
     draft.restructure(workflow);
     select(pathText(path));
     onPicked();
-    requestAnimationFrame(() => document.querySelector<HTMLElement>('.form-panel')?.focus());
+    focusForm();
   }
 
   if (allowed.length === 0) return <Text>A workflow has at most 200 steps.</Text>;
@@ -66,7 +67,7 @@ export function StepPicker({ place, before }: { place: Place; before?: Step }): 
     variant: 'default',
     radius: 'xl',
     'aria-label': `Add a step${where}`,
-    onClick: () => setOpen(true),
+    onClick: () => setOpen(isFormComplete()),
   };
   return (
     <>

@@ -62,7 +62,7 @@ function bodyText({ kind, value, children }: Step): string | undefined {
       return `wait for ${shown(event)} ${matching}${timeout === undefined ? '' : `, at most ${waitText(timeout, 'step')}`}`;
     }
     case 'block':
-      return children.length === 1 ? 'run this step' : 'run these steps';
+      return `run ${children.length === 1 ? 'this step' : 'these steps'}${value.if === undefined ? '' : ` only if ${shown(value.if)}`}`;
     default:
       return undefined;
   }
@@ -76,11 +76,11 @@ export function stepSentence(step: Step): string {
 }
 
 /** What else decides whether and when a step runs. */
-export function stepClauses({ value }: Step): string[] {
+export function stepClauses({ kind, value }: Step): string[] {
   const { mode, ids } = needsOf(value);
   const after = { all: listed(ids, 'and'), any: listed(ids, 'or'), ended: `the end of ${listed(ids, 'and')}` };
   return [
-    value.if !== undefined && `Only if ${shown(value.if)}`,
+    value.if !== undefined && kind !== 'block' && `Only if ${shown(value.if)}`,
     mode !== 'previous' && (ids.length > 0 ? `After ${after[mode]}` : 'Starts with its list'),
     value.notAfter !== undefined && `Not after ${shown(value.notAfter)}`,
   ].filter((clause) => clause !== false);

@@ -23,6 +23,7 @@ steps:
       url: https://a.example # staging
       body: { id: 9007199254740993, zip: 00123, phone: +4930123, price: 1.10, big: 1e3, mask: 0x1F }
   - { id: note, log: "Done" }
+cancelOn: [{ event: a, match: subject }]
 `;
 
   it('changes nothing but its value', () => {
@@ -43,7 +44,13 @@ steps:
 
   it('puts a condition ahead of the action, and a setting ahead of the steps', () => {
     expect(set(source, ['steps', 1, 'if'], '!has(x)')).toContain(`{ id: note, if: '!has(x)', log: "Done" }`);
-    expect(Object.keys(read(set(source, ['timezone'], 'UTC')))).toEqual(['name', '$schema', 'timezone', 'steps']);
+    expect(Object.keys(read(set(source, ['timezone'], 'UTC')))).toEqual([
+      'name',
+      '$schema',
+      'timezone',
+      'steps',
+      'cancelOn',
+    ]);
   });
 
   it('keeps text that looks like something else as text', () => {

@@ -152,11 +152,23 @@ function unshare(document: Document): void {
   expand(document.contents, []);
 }
 
+/** The library pads `[ a ]` whenever it pads `{ a }`, which would change lines that nobody edited. */
+function withTightLists(text: string): string {
+  const spaces = new Set<number>();
+  visit(parseDocument(text, READING), {
+    Seq(_key, { flow, range }) {
+      if (flow && range && text.startsWith('[ ', range[0])) spaces.add(range[0] + 1).add(range[1] - 2);
+    },
+  });
+  return text.replace(/ /g, (space, offset: number) => (spaces.has(offset) ? '' : space));
+}
+
 function patched(source: string, before: unknown, after: unknown, prepare?: (document: Document) => void): string {
   const document: Document = parseDocument(source, READING);
   prepare?.(document);
   document.contents = new Patcher(document).patch(document.contents, before, after) as Document['contents'];
-  return document.toString({ ...WRITING, verifyAliasOrder: false });
+  const text = document.toString({ ...WRITING, verifyAliasOrder: false });
+  return text.includes('[ ') && !source.includes('[ ') ? withTightLists(text) : text;
 }
 
 /**

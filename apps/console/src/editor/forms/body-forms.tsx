@@ -16,11 +16,11 @@ import { PairsField, SecretableField, ValueField } from './structured-fields.js'
 import { OptionalWait, WaitForm } from './wait-form.js';
 
 const METHODS = Object.fromEntries(['POST', 'GET', 'PUT', 'PATCH', 'DELETE'].map((method) => [method, method]));
-const JSON_EXAMPLE = '{ "order": "{{ event.data.id }}" }';
+const JSON_EXAMPLE = 'e.g. { "order": "{{ event.data.id }}" }';
 const JSON_HINT = 'JSON. A value that is exactly one token keeps its type';
 
 const allowedHosts = (field: Field): ReactNode => (
-  <ListField field={field} label="Hosts that a token may choose" placeholder="api.example.com, *.example.com" />
+  <ListField field={field} label="Hosts that a token may choose" placeholder="e.g. api.example.com, *.example.com" />
 );
 
 function Http({ http }: { http: Field }): ReactNode {
@@ -31,7 +31,7 @@ function Http({ http }: { http: Field }): ReactNode {
   const takesBody = isForm || http.at('body').isSet || http.at('method').text.toUpperCase() !== 'GET';
   return (
     <>
-      <SecretableField field={http.at('url')} label="URL" placeholder="https://api.example.com/hooks" />
+      <SecretableField field={http.at('url')} label="URL" placeholder="e.g. https://api.example.com/hooks" />
       <div className="halves">
         <DefaultedField field={http.at('method')} label="Method" choices={METHODS} />
         {takesBody && <ChoiceField field={encoding} label="Send as" choices={{ json: 'JSON', form: 'Form fields' }} />}
@@ -46,7 +46,7 @@ function Http({ http }: { http: Field }): ReactNode {
         <ListField
           field={http.at('accept')}
           label="Statuses that succeed besides 2xx"
-          placeholder="404, 409"
+          placeholder="e.g. 404, 409"
           each={(item) => Number(item) || item}
         />
         {allowedHosts(http.at('allowHosts'))}
@@ -95,7 +95,7 @@ export const BODY_FORMS: Record<StepKind, (step: Field) => ReactNode> = {
   ),
   emit: (step) => (
     <>
-      <TemplateField field={step.at('emit').at('type')} label="Event type" required placeholder="cart.abandoned" />
+      <TemplateField field={step.at('emit').at('type')} label="Event type" required placeholder="e.g. cart.abandoned" />
       <TemplateField field={step.at('emit').at('subject')} label="Subject" />
       <ValueField
         field={step.at('emit').at('data')}
@@ -110,7 +110,7 @@ export const BODY_FORMS: Record<StepKind, (step: Field) => ReactNode> = {
   log: (step) => <TemplateField field={step.at('log')} label="Text" rows={2} required />,
   redirect: (step) => (
     <>
-      <TemplateField field={step.at('redirect')} label="URL" required placeholder="https://shop.example/thanks" />
+      <TemplateField field={step.at('redirect')} label="URL" required placeholder="e.g. https://shop.example/thanks" />
       {allowedHosts(step.at('allowHosts'))}
     </>
   ),
@@ -126,7 +126,7 @@ export const BODY_FORMS: Record<StepKind, (step: Field) => ReactNode> = {
     <ConditionField
       field={step.at('if')}
       label="Only if"
-      placeholder="event.data.total > 20"
+      placeholder="e.g. event.data.total > 20"
       hint="Without a condition, its steps always run"
     />
   ),
@@ -138,7 +138,7 @@ export const BODY_FORMS: Record<StepKind, (step: Field) => ReactNode> = {
         field={step.at('loop')}
         label="For each item of"
         required
-        placeholder="event.data.members"
+        placeholder="e.g. event.data.members"
         hint="A list. Its steps can read item and index"
       />
     ),

@@ -1,10 +1,12 @@
 import { Autocomplete, Badge, NativeSelect, NumberInput, Stack, Textarea, TextInput } from '@mantine/core';
+import { mergeRefs } from '@mantine/hooks';
 import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import type { Field } from '../draft/field.js';
 import { isMapping, listOf, textOf } from '../draft/value.js';
 import { durationText } from '../draft/wait.js';
+import { invalidIf } from './open-form.js';
 import { TokenPicker } from './token-picker.js';
 
 export interface FieldProps {
@@ -22,6 +24,7 @@ export interface TextFieldProps extends FieldProps {
   rows?: number;
   code?: boolean;
   hideLabel?: boolean;
+  /** Why the text is not in the draft. */
   error?: string;
 }
 
@@ -42,7 +45,7 @@ export function TextField(props: TextFieldProps): ReactNode {
   }
 
   const shared = {
-    ref: input,
+    ref: mergeRefs(input, invalidIf(error)),
     ...(hideLabel ? { 'aria-label': label } : { label }),
     placeholder,
     description: hint,

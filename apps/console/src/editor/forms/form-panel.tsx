@@ -1,6 +1,6 @@
 import { Group, Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import { Play, Settings2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { Field } from '../draft/field.js';
 import { useEditor } from '../editor.context.js';
 import { KINDS } from '../step-kinds.js';
@@ -11,6 +11,14 @@ import { TriggerForm } from './trigger-form.js';
 const TRIGGER = { title: 'Trigger', hint: 'What starts a run', icon: Play, color: 'green' };
 const SETTINGS = { title: 'Workflow settings', hint: 'What holds for all its runs', icon: Settings2, color: 'gray' };
 
+/** Escape goes back to the selected card, unless it has a list or a dialog to close. */
+function backToCanvas({ key, target, currentTarget }: KeyboardEvent<HTMLElement>): void {
+  const from = target as HTMLElement;
+  if (key !== 'Escape' || !currentTarget.contains(from) || from.matches('[aria-expanded=true], [data-expanded]'))
+    return;
+  document.querySelector<HTMLElement>('.card[data-selected] .card-main')?.focus({ preventScroll: true });
+}
+
 /** The form of whatever is selected. Every keystroke goes straight into the draft. */
 export function FormPanel(): ReactNode {
   const { draft, problems, selected, canEdit } = useEditor();
@@ -18,7 +26,13 @@ export function FormPanel(): ReactNode {
   const step = draft.steps.find(({ key }) => key === selected);
   const { title, hint, icon: Icon, color } = step ? KINDS[step.kind] : selected === 'settings' ? SETTINGS : TRIGGER;
   return (
-    <section className="form-panel" aria-label="Set-up" tabIndex={0}>
+    <form
+      className="form-panel"
+      aria-label="Set-up"
+      tabIndex={0}
+      onSubmit={(event) => event.preventDefault()}
+      onKeyDown={backToCanvas}
+    >
       <Group gap="sm" py="md" wrap="nowrap">
         <ThemeIcon variant="light" color={color} size={36}>
           <Icon size={18} />
@@ -35,6 +49,6 @@ export function FormPanel(): ReactNode {
         {selected === 'trigger' && <TriggerForm workflow={workflow} />}
         {selected === 'settings' && <SettingsForm workflow={workflow} />}
       </Stack>
-    </section>
+    </form>
   );
 }

@@ -11,7 +11,7 @@ export function ListenerFields({ field }: { field: Field }): ReactNode {
   );
   return (
     <>
-      <TextField field={field.at('event')} label="Event type" required placeholder="order.refunded" />
+      <TextField field={field.at('event')} label="Event type" required placeholder="e.g. order.refunded" />
       <TextField
         field={match.at('path')}
         label="Whose value at"
@@ -20,7 +20,7 @@ export function ListenerFields({ field }: { field: Field }): ReactNode {
         hint="A path in that event, such as subject or data.order_id"
       />
       <TemplateField field={match.at('equals')} label="Equals" placeholder="The same in the starting event" />
-      <ConditionField field={field.at('if')} label="And which meets" placeholder="incoming.data.total > 0" />
+      <ConditionField field={field.at('if')} label="And which meets" placeholder="e.g. incoming.data.total > 0" />
     </>
   );
 }

@@ -16,6 +16,7 @@ import {
   TemplateField,
   TextField,
 } from './fields.js';
+import { invalidIf } from './open-form.js';
 import { OptionalWait } from './wait-form.js';
 
 interface StepProps {
@@ -34,6 +35,7 @@ const NEEDS = {
 function IdField({ step, field }: StepProps): ReactNode {
   const { draft, saved } = useEditor();
   const [typed, setTyped] = useState(step.id);
+  const fault = idFault(draft.value, step, typed);
   const [wasOff] = useState(saved?.disabledSteps.includes(step.id));
   return (
     <TextInput
@@ -41,7 +43,8 @@ function IdField({ step, field }: StepProps): ReactNode {
       className="code-input"
       spellCheck={false}
       value={typed}
-      error={idFault(draft.value, step, typed) ?? field.at('id').error}
+      ref={invalidIf(typed === step.id ? undefined : fault)}
+      error={fault ?? field.at('id').error}
       description={wasOff && 'The switch belongs to the id: under another one, this step is on again'}
       onChange={({ target: { value: id } }) => {
         setTyped(id);
@@ -96,7 +99,7 @@ function Pacing({ field }: { field: Field }): ReactNode {
           onChange={({ target }) => retry.at('jitter').set(target.checked && undefined)}
         />
         <NumberField field={throttle.at('limit')} label="At most" placeholder="No limit" />
-        <DurationField field={throttle.at('per')} label="Attempts in" placeholder="1 minute" />
+        <DurationField field={throttle.at('per')} label="Attempts in" placeholder="e.g. 1 minute" />
       </div>
       {throttle.isSet && (
         <TemplateField field={throttle.at('key')} label="Share the limit under the key" placeholder="This step's own" />
@@ -133,7 +136,7 @@ export function StepForm({ step, field }: StepProps): ReactNode {
           <ConditionField
             field={condition}
             label="Only if"
-            placeholder="event.data.total > 20"
+            placeholder="e.g. event.data.total > 20"
             hint="Checked again after a wait"
           />
         )}
@@ -147,7 +150,7 @@ export function StepForm({ step, field }: StepProps): ReactNode {
           <TemplateField
             field={lock}
             label="Lock"
-            placeholder="contact-{{ subject.id }}"
+            placeholder="e.g. contact-{{ subject.id }}"
             hint="One step at a time for this key"
           />
         )}

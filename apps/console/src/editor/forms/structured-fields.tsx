@@ -6,6 +6,7 @@ import { useAll } from '../../api/reading.js';
 import { Field } from '../draft/field.js';
 import { isMapping, listOf, mappingOf, textOf } from '../draft/value.js';
 import { type FieldProps, ParsedField, TemplateField, type TextFieldProps } from './fields.js';
+import { invalidIf } from './open-form.js';
 
 /** Text that begins like JSON has to be JSON, so that a missing comma never sends a body as one string. */
 function readValue(text: string): unknown {
@@ -85,6 +86,11 @@ export function PairsField({ field, label, noun, required, input: Value = Templa
   const isRepeat = (all: typeof rows, index: number): boolean =>
     all.findIndex(({ name }) => name === all[index]?.name) < index;
 
+  function faultOf(index: number): string | undefined {
+    if (!rows[index]?.name) return rows[index]?.value ? 'Needs a name' : undefined;
+    return isRepeat(rows, index) ? 'Named twice' : undefined;
+  }
+
   function change(next: typeof rows): void {
     setRows(next);
     const named = next.filter(({ name }, index) => name && !isRepeat(next, index));
@@ -100,7 +106,8 @@ export function PairsField({ field, label, noun, required, input: Value = Templa
               aria-label={`Name of ${noun} ${index + 1}`}
               placeholder="Name"
               value={row.name}
-              error={row.name ? isRepeat(rows, index) && 'Named twice' : row.value !== '' && 'Needs a name'}
+              ref={invalidIf(faultOf(index))}
+              error={faultOf(index)}
               onChange={({ target }) => change(rows.with(index, { ...row, name: target.value }))}
             />
             <Value

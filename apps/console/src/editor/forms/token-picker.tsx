@@ -20,7 +20,7 @@ function Tokens({ onPick }: { onPick: (token: string) => void }): ReactNode {
 
 export function TokenPicker({ label, onPick }: { label: string; onPick: (token: string) => void }): ReactNode {
   return (
-    <Menu position="bottom-end" width={300} shadow="md">
+    <Menu withInitialFocusPlaceholder={false} position="bottom-end" width={300} shadow="md">
       <Menu.Target>
         <ActionIcon
           variant="subtle"

@@ -7,8 +7,8 @@ import { EntriesField } from './structured-fields.js';
 
 const eventFields = (entry: Field): ReactNode => (
   <>
-    <TextField field={entry.at('event')} label="Event type" required placeholder="order.completed" />
-    <ConditionField field={entry.at('if')} label="Only if" placeholder="event.data.total > 20" />
+    <TextField field={entry.at('event')} label="Event type" required placeholder="e.g. order.completed" />
+    <ConditionField field={entry.at('if')} label="Only if" placeholder="e.g. event.data.total > 20" />
   </>
 );
 
@@ -39,7 +39,7 @@ export function TriggerForm({ workflow }: { workflow: Field }): ReactNode {
         <DurationField
           field={trigger.at('within')}
           label="Within"
-          placeholder="7 days"
+          placeholder="e.g. 7 days"
           hint="From the first event to the last"
         />
       )}
@@ -48,7 +48,7 @@ export function TriggerForm({ workflow }: { workflow: Field }): ReactNode {
         <ConditionField
           field={workflow.at('forEach')}
           label="Subjects where"
-          placeholder="has(subject.digest)"
+          placeholder="e.g. has(subject.digest)"
           hint="Starts a run for each stored subject that meets this. Write true for all of them"
         />
       </Fold>

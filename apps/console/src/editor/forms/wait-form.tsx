@@ -98,7 +98,7 @@ function Phrase({ timing }: { timing: Field }): ReactNode {
           label="Wait for"
           tokens="liquid"
           required
-          placeholder="{{ event.data.days }} days"
+          placeholder="e.g. {{ event.data.days }} days"
         />
       ) : (
         <TemplateField
@@ -153,10 +153,10 @@ function Adjustments({ timing, mode }: { timing: Field; mode: WaitMode }): React
   return (
     <Fold title="Adjust the time" of={keys.map((key) => timing.at(key))}>
       <div className="halves">
-        <DurationField field={timing.at('offset')} label="Move by" placeholder="-1 day" />
-        <TextField field={timing.at('at')} label="Then at" placeholder="09:00" />
+        <DurationField field={timing.at('offset')} label="Move by" placeholder="e.g. -1 day" />
+        <TextField field={timing.at('at')} label="Then at" placeholder="e.g. 09:00" />
       </div>
-      <ListField field={window.at('days')} label="Only on" placeholder="mon-fri" />
+      <ListField field={window.at('days')} label="Only on" placeholder="e.g. mon-fri" />
       <div className="halves">
         <TextField field={window.at('from')} label="Not before" placeholder="00:00" />
         <TextField field={window.at('to')} label="And before" placeholder="24:00" />
@@ -168,7 +168,7 @@ function Adjustments({ timing, mode }: { timing: Field; mode: WaitMode }): React
           choices={{ later: 'Move later', earlier: 'Move earlier' }}
         />
       )}
-      <DurationField field={timing.at('jitter')} label="Spread over" placeholder="10 minutes" />
+      <DurationField field={timing.at('jitter')} label="Spread over" placeholder="e.g. 10 minutes" />
       {mode === 'duration' && <ZoneField field={timing.at('timezone')} inherited={settings.timezone} />}
       <ChoiceField
         field={timing.at('calendar')}
@@ -205,6 +205,14 @@ export function WaitForm({ field, start }: { field: Field; start: 'run' | 'step'
   // Looking at another mode must not cost what was typed in this one.
   const [left, setLeft] = useState<Partial<Record<WaitMode, unknown>>>({});
 
+  const zone = (
+    <ZoneField
+      field={timing.at('timezone')}
+      inherited={settings.timezone}
+      hint={`Times are read in ${textOf(value.timezone) || settings.timezone}`}
+    />
+  );
+
   function switchTo(next: WaitMode): void {
     setLeft({ ...left, [mode]: value });
     setMode(next);
@@ -223,14 +231,10 @@ export function WaitForm({ field, start }: { field: Field; start: 'run' | 'step'
       />
       {mode === 'duration' && <SetTime length={timing.at('for')} />}
       {mode === 'date' && <DateAndTime until={timing.at('until')} />}
+      {mode === 'date' && zone}
       {mode === 'phrase' && <Phrase timing={timing} />}
-      {mode !== 'duration' && (
-        <ZoneField
-          field={timing.at('timezone')}
-          inherited={settings.timezone}
-          hint={`Times are read in ${textOf(value.timezone) || settings.timezone}`}
-        />
-      )}
+      <WaitPreview timing={value} problem={field.error} />
+      {mode === 'phrase' && zone}
       {mode !== 'date' && (
         <DefaultedField
           field={timing.at('from')}
@@ -238,7 +242,6 @@ export function WaitForm({ field, start }: { field: Field; start: 'run' | 'step'
           choices={{ [start]: STARTS[start], ...STARTS }}
         />
       )}
-      <WaitPreview timing={value} problem={field.error} />
       {(mode !== 'duration' || value.ifPast !== undefined) && (
         <DefaultedField
           field={timing.at('ifPast')}

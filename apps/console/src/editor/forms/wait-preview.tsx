@@ -9,7 +9,7 @@ import { SampleForm } from '../trials/sample-form.js';
 import { scenarioOf, startingTypes } from '../trials/sample.js';
 import { usePreview } from '../use-preview.js';
 
-interface Outcome extends Partial<Pick<Resolution, 'dueAt' | 'explanation' | 'notes' | 'skip'>> {
+interface Outcome extends Partial<Pick<Resolution, 'at' | 'explanation' | 'notes' | 'skip'>> {
   refusal?: string;
 }
 
@@ -35,7 +35,7 @@ function useOutcome(timing: Mapping): Outcome | undefined {
   if (error) return { refusal: refusalOf(error) };
   const step = simulated.data?.runs[0]?.steps[0];
   if (step?.status === 'failed') return { refusal: step.notes.map(({ message }) => message).join(' ') };
-  return resolved.data ?? (step && { ...step, skip: step.status === 'skipped' });
+  return resolved.data ?? (step && { ...step, at: step.dueAt, skip: step.status === 'skipped' });
 }
 
 /** A zone that the browser knows too. One with a token, or half typed, is not. */
@@ -68,9 +68,9 @@ export function WaitPreview({ timing, problem }: { timing: Mapping; problem?: st
       {!outcome && <Loader size="xs" type="dots" />}
       {refusal && <Text>{refusal}</Text>}
       {needsRun && <Text>That depends on other steps. The Preview tab plays the whole run.</Text>}
-      {!refusal && outcome?.dueAt && (
+      {!refusal && outcome?.at && (
         <>
-          <InBothZones at={outcome.dueAt} zone={knownZone(textOf(timing.timezone) || settings.timezone)} />
+          <InBothZones at={outcome.at} zone={knownZone(textOf(timing.timezone) || settings.timezone)} />
           <div>
             <Explanation lines={outcome.explanation} />
           </div>

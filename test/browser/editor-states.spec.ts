@@ -1,0 +1,84 @@
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { startSmtp } from '../stack/index.js';
+import { screenshot, useConsole, violations } from './console.fixture.js';
+import { button, field, form, ONBOARDING, openStep, ORDER_FOLLOW_UP, press, yamlText } from './editor.fixture.js';
+
+const smtp = await startSmtp();
+afterAll(() => smtp.close());
+const site = useConsole({ SMTP_URL: smtp.url, MORROW_MAIL_FROM: 'shop@example.com' });
+const YAML = { 'content-type': 'application/yaml' };
+
+beforeAll(async () => {
+  const { api } = site.stack;
+  await api.ok('PUT', '/v1/workflows/onboarding', ONBOARDING, YAML);
+  await api.ok('PUT', '/v1/workflows/order-follow-up?publish=true', ORDER_FOLLOW_UP, YAML);
+  await api.ok('PUT', '/v1/subjects/customer-1', { email: 'customer@example.com' });
+  const order = (id) => ({ type: 'order.completed', subject: 'customer-1', data: { order_id: id, total: 45 } });
+  await api.send(Array.from({ length: 24 }, (_, id) => order(id)));
+  await api.untilWaits({ step: 'review' }, 24);
+});
+
+it.each(['light', 'dark'] as const)(
+  'has no serious axe violation in any state, in the %s theme',
+  async (colorScheme) => {
+    const page = await site.open('/workflows/order-follow-up', {
+      colorScheme,
+      viewport: { width: 1440, height: 1060 },
+    });
+    const found = [];
+    const look = async (name, text) => {
+      await page.getByText(text).first().waitFor();
+      found.push(...(await violations(page)).map((line) => `${name}: ${line}`));
+      await screenshot(page, `editor-${name}-${colorScheme}`);
+    };
+    const tab = (name) => page.getByRole('tab', { name }).click();
+
+    await page.getByText('24 waiting').first().waitFor();
+    await button(page, 'View review').click();
+    await look('later', 'Then plus 7 days');
+    await openStep(page, 'ask');
+    await look('email', 'HTML, sender and copies');
+    await press(button(page, 'Test ask'));
+    await button(page, 'Run test').click();
+    await look('test', 'Open this run');
+    await page.keyboard.press('Escape');
+    await press(button(page, 'Add a step before receipt'));
+    await look('picker', 'Later block');
+    await page.keyboard.press('Escape');
+    await button(page, 'Workflow settings').click();
+    await look('settings', 'Overlapping runs');
+    await tab('Preview');
+    await look('preview', 'days later');
+    await tab('Versions');
+    await look('versions', 'Owned by the shop team');
+
+    await page.goto(`${site.stack.url}/#/workflows/onboarding`);
+    await look('all', 'From the first event to the last');
+    await field(page, 'Start a run').selectOption('schedule');
+    await look('schedule', 'At 09:00');
+    await button(page, 'Undo').click();
+    for (const [id, text] of [
+      ['crm', 'Headers and answers'],
+      ['mark', 'Add attribute'],
+      ['invite', 'Its steps can read item'],
+      ['answer', 'Give up after a time'],
+      ['pause', /is Thursday 2035/],
+    ]) {
+      await openStep(page, id);
+      await look(id, text);
+    }
+    await openStep(page, 'remind');
+    await form(page).getByText('Offset, minus 1 day').waitFor();
+    await button(page, 'Insert a token: Wait until').click();
+    await look('tokens', 'Earlier steps');
+    await page.keyboard.press('Escape');
+    await field(page, 'Wait until').fill('tomorrow at 5');
+    await button(page, '1 problem').waitFor();
+    await look('refused', 'Refused');
+    await tab('YAML');
+    await yamlText(page).getByRole('alert').waitFor();
+    await look('yaml', '1 problem');
+
+    expect(found).toEqual([]);
+  },
+);
