@@ -265,7 +265,12 @@ describe('a compiled workflow', () => {
 });
 
 describe('the reference', () => {
-  const examples = [...fromRoot('docs/workflows.md').matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text!);
+  const examples = [
+    ...['README.md', 'docs/workflows.md', 'docs/coming-from.md']
+      .map(fromRoot)
+      .join('')
+      .matchAll(/```yaml\n(.*?)```/gs),
+  ].map(([, text]) => text!);
 
   it.each(examples)('has a valid example %#', (example) => {
     const head = example.startsWith('name:') ? '' : 'name: example\ntrigger: { event: go }\n';
