@@ -126,3 +126,27 @@ it('forgets old ids and events, but not an event that an unfinished run may yet 
   await resolver.settled();
   expect(sent.log.at(-1)).toMatchObject({ run: { status: 'completed' } });
 });
+
+const COSTLY = '{% assign r = (1..event.data.n) %}{{ r.size }}';
+
+it('splits a costly batch into short transactions, in order and with no dead letter', async () => {
+  await resolver.publish('costly', [{ id: 'a', log: COSTLY }]);
+  const subjects = [...'abcdef'];
+  const events = subjects.map((subject) => ({ type: 'costly', subject, data: { n: 4_400_000 } }));
+  await resolver.deliver('triggers', await resolver.triggers(events));
+  expect(sent['dead-letters']).toEqual([]);
+  expect(sent.log.map(({ run }) => run.subject)).toEqual(subjects);
+  const commits = await database.query('select count(*) as events from resolver.seen group by xmin::text');
+  expect(commits).toEqual([{ events: 3 }, { events: 3 }]);
+});
+
+it("lets other due waits pass a costly workflow's, and ends those too", async () => {
+  await resolver.publish('slow', [{ id: 'a', delay: '1 day', log: COSTLY }]);
+  await resolver.publish('quick', [{ id: 'a', delay: '2 days', log: 'now' }]);
+  const events = ['slow', 'slow', 'slow', 'quick'].map((type) => ({ type, data: { n: 4_400_000 } }));
+  await resolver.deliver('triggers', await resolver.triggers(events));
+  await resolver.deliver('due', sent.timers.splice(0));
+  const ended = () => sent.log.filter(({ run }) => run.status === 'completed').map(({ run }) => run.workflow);
+  await until('all have ended', () => ended().length === 4);
+  expect(ended()).toEqual(['slow', 'quick', 'slow', 'slow']);
+});

@@ -1,6 +1,8 @@
 import type { AttemptResult, Command, Note, Timer, Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
+import { sharingBudget } from '@morrow/workflow';
 import { Decision, type Environment } from './decision.js';
+import { countShare, hasHadShare } from './fair-share.js';
 import { tellFollowers, tellListeners } from './reactions.js';
 import { carryOn } from './run/flow.js';
 import { callNext } from './run/lines.js';
@@ -12,7 +14,7 @@ import { type Call, type CallAnswer, cancelCall, putCall, readCall } from './sta
 import { startForEach } from './start/for-each.js';
 import { startReplay, startTest } from './start/one-offs.js';
 import { onTick, operateSchedule, syncSchedule } from './start/schedules.js';
-import { applyTrigger } from './start/triggers.js';
+import { applyTrigger, forgetProgress } from './start/triggers.js';
 import { addressOf } from './state/alarm.js';
 import type { Draft } from './state/draft.js';
 import type { Job } from './state/shelves.js';
@@ -61,12 +63,18 @@ function onJob(decision: Decision, id: string, timer: Timer): void {
 function onDue(decision: Decision, { timer, caughtUp = false }: Input<'due'>): void {
   const { draft } = decision;
   const address = addressOf(timer.id);
+  if (hasHadShare(decision, address)) {
+    // One that listens is found again by its row.
+    if (!caughtUp) draft.putOff.push(timer);
+    return;
+  }
   if (address.slot === 'tick') onTick(decision, address.owner, timer);
   else if (address.slot === 'job') onJob(decision, address.owner, timer);
   else if (withRun(decision, address.owner, (turn) => ring(turn, address, timer, caughtUp)) === false) {
     draft.heldBack = true;
     return;
   }
+  countShare(decision, address);
   // Also when nothing wanted it, so that no alarm can be found overdue for ever.
   draft.disarm(timer);
 }
@@ -97,7 +105,9 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
     refusal: changeSubject(decision, subject, change),
     attributes: decision.shelves.subjects().get(subject),
   }),
-  removeSubject: ({ shelves }, { subject }) => {
+  removeSubject: (decision, { subject }) => {
+    const { shelves } = decision;
+    forgetProgress(decision, subject);
     const stored = shelves.subjects().hold(subject).get(subject);
     shelves.subjects().remove(subject);
     return stored !== undefined;
@@ -121,12 +131,14 @@ export function decide<K extends InputKind>(
   environment: Environment,
 ): Answer<K> {
   const decision = new Decision(draft, workspace, now, environment);
-  const answer = HANDLERS[input.kind](decision, input);
-  for (const subject of decision.changedSubjects) {
-    decision.changedSubjects.delete(subject);
-    const rest = tellFollowers(decision, { kind: 'followers', subject, generation: 0, after: '' });
-    if (rest) decision.postpone(rest);
-  }
-  for (const line of decision.shortenedLines) callNext(decision, line);
-  return answer;
+  return sharingBudget(() => {
+    const answer = HANDLERS[input.kind](decision, input);
+    for (const subject of decision.changedSubjects) {
+      decision.changedSubjects.delete(subject);
+      const rest = tellFollowers(decision, { kind: 'followers', subject, generation: 0, after: '' });
+      if (rest) decision.postpone(rest);
+    }
+    for (const line of decision.shortenedLines) callNext(decision, line);
+    return answer;
+  });
 }

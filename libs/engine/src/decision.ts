@@ -1,5 +1,6 @@
 import type { MorrowEvent } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
+import { Effort } from './effort.js';
 import { route } from './start/route.js';
 import { alarmId, BEFORE_ALL } from './state/alarm.js';
 import type { Draft } from './state/draft.js';
@@ -20,6 +21,7 @@ export const PAGE = 200;
 /** One input being applied to one workspace at one instant. */
 export class Decision {
   readonly shelves: Shelves;
+  readonly effort = new Effort();
   /** These two reach other runs, so they are dealt with once the run at hand has been put back. */
   readonly changedSubjects = new Set<string>();
   readonly shortenedLines = new Set<string>();

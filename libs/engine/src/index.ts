@@ -1,3 +1,4 @@
+export { Effort } from './effort.js';
 export { type Answer, decide, type Input, type InputKind } from './decide.js';
 export type { Environment } from './decision.js';
 export * from './redirect.js';

@@ -17,8 +17,9 @@ export function tellListeners(decision: Decision, job: Job & { kind: 'listeners'
   const { topic, heard } = job;
   const page = decision.shelves.listeners(topic).hold().page(job.after, PAGE);
   let served: string | undefined;
-  for (const [, { run, step }] of page) {
+  for (const [index, [, { run, step }]] of page.entries()) {
     if (run === served) continue;
+    if (decision.effort.isSpent) return { ...job, after: page[index - 1]?.[0] ?? job.after };
     withRun(decision, run, (turn) => {
       if (step === undefined) return offerCancel(turn, topic, heard);
       enforceLimits(turn);
@@ -36,7 +37,8 @@ export function tellListeners(decision: Decision, job: Job & { kind: 'listeners'
 export function tellFollowers(decision: Decision, job: Job & { kind: 'followers' }): Job | undefined {
   decision.shelves.subjects().hold(job.subject);
   const page = decision.shelves.followers(job.subject).page(job.after, PAGE);
-  for (const [, { run, step }] of page) {
+  for (const [index, [, { run, step }]] of page.entries()) {
+    if (decision.effort.isSpent) return { ...job, after: page[index - 1]?.[0] ?? job.after };
     withRun(decision, run, (turn) => {
       const place = turn.place(step);
       if (place) followSubject(place);

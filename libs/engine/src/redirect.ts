@@ -1,5 +1,6 @@
 import type { Attempt, Trigger } from '@morrow/contracts';
 import { decide, type Input } from './decide.js';
+import { Effort } from './effort.js';
 import { Draft } from './state/draft.js';
 import { MemoryStore } from './state/memory.store.js';
 import { SUBJECTS } from './state/shelves.js';
@@ -36,7 +37,9 @@ export function redirectFor(
   const inputs: Input[] = [
     { kind: 'trigger', workspace: name, trigger: { ...trigger, starts: redirecting(workspace, trigger) } },
   ];
+  const effort = new Effort();
   for (const input of inputs) {
+    if (effort.isSpent) break;
     decide(draft, workspace, input, now, environment);
     for (const { action } of draft.log.splice(0).flatMap(({ attempts }) => attempts)) {
       if (action.request.kind === 'redirect') return action.request.url;

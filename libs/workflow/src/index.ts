@@ -1,4 +1,5 @@
 export { DEFAULT_RETRY } from './actions/pacing.js';
+export { countSent, sharingBudget, workDone } from './budget.js';
 export { callSchema, prepareCall, type PreparedCall } from './call.js';
 export { checkWorkflow, readWorkflow, type Checked } from './check.js';
 export type * from './compiled.js';

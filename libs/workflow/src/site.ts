@@ -23,7 +23,7 @@ export class Compilation {
     /** Whether text is taken as it stands, and not as Liquid. */
     readonly literal = false,
   ) {
-    resetBudget();
+    resetBudget('compile');
   }
 }
 
@@ -112,7 +112,7 @@ export class Site {
     return {
       reads,
       evaluate(scope): Evaluated<T> {
-        resetBudget();
+        resetBudget('evaluate');
         try {
           return { ok: true, value: render(scope) };
         } catch (error) {

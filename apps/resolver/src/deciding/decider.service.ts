@@ -2,7 +2,16 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { Catalog } from '@morrow/catalog';
 import { newId, type Timer, type TimerOrder } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
-import { addressOf, type Answer, decide, Draft, type Environment, type Input, type InputKind } from '@morrow/engine';
+import {
+  addressOf,
+  type Answer,
+  decide,
+  Draft,
+  Effort,
+  type Environment,
+  type Input,
+  type InputKind,
+} from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
 import { Settings } from '@morrow/service';
 import type { Instant } from '@morrow/time';
@@ -18,6 +27,15 @@ const LONGEST_BUSY_MS = 25;
 const DISARM_BEYOND_MS = 60_000;
 /** Raised events sort after the accepted events of the same millisecond, which may have caused them. */
 const FIRST_SEQUENCE = 2 ** 52;
+
+/**
+ * What one transaction may spend on templates and conditions, besides its costliest input. The time is a backstop,
+ * well inside what Postgres lets a transaction stand idle.
+ */
+const MOST_WORK = { units: 2_000_000, ms: 5000 };
+
+/** Never thrown for one input alone. Consumers halve a batch that fails, and so does `commit`. */
+class TooMuchWork extends Error {}
 
 /** The run that an input names, which can be locked before anything is decided. */
 function runOf(input: Input): string | undefined {
@@ -55,9 +73,15 @@ export class Decider {
     private readonly settings: Settings,
   ) {}
 
-  /** In a transaction of their own. */
-  commit<K extends InputKind>(inputs: readonly Input<K>[]): Promise<Answer<K>[]> {
-    return this.database.transaction((tx) => this.apply(tx, inputs), { keyed: true });
+  /** In a transaction of their own, or in several if they are costly. */
+  async commit<K extends InputKind>(inputs: readonly Input<K>[]): Promise<Answer<K>[]> {
+    try {
+      return await this.database.transaction((tx) => this.apply(tx, inputs), { keyed: true });
+    } catch (error) {
+      if (!(error instanceof TooMuchWork)) throw error;
+      const half = inputs.length >> 1;
+      return [...(await this.commit(inputs.slice(0, half))), ...(await this.commit(inputs.slice(half)))];
+    }
   }
 
   async commitOne<K extends InputKind>(input: Input<K>): Promise<Answer<K>> {
@@ -91,17 +115,25 @@ export class Decider {
     const environment = this.environment(snapshot, now);
     const answers: Answer<K>[] = [];
     let breatheAt = performance.now() + LONGEST_BUSY_MS;
+    const work = { units: 0, costliest: 0, ms: 0 };
     for (const input of inputs) {
+      if (work.units - work.costliest > MOST_WORK.units || work.ms > MOST_WORK.ms) throw new TooMuchWork();
       const workspace = snapshot.workspaces.get(input.workspace);
       if (!workspace) throw new Error(`There is no workspace "${input.workspace}".`);
       // The timer read the same clock, and this process's reading of it may lag by a moment.
       const at = Math.max(now, (input as Partial<Input<'due'>>).timer?.dueAt ?? 0);
+      const [effort, beganAt] = [new Effort(), performance.now()];
       try {
         answers.push(decide(draft, workspace, input, at, environment));
       } catch (error) {
         if (!snapshot.guessed) throw error;
       }
-      if (performance.now() < breatheAt) continue;
+      const endedAt = performance.now();
+      work.units += effort.units;
+      work.costliest = Math.max(work.costliest, effort.units);
+      // A cancel evaluates nothing, and one message may hold many, so it must never count.
+      if (effort.units > 0) work.ms += endedAt - beganAt;
+      if (endedAt < breatheAt) continue;
       await breathe();
       breatheAt = performance.now() + LONGEST_BUSY_MS;
     }
@@ -125,7 +157,7 @@ export class Decider {
 
   private send(tx: Tx, draft: Draft, now: Instant): void {
     const orders: TimerOrder[] = [];
-    const due: Timer[] = [];
+    const due = [...draft.putOff];
     let { heldBack } = draft;
     for (const { workspace, id, generation, dueAt, listens, silent } of draft.armed.values()) {
       if (silent) continue;

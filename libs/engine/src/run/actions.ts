@@ -8,7 +8,7 @@ import {
   type PreparedAction,
 } from '@morrow/contracts';
 import { formatInstant, type Instant } from '@morrow/time';
-import type { Body, Evaluated } from '@morrow/workflow';
+import { type Body, countSent, type Evaluated } from '@morrow/workflow';
 import { changeSubject, mergeAttributes } from '../subjects.js';
 import { arm } from './alarms.js';
 import { expiryOf } from './expiry.js';
@@ -28,6 +28,7 @@ function prepare(place: Place, body: Body & { kind: 'action' }): Evaluated<Prepa
   const scope = scopeOf(place);
   const request = body.request.evaluate(scope);
   if (!request.ok) return request;
+  for (const part of Object.values(request.value)) if (typeof part === 'string') countSent(part.length);
   const throttle = body.throttle?.evaluate(scope);
   if (throttle && !throttle.ok) return throttle;
   const replayed = origin.definition?.kind === 'call' ? origin.definition.action.id : undefined;

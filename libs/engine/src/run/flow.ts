@@ -26,6 +26,11 @@ function advance(turn: Turn, list: readonly Place[], since: Instant): boolean {
     for (const [index, place] of list.entries()) {
       const readiness = place.status === 'pending' && readinessOf(place, list[index - 1], list, since);
       if (!readiness) continue;
+      if (turn.effort.isSpent) {
+        // The alarm lets this list go on in a later turn.
+        arm(place, 'items', turn.now);
+        return false;
+      }
       moved = true;
       if ('readyAt' in readiness) begin(place, readiness.readyAt);
       else {
@@ -111,21 +116,33 @@ function startLoop(loop: Place, body: Body & { kind: 'loop' }): void {
 
 /** True when no item is left to start. */
 function startItems(loop: Place, items: readonly Json[]): boolean {
-  const { turn, step } = loop;
+  const { turn } = loop;
   const progress = loop.state.loop;
   while (progress && progress.started < items.length && !turn.run.ended) {
-    if (turn.stepsBegun >= STEPS_PER.turn || turn.decision.draft.stepsBegun >= STEPS_PER.draft) {
+    const isFull = turn.stepsBegun >= STEPS_PER.turn || turn.decision.draft.stepsBegun >= STEPS_PER.draft;
+    if (isFull || turn.effort.isSpent) {
       arm(loop, 'items', turn.now);
       return false;
     }
-    const index = progress.started++;
-    const frame: Frame = { steps: {}, open: countInFrame(childrenOf(step)), item: stringifyJson(items[index]) };
-    turn.addItem(loop, index, frame);
-    const list = itemList(loop, frame, [...loop.indexes, index]);
-    for (const place of list) place.report(true);
+    const { frame, list } = openItem(loop, progress.started++, items);
     advanceItem(loop, frame, list);
   }
+  // Only a stop ends the run here. The log shows the items that it kept from starting, up to a turn's worth.
+  const note = turn.run.notes.at(-1);
+  while (progress && note && progress.started < items.length && turn.stepsBegun < STEPS_PER.turn) {
+    const { frame, list } = openItem(loop, progress.started++, items);
+    turn.stepsBegun += frame.open;
+    for (const place of list) haltStep(place, { status: 'skipped', note });
+  }
   return true;
+}
+
+function openItem(loop: Place, index: number, items: readonly Json[]): { frame: Frame; list: Place[] } {
+  const frame: Frame = { steps: {}, open: countInFrame(childrenOf(loop.step)), item: stringifyJson(items[index]) };
+  loop.turn.addItem(loop, index, frame);
+  const list = itemList(loop, frame, [...loop.indexes, index]);
+  for (const place of list) place.report(true);
+  return { frame, list };
 }
 
 export function startMoreItems(loop: Place): void {

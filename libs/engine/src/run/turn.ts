@@ -2,6 +2,7 @@ import type { AttemptRecord } from '@morrow/contracts';
 import type { Instant, TimeSettings } from '@morrow/time';
 import type { Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
+import { Effort } from '../effort.js';
 import type { Frame, Run } from '../state/run.js';
 import type { Origin } from '../state/source.js';
 import { workflowOf } from './definition.js';
@@ -16,6 +17,7 @@ export class Turn {
   readonly changedFrames = new Set<Frame>();
   readonly reported = new Map<string, Place>();
   readonly attempts: AttemptRecord[] = [];
+  readonly effort = new Effort();
   stepsBegun = 0;
   private readonly itemFrames = new Map<string, Frame>();
   private readonly notesBefore: number;

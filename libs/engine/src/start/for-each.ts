@@ -12,8 +12,10 @@ export function startForEach(decision: Decision, job: Job & { kind: 'forEach' })
   const workflow = draft.source.version(workspace.name, firing.workflow, firing.version);
   if (!workflow?.forEach) return undefined;
   const page = shelves.subjects().page(job.after, PAGE);
-  let { reported } = job;
+  let { reported, after } = job;
   for (const [subject, attributes] of page) {
+    if (decision.effort.isSpent) return { ...job, after, reported };
+    after = subject;
     const scope = new FiringScope(decision, workflow, firing.event, subject, firing.startedAt, attributes);
     const holds = workflow.forEach.evaluate(scope);
     if (holds.ok && holds.value) startRun(decision, workflow, firing, subject);
@@ -23,6 +25,5 @@ export function startForEach(decision: Decision, job: Job & { kind: 'forEach' })
     const message = `forEach: ${holds.message} Other subjects with the same fault are left out without a run.`;
     startFailed(decision, workflow, firing, subject, { code: holds.code, message });
   }
-  const after = page[PAGE - 1]?.[0];
-  return after === undefined ? undefined : { ...job, after, reported };
+  return page.length < PAGE ? undefined : { ...job, after, reported };
 }

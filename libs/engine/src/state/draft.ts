@@ -42,6 +42,10 @@ export class Draft {
   /** An alarm that listens came due and was left for when intake has caught up. */
   heldBack = false;
   stepsBegun = 0;
+  /** The work of each workflow's costly alarms. */
+  readonly costs = new Map<string, number>();
+  /** Due, and left for a later batch so that a costly workflow holds up no other. */
+  readonly putOff: Timer[] = [];
 
   constructor(readonly source: Source) {}
 

@@ -1,0 +1,30 @@
+import type { Decision } from './decision.js';
+import type { Address } from './state/alarm.js';
+import type { Run } from './state/run.js';
+import type { Job } from './state/shelves.js';
+
+/** Far above any ordinary step, so that ordinary alarms always ring oldest first. */
+const COSTLY_UNITS = 50_000;
+const SHARE_UNITS = 1_000_000;
+
+/** Read from the source, since the decision may have removed the run or the job. */
+function workflowOf({ draft: { source }, workspace: { name } }: Decision, { owner, slot }: Address): string {
+  if (slot === 'tick') return `${name}/${owner}`;
+  if (slot !== 'job') return `${name}/${(JSON.parse(source.run(name, owner) ?? '{}') as Partial<Run>).workflow}`;
+  const job = JSON.parse(source.entry(name, 'jobs', owner) ?? '{}') as Job;
+  return `${name}/${job.kind === 'forEach' ? job.firing.workflow : ''}`;
+}
+
+/** Whether the costly alarms of this alarm's workflow have had their share of the batch. */
+export function hasHadShare(decision: Decision, address: Address): boolean {
+  const { costs } = decision.draft;
+  return costs.size > 0 && (costs.get(workflowOf(decision, address)) ?? 0) > SHARE_UNITS;
+}
+
+export function countShare(decision: Decision, address: Address): void {
+  const { units } = decision.effort;
+  if (units < COSTLY_UNITS) return;
+  const { costs } = decision.draft;
+  const workflow = workflowOf(decision, address);
+  costs.set(workflow, (costs.get(workflow) ?? 0) + units);
+}
