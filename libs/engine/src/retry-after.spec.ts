@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import { LONGEST_RETRY_AFTER_MS, retryAfterMs } from './retry-after.js';
+import { retryAfterMs } from './retry-after.js';
 
 const now = Date.parse('2027-06-01T12:00:00Z');
 
@@ -12,7 +12,9 @@ it.each([
   ['Tuesday, 01-Jun-27 12:01:00 GMT', 60_000],
   ['Tue Jun  1 12:01:00 2027', 60_000],
   ['Tue, 01 Jun 2027 11:00:00 GMT', 0],
-  ['9'.repeat(400), LONGEST_RETRY_AFTER_MS],
+  ['Thu, 01 Jul 2027 12:00:00 GMT', 30 * 86_400_000],
+  ['1811851200', 86_400_000],
+  ['9'.repeat(400), 86_400_000],
   ['-5', undefined],
   ['soon', undefined],
   ['', undefined],

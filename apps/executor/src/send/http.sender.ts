@@ -73,13 +73,16 @@ export class HttpSender {
     const signature = keys.sign(attempt.actionId, timestamp, body, now);
     const headers = ['webhook-id', attempt.actionId, 'webhook-timestamp', timestamp, 'webhook-signature', signature];
     const carried = typeof request.url === 'string' ? [] : [request.url.secret];
+    const given = new Set<string>();
     for (const [name, value] of Object.entries(request.headers)) {
-      if (OWN_HEADERS.has(name)) continue;
+      const lower = name.toLowerCase();
+      if (OWN_HEADERS.has(lower)) continue;
+      given.add(lower);
       if (typeof value !== 'string') carried.push(value.secret);
       headers.push(name, asUtf8(typeof value === 'string' ? value : keys.valueFor(value.secret, hostname)));
     }
     const addDefault = (name: string, value: string | undefined): void => {
-      if (value !== undefined && !Object.hasOwn(request.headers, name)) headers.push(name, value);
+      if (value !== undefined && !given.has(name)) headers.push(name, value);
     };
     addDefault('idempotency-key', attempt.actionId);
     addDefault('user-agent', 'Morrow');

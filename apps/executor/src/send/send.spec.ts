@@ -54,6 +54,11 @@ describe('a webhook', () => {
     expect(() => new Webhook(former).verify(later.text, later.headers)).toThrow();
   });
 
+  it('adds no default beside a header that is given in another letter case', async () => {
+    await executor.outcomeOf(webhook(`${receiver.url}/own`, { headers: { 'Idempotency-Key': 'mine' } }));
+    expect(receiver.hitsAt('/own')[0].headers['idempotency-key']).toBe('mine');
+  });
+
   it('sends text outside Latin-1 in a header, and the credentials in a URL', async () => {
     const url = `${receiver.url.replace('//', '//me:p%40ss@')}/headers`;
     await executor.outcomeOf(webhook(url, { method: 'GET', body: undefined, headers: { 'x-name': 'Łukasz 山' } }));

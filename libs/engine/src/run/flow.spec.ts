@@ -1,4 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
+import { stringifyJson } from '@morrow/json';
 import { at, event, hook, log, pause, play, subject } from '../simulator/play.fixture.js';
 
 describe('order', () => {
@@ -213,4 +214,28 @@ describe('retries', () => {
       'failed no',
     );
   });
+});
+
+it('shows the loop items that a stop kept from starting as skipped', () => {
+  const loop = { id: 'each', loop: '[1, 2, 3]', steps: [{ id: 'end', if: 'item == 2', stop: true }, log('a')] };
+  expect(play({ steps: [loop] }).runs).toMatchObject([
+    { run: 'completed stopped', 'a#0': 'completed', 'a#1': 'skipped stopped', 'a#2': 'skipped stopped' },
+  ]);
+});
+
+it('shows header names as they were written', () => {
+  const http = {
+    url: 'https://api.example/x',
+    headers: { 'X-Order': '7', 'Content-Type': 'application/json' },
+    body: { a: 1 },
+  };
+  const [request] = JSON.parse(stringifyJson(play({ steps: [{ id: 'x', http }] }).requests));
+  expect(request).toEqual({ ...http, method: 'POST' });
+});
+
+it('follows a new date that is behind its trigger in the backlog, though the old one has passed', () => {
+  const steps = [log('a', { delay: { until: '{{ subject.visit }}' } })];
+  const moved = event(2, 'morrow.subject.updated', { visit: at(100) });
+  const timeline = [subject(-1, { visit: at(5) }), { at: at(0), outage: '1 hour' }, event(1), moved];
+  expect(play({ steps }, timeline).actions).toEqual(['a@100']);
 });

@@ -129,11 +129,12 @@ export function startDelay(place: Place, compiled: CompiledTiming, readyAt: Inst
   const { run, now } = place.turn;
   const wait = planWait(place, 'delay', compiled, readyAt);
   if (!wait) return false;
+  const mayHaveMoved = wait.dueAt > readyAt && compiled.timing.reads.has('subject');
   if (run.test) {
     const message = `A test does not wait. A live run would wait until ${formatInstant(wait.dueAt)}.`;
     place.note({ code: 'test_skipped_wait', message });
-  } else if (wait.dueAt > now || wait.queue || listens(place)) {
-    // Even a wait that has passed must keep its turn in a queue, and let a cancel in the backlog through first.
+  } else if (wait.dueAt > now || wait.queue || listens(place) || mayHaveMoved) {
+    // Even a wait that has passed must keep its turn in a queue, and let a cancel or a new date in the backlog go first.
     park(place, 'wait');
     return false;
   }

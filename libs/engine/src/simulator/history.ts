@@ -83,7 +83,7 @@ function shown(request: ActionRequest): unknown {
     }
     case 'http': {
       const { url, method, headers, body } = request;
-      const type = headers['content-type'];
+      const type = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
       const isJson = body !== undefined && typeof type === 'string' && /json/i.test(type);
       return { url, method, headers, body: isJson ? bodyValue(body) : body };
     }

@@ -118,3 +118,9 @@ describe('a simulation', () => {
     ]);
   });
 });
+
+it('forgets what a deleted subject had done towards an all trigger', () => {
+  const trigger = { all: [{ event: 'x' }, { event: 'y' }] };
+  const timeline = [event(0, 'x'), { at: at(1), delete: { subject: 'u1' } }, event(2, 'y'), event(3, 'x')];
+  expect(play({ trigger, steps }, timeline).actions).toEqual(['a@3']);
+});

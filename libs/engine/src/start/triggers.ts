@@ -5,7 +5,7 @@ import type { Decision } from '../decision.js';
 import { hear } from '../reactions.js';
 import { FiringScope } from '../run/scope.js';
 import { settingsFor } from '../run/turn.js';
-import { type Firing, orderOf } from '../state/shelves.js';
+import { type Firing, orderOf, type Shelf } from '../state/shelves.js';
 import { changeSubject } from '../subjects.js';
 import { isLive } from '../workspace.js';
 import { startFailed, startRun } from './start-run.js';
@@ -24,6 +24,16 @@ export function entriesMet(entries: readonly EventTrigger[], type: string, scope
   return fault && met.length === 0 ? { ...fault, message: `The trigger: ${fault.message}` } : { ok: true, value: met };
 }
 
+const progressShelf = ({ workspace, shelves }: Decision, workflow: string): Shelf<Record<string, Instant>> =>
+  shelves.progress(`${workflow}/${workspace.workflows.get(workflow)?.firstVersion}`);
+
+/** What a deleted subject did must not count towards an `all` trigger if its id comes back. */
+export function forgetProgress(decision: Decision, subject: string): void {
+  for (const [name, { workflow }] of decision.workspace.workflows) {
+    if (workflow.trigger.kind === 'all') progressShelf(decision, name).hold(subject).remove(subject);
+  }
+}
+
 /** Notes a subject's progress through an `all` trigger. Gives the instant at which it was complete, once it is. */
 function progress(
   decision: Decision,
@@ -34,10 +44,8 @@ function progress(
 ): Instant | undefined {
   const { subject } = firing.event;
   if (subject === undefined) return undefined;
-  const { workspace, shelves } = decision;
-  const shelf = shelves
-    .progress(`${workflow.name}/${workspace.workflows.get(workflow.name)?.firstVersion}`)
-    .hold(subject);
+  const { workspace } = decision;
+  const shelf = progressShelf(decision, workflow.name).hold(subject);
   const settings = settingsFor(workspace.settings, workflow);
   const lapsesAt = (at: Instant): Instant => (trigger.within ? addDuration(at, trigger.within, settings) : Infinity);
   const before = shelf.get(subject) ?? {};

@@ -86,7 +86,7 @@ describe('an http action', () => {
       kind: 'http',
       url: 'https://a.example/',
       method: 'POST',
-      headers: { authorization: { secret: 'KEY' }, 'x-n': '5', 'content-type': 'application/json' },
+      headers: { Authorization: { secret: 'KEY' }, 'X-N': '5', 'content-type': 'application/json' },
       body: '{"a":1}',
       timeoutMs: 30_000,
       accept: [404],

@@ -7,6 +7,7 @@ const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,200}$/;
 interface HeaderRules {
   /** Names that Morrow or the protocol sets. */
   reserved?: RegExp;
+  /** The form in which names are compared. They are sent as written. */
   name?: (written: string) => string;
 }
 
@@ -20,11 +21,11 @@ export function compileHeaders<Written, Value>(
   const entries = Object.entries(headers ?? {}).map(([written, value]) => {
     const place = site.at('headers', written);
     const name = nameOf(written);
-    if (!HEADER_NAME.test(name)) place.report('bad_header', `${quote(written)} is not a header name.`);
+    if (!HEADER_NAME.test(written)) place.report('bad_header', `${quote(written)} is not a header name.`);
     else if (reserved?.test(name)) place.report('bad_header', `The header ${quote(written)} is one that Morrow sets.`);
     else if (seen.has(name)) place.report('bad_header', `The header ${quote(written)} appears twice.`);
     seen.add(name);
-    return [name, place.part((part) => compile(part, value))] as const;
+    return [written, place.part((part) => compile(part, value))] as const;
   });
   return (scope: Scope) => {
     const rendered: Record<string, Value> = {};

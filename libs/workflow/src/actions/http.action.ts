@@ -93,7 +93,7 @@ export function compileHttp(site: Site, http: HttpDocument, stepHosts?: string[]
   return (scope) => {
     const request: HttpRequest = { kind: 'http', url: url(scope), method, headers: headers(scope), timeoutMs, accept };
     if (content) {
-      request.headers['content-type'] ??= form ? FORM_TYPE : 'application/json';
+      if (contentType === undefined) request.headers['content-type'] = form ? FORM_TYPE : 'application/json';
       request.body = content(scope);
     }
     return request;
