@@ -48,7 +48,7 @@ const kinds = [
   ['RFC 3339 instants', 100_000, untilEach((date) => date.toISOString())],
   ['Unix times', 100_000, untilEach((date) => date.getTime() / 1000)],
   ['Postgres timestamps', 100_000, untilEach((date) => date.toISOString().replace('T', ' ').replace('.000Z', '+00'))],
-  ['HTTP dates', 10_000, untilEach((date) => date.toUTCString())],
+  ['HTTP dates', 100_000, untilEach((date) => date.toUTCString())],
   [
     'Durations',
     100_000,

@@ -27,6 +27,12 @@ export function parseInstant(text: string): Instant | undefined {
   return day * DAY + clock + (match[8] === '-' ? offset : -offset);
 }
 
+/** Reads exactly what `Date#toUTCString` prints, which is the one form besides ISO that `Date.parse` is bound to read. */
+export function parseHttpDate(text: string): Instant | undefined {
+  const at = /^\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d GMT$/.test(text) ? Date.parse(text) : undefined;
+  return at !== undefined && new Date(at).toUTCString() === text ? at : undefined;
+}
+
 export const instantSchema = z
   .string()
   .meta({ format: 'date-time' })

@@ -55,12 +55,20 @@ const synonymReplacer = memoByObject((synonyms: Record<string, string>) => {
     .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   const edge = String.raw`[\p{L}\p{N}_/]`;
   const pattern = new RegExp(`(?<!${edge})(?:${words.join('|')})(?!${edge})`, 'giu');
-  return (text: string) => text.replace(pattern, (word) => meanings.get(word.toLowerCase()) ?? word);
+  return (text: string, keepFixedWords: boolean) =>
+    text.replace(pattern, (word) => {
+      const lower = word.toLowerCase();
+      return keepFixedWords && FIXED_WORDS.has(lower) ? word : (meanings.get(lower) ?? word);
+    });
 });
 
 /** One pass, so a synonym's meaning is never replaced in its turn. */
-export function replaceSynonyms(text: string, synonyms: Record<string, string> | undefined): string {
+export function replaceSynonyms(
+  text: string,
+  synonyms: Record<string, string> | undefined,
+  { keepFixedWords = false } = {},
+): string {
   if (!synonyms) return text;
-  const replaced = synonymReplacer(synonyms)(text);
+  const replaced = synonymReplacer(synonyms)(text, keepFixedWords);
   return replaced === text ? text : normalise(replaced);
 }

@@ -1,8 +1,8 @@
 import { PLAIN_CALENDAR, readCalendar } from './calendar.js';
 import { approximateMs, type Duration, type Locale } from './duration.js';
 import { readPositive, readSigned, refuseNotPositive } from './duration.reader.js';
-import { parseInstant, type Instant } from './instant.js';
-import { quote, refuse, within } from './refusal.js';
+import { parseHttpDate, parseInstant, type Instant } from './instant.js';
+import { answer, quote, refuse, within } from './refusal.js';
 import { normalise, readChoice, replaceSynonyms } from './text.normaliser.js';
 import type { DurationValue, TimeSettings, Timing } from './timing.schema.js';
 import type { Parts } from './until/parts.js';
@@ -54,23 +54,34 @@ export function readSurroundings(timing: Timing, settings: TimeSettings): Surrou
 const FIRST_YEAR = 1000;
 const FIRST_INSTANT = firstOfMonth(FIRST_YEAR, 1) * DAY;
 
+/** A clock time beside a fixed word wins, also when the workspace has given that word another time. */
+function readWithSynonyms(written: string, { synonyms, dateOrder }: TimeSettings): Parts {
+  const text = replaceSynonyms(written, synonyms);
+  if (text === written) return readParts(text, dateOrder);
+  const replaced = answer(() => readParts(text, dateOrder));
+  if ('stated' in replaced) return replaced;
+  const kept = answer(() => readParts(replaceSynonyms(written, synonyms, { keepFixedWords: true }), dateOrder));
+  return replaced.code === 'ambiguous' && 'stated' in kept && kept.stated.clock
+    ? kept
+    : refuse(replaced.code, replaced.message);
+}
+
 function readUntil(value: string | number, strict: boolean, settings: TimeSettings): Target {
   const written = normalise(value);
-  const at = parseInstant(written);
+  const at = parseInstant(written) ?? (strict ? undefined : parseHttpDate(written));
   if (at !== undefined && at >= FIRST_INSTANT) return { kind: 'instant', at, text: written };
   if (strict && at === undefined) {
     const advice = 'Write it like 2027-03-15T14:30:00+01:00, with the offset.';
     refuse('unreadable', `${quote(written)} is not an RFC 3339 instant, which strict requires. ${advice}`);
   }
-  const text = replaceSynonyms(written, settings.synonyms);
-  const parts = readParts(text, settings.dateOrder);
+  const parts = readWithSynonyms(written, settings);
   if (at !== undefined || (parts.stated.year ?? FIRST_YEAR) < FIRST_YEAR) {
     refuse(
       'unreadable',
       `${quote(written)} is before the year ${FIRST_YEAR}, which usually means that no date was set.`,
     );
   }
-  return { kind: 'parts', parts, asWritten: text === written ? undefined : written };
+  return { kind: 'parts', parts, asWritten: parts.text === written ? undefined : written };
 }
 
 function readTarget(timing: Timing, settings: TimeSettings): Target {

@@ -76,6 +76,14 @@ function readItem(text: string, field: Field): Item {
   const open = from === undefined || stepText !== undefined;
   let last = to === undefined ? (open ? Math.max(first, field.min + count - 1) : first) : valueOf(to);
   if (field === DAY_OF_WEEK && last === 0 && first > 0) last = 7;
+  // In names, FRI-MON and NOV-FEB can mean only one thing. In numbers it is as likely a slip.
+  if (last < first && step === 1 && !/\d/.test(text)) {
+    const around = Array.from(
+      { length: last + count - first + 1 },
+      (_, index) => field.min + ((first - field.min + index) % count),
+    );
+    return { values: around, plain: around.join() };
+  }
   if (last < first) fault('runs backwards. Write two ranges with a comma between them');
 
   const values = Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, index) => first + index * step);

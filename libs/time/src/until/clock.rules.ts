@@ -78,6 +78,10 @@ export const CLOCK_RULES: Rule[] = [
     String.raw`(?:at |@ ?)${HOUR}(?![:./-]\d| ?(?:[ap]\.? ?m\b|o'? ?clock)|[ -](?:of )?${MONTH}\b)`,
     (parts, [hour = ''], written) => stateClock(parts, spokenHour(hour), written),
   ),
+  // After a month, the number is its day: "November 9 in the evening".
+  rule(String.raw`(?<!\b${MONTH}\.?[ -]?)${HOUR}(?= in the (?:${WORD})\b| at night\b)`, (parts, [hour = ''], written) =>
+    stateClock(parts, spokenHour(hour), written),
+  ),
   rule(`(?:(this |last )|in the )?(${WORD})`, (parts, [which, name = ''], written) => {
     const word = FIXED_WORDS.get(name);
     if (!word || (which === 'last ' && name !== 'night')) return false;

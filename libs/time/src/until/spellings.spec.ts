@@ -207,3 +207,22 @@ describe('synonyms', () => {
     expect(outcome({ until, timezone: 'UTC' }, contextAt(undefined, { synonyms }))).toBe(at);
   });
 });
+
+it.each([
+  ['7 in the evening on November 9', '2027-11-10T00:00:00Z'],
+  ['November 9th, 11 at night', '2027-11-10T04:00:00Z'],
+  ['November 9 in the evening', '2027-11-09T23:00:00Z'],
+  ['Nov. 9 at night', '2027-11-10T01:00:00Z'],
+  ['Fri, 25 Mar 2027 18:30:00 GMT', 'unreadable'],
+  ['Tue, 30 Feb 2027 18:30:00 GMT', 'unreadable'],
+])('reads %s as %s', (until, wanted) => expect(outcome({ until })).toBe(wanted));
+
+it.each([
+  ['tomorrow evening', '2027-03-02T23:30:00Z'],
+  ['tomorrow evening at 7', '2027-03-03T00:00:00Z'],
+  ['payday evening at 8:15pm', '2027-04-01T00:15:00Z'],
+  ['tomorrow evening at 7pm 8pm', 'ambiguous'],
+])('lets a clock time win over a redefined word: %s', (until, wanted) => {
+  const synonyms = { evening: '6:30pm', payday: 'last day of this month' };
+  expect(outcome({ until }, contextAt(undefined, { synonyms }))).toBe(wanted);
+});
