@@ -24,8 +24,8 @@ async function controlsOf(container, name, answers) {
   };
 }
 
-export async function startKafkaContainer() {
-  const { ports, brokers, scram, properties } = await planBroker('0.0.0.0');
+export async function startKafkaContainer(certificate) {
+  const { ports, brokers, scram, properties } = await planBroker('0.0.0.0', certificate);
   const variableOf = (name) => `KAFKA_${name.replaceAll('-', '___').replaceAll('.', '_').toUpperCase()}`;
   const variables = Object.entries(properties).map(([name, value]) => [variableOf(name), value]);
   const container = await new GenericContainer(KAFKA_IMAGE)

@@ -28,8 +28,8 @@ export async function kafkaClassPath() {
   return join(folder, '*');
 }
 
-/** The addresses, SCRAM user and properties of a new one-node broker. */
-export async function planBroker(bindTo) {
+/** The addresses, SCRAM user and properties of a new one-node broker. With a certificate, SCRAM goes over TLS. */
+export async function planBroker(bindTo, certificate) {
   const [plain, scram, controller] = [await freePort(), await freePort(), await freePort()];
   return {
     ports: [plain, scram],
@@ -47,7 +47,12 @@ export async function planBroker(bindTo) {
       'controller.listener.names': 'CONTROLLER',
       listeners: `PLAINTEXT://${bindTo}:${plain},SCRAM://${bindTo}:${scram},CONTROLLER://${LOOPBACK}:${controller}`,
       'advertised.listeners': `PLAINTEXT://${LOOPBACK}:${plain},SCRAM://${LOOPBACK}:${scram}`,
-      'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,SCRAM:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT',
+      'listener.security.protocol.map': `PLAINTEXT:PLAINTEXT,SCRAM:SASL_${certificate ? 'SSL' : 'PLAINTEXT'},CONTROLLER:PLAINTEXT`,
+      ...(certificate && {
+        'ssl.keystore.type': 'PEM',
+        'ssl.keystore.key': certificate.key.replaceAll('\n', ' '),
+        'ssl.keystore.certificate.chain': certificate.cert.replaceAll('\n', ' '),
+      }),
       'inter.broker.listener.name': 'PLAINTEXT',
       'sasl.enabled.mechanisms': 'SCRAM-SHA-512',
       'listener.name.scram.scram-sha-512.sasl.jaas.config':
@@ -78,9 +83,9 @@ export async function withKafkaAdmin(brokers, work) {
 export const kafkaAnswers = (brokers) =>
   withKafkaAdmin(brokers, async (admin) => (await admin.describeCluster()).brokers.length > 0);
 
-export async function startLocalKafka() {
+export async function startLocalKafka(certificate) {
   const java = ['-Xmx768m', '-XX:+UseSerialGC', '-cp', await kafkaClassPath()];
-  const { brokers, scram, properties } = await planBroker(LOOPBACK);
+  const { brokers, scram, properties } = await planBroker(LOOPBACK, certificate);
   const folder = temporaryFolder('kafka');
   const file = join(folder, 'server.properties');
   const lines = Object.entries({ ...properties, 'log.dirs': join(folder, 'data') }).map((entry) => entry.join('='));

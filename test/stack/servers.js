@@ -11,8 +11,9 @@ function useContainers() {
 }
 
 /** A broker of the caller's own: `{ brokers, scram, kill(), start(), pause(), resume(), stop() }`. */
-export async function startKafka() {
-  return useContainers() ? (await import('./containers.js')).startKafkaContainer() : startLocalKafka();
+export async function startKafka(certificate) {
+  if (useContainers()) return (await import('./containers.js')).startKafkaContainer(certificate);
+  return startLocalKafka(certificate);
 }
 
 /** A Postgres server of the caller's own: `{ url, kill(), start(), stop() }`. */
