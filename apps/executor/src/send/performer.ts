@@ -44,8 +44,8 @@ export class Performer {
   /** Never rejects. `permitted`: whether the request may still go out, should connecting take long. */
   perform(attempt: Attempt, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
     const { tracer } = this.tracing;
-    if (tracer) return inSpan(tracer, attempt, (traced) => this.send(traced, delivery, permitted));
-    return this.send(attempt, delivery, permitted);
+    if (!tracer || attempt.request.kind === 'permit') return this.send(attempt, delivery, permitted);
+    return inSpan(tracer, attempt, (traced) => this.send(traced, delivery, permitted));
   }
 
   private async send(attempt: Attempt, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
