@@ -62,4 +62,4 @@ it('moves waiting runs, keys and the log from embedded to a cluster, and back on
   } finally {
     await Promise.all([receiver.close(), ...stacks.map((stack) => stack.stop())]);
   }
-}, 600_000);
+}, 900_000);

@@ -6,7 +6,7 @@ export async function withProgress<T>(
   total: number,
   work: (report: (done: number) => void) => Promise<T>,
 ): Promise<T> {
-  const format = `${label} [{bar}] {percentage}%  {value}/{total}  {eta_formatted} left`;
+  const format = `${label} [{bar}] {percentage}%  {value}/{total}  {duration_formatted}`;
   // Line wrapping is left on, so that Ctrl-C leaves the terminal as it was.
   const bar = new SingleBar({ format, barsize: 24, clearOnComplete: true, linewrap: true });
   bar.start(total, 0);
