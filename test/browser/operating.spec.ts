@@ -80,7 +80,9 @@ it('acts on the selected waits, or on all that match, and on no others', async (
   await confirm(page, 'Run now');
   await page.getByText('Ended 2 waits.').waitFor();
 
-  await bulk.getByText('All that match').waitFor();
+  await bulk.getByText('0 selected').waitFor();
+  expect(await bulk.getByRole('button').allInnerTexts()).toEqual(['Select all that match']);
+  await press(bulk, 'Select all that match');
   await press(bulk, 'Cancel');
   await page.getByRole('dialog').getByText('every wait with workflow “bulk”').waitFor();
   await confirm(page, 'Cancel for good');

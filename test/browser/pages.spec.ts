@@ -62,6 +62,8 @@ it.each(['light', 'dark'] as const)(
     await page.getByLabel('API key').waitFor();
     await look('sign-in');
     expect(found).toEqual([]);
+    await page.evaluate('document.body.append(document.createElement("button"))');
+    expect(await violations(page)).toEqual([expect.stringContaining('button-name')]);
   },
 );
 

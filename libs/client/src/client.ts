@@ -20,7 +20,7 @@ export class Morrow {
 
   /** Calls any route, as in `request('GET /v1/runs/{id}', { params: { id } })`. Only a GET is tried again. */
   request<R extends Route>(route: R, ...[input]: Arguments<R>): Promise<AnswerOf<R>> {
-    return this.transport.exchange(route, (input ?? {}) as Exchange) as Promise<AnswerOf<R>>;
+    return this.transport.exchange(route, input ?? {}) as Promise<AnswerOf<R>>;
   }
 
   /** Every item of a list, a page being read only when it is reached. */

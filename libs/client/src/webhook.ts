@@ -45,7 +45,10 @@ export async function verifyWebhook(webhook: Webhook): Promise<{ id: string; sen
   const sentAt = Number(timestamp) * 1000;
   if (!(Math.abs(Date.now() - sentAt) <= toleranceMs)) throw new WebhookError('The timestamp is too far from now.');
 
-  const signed = await new Blob([`${id}.${timestamp}.`, body as Uint8Array<ArrayBuffer>]).arrayBuffer();
+  const signed = await new Blob([
+    `${id}.${timestamp}.`,
+    typeof body === 'string' ? body : new Uint8Array(body),
+  ]).arrayBuffer();
   const key = await crypto.subtle.importKey('raw', secretBytes, { name: 'HMAC', hash: 'SHA-256' }, false, ['verify']);
   for (const [, signature = ''] of headerOf(headers, 'webhook-signature').matchAll(/\bv1,([^\s,]+)/g)) {
     if (await crypto.subtle.verify('HMAC', key, bytesOf(signature), signed)) return { id, sentAt: new Date(sentAt) };

@@ -25,9 +25,7 @@ const COLUMNS: Column<Action>[] = [
           {workflow} / {step}
           {index !== undefined && `, item ${index + 1}`}
         </RunLink>
-        <Clipped minor width={260}>
-          {sentence}
-        </Clipped>
+        <Clipped minor>{sentence}</Clipped>
       </>
     ),
   },
@@ -36,13 +34,13 @@ const COLUMNS: Column<Action>[] = [
     cell: ({ status, notes, replayedAs }) => (
       <>
         <StatusBadge status={status} />
-        <Clipped minor width={190}>
+        <Clipped minor width={220}>
           {replayedAs ? 'Replayed' : notes.at(-1)?.message}
         </Clipped>
       </>
     ),
   },
-  { title: 'Subject', cell: ({ subject }) => <Clipped width={150}>{subject}</Clipped> },
+  { title: 'Subject', cell: ({ subject }) => <Clipped>{subject}</Clipped> },
   {
     title: 'When',
     cell: ({ endedAt, dueAt, startedAt, runStartedAt, attemptCount }) => (

@@ -36,7 +36,7 @@ export function DataText({ label, value }: { label: string; value: unknown }): R
 
 /** Names and values side by side. A name with no value is left out. */
 export function Facts({ of }: { of: Record<string, ReactNode> }): ReactNode {
-  const known = Object.entries(of).filter(([, value]) => value || value === 0);
+  const known = Object.entries(of).filter(([, value]) => Boolean(value) || value === 0);
   return (
     <dl className="facts">
       {known.map(([name, value]) => (

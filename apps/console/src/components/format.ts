@@ -27,7 +27,7 @@ export function formatInstant(at: string | number, timeZone = VIEWER_ZONE): stri
 
 /** Such as "in 3 days" or "5 minutes ago". */
 export function formatDistance(ms: number): string {
-  const [unit, size] = UNITS.find(([, size]) => Math.abs(ms) >= size * (size < DAY_MS ? 1 : 1.5)) ?? [];
+  const [unit, size] = UNITS.find(([, size]) => Math.abs(ms) >= size * (size < DAY_MS ? 0.99 : 1.5)) ?? [];
   return unit && size ? relative.format(Math.round(ms / size), unit) : 'just now';
 }
 

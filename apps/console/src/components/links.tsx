@@ -31,10 +31,12 @@ interface ClippedProps {
 }
 
 /** Text of any length in a cell, in full on hover. */
-export function Clipped({ children, width = 220, minor }: ClippedProps): ReactNode {
+export function Clipped({ children, width = 320, minor }: ClippedProps): ReactNode {
   return (
     <Text
-      truncate
+      lineClamp={1}
+      style={{ wordBreak: 'break-all' }}
+      miw={130}
       maw={width}
       title={children ?? undefined}
       size={minor ? 'xs' : 'sm'}

@@ -31,7 +31,7 @@ export function StatusBadge({ status }: { status: Status }): ReactNode {
 
 export function Notes({ notes }: { notes: Run['notes'] }): ReactNode {
   return notes.map(({ code, message }, index) => (
-    <Text key={index} c="dimmed" title={code}>
+    <Text key={index} title={code}>
       {message}
     </Text>
   ));

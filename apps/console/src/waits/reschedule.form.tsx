@@ -1,4 +1,4 @@
-import { Group, NativeSelect, NumberInput, Paper, SegmentedControl, Text, TextInput } from '@mantine/core';
+import { Group, NativeSelect, Paper, SegmentedControl, Text, TextInput } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import type { Morrow, NewTime } from '@morrow/client';
 import { type ReactNode, useMemo, useState } from 'react';
@@ -44,11 +44,11 @@ export function RescheduleForm({ what, zone, reschedule }: RescheduleProps): Rea
       <SegmentedControl aria-label="Kind of time" data={MODES} value={form.mode} onChange={(mode) => set({ mode })} />
       {form.mode === 'From now' && (
         <Group grow>
-          <NumberInput
+          <TextInput
             label="Amount"
-            min={0}
+            inputMode="decimal"
             value={form.amount}
-            onChange={(amount) => set({ amount: String(amount) })}
+            onChange={({ target }) => set({ amount: target.value })}
             data-autofocus
           />
           <NativeSelect

@@ -1,4 +1,4 @@
-import { Checkbox, Group, Text } from '@mantine/core';
+import { Button, Checkbox, Group, Text } from '@mantine/core';
 import type { Wait } from '@morrow/client';
 import { Hourglass } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -75,10 +75,12 @@ export function WaitsPage(): ReactNode {
   const inWords = describeFilter({ workflow, step, subject }, { 'a time after': dueAfter, 'a time before': dueBefore });
   const pages = usePages('GET /v1/waits', filter);
   const shown = pages.result.data?.items.map(({ id }) => id) ?? [];
-  const [ticked, tick] = useState<string[]>([]);
-  const chosen = shown.filter((id) => ticked.includes(id));
+  // Acting on every page is asked for by name, and for one filter alone.
+  const [selection, select] = useState<{ ids: string[]; allWith?: string }>({ ids: [] });
+  const all = selection.allWith === inWords;
+  const chosen = all ? shown : shown.filter((id) => selection.ids.includes(id));
   const operates = useCan('operator');
-  const everything = inWords ? 'All that match' : 'All waits';
+  const everything = inWords ? 'all that match' : 'all waits';
   return (
     <Page title="Waits" description="Everything that is waiting, soonest first.">
       <FilterBar>
@@ -90,16 +92,22 @@ export function WaitsPage(): ReactNode {
       </FilterBar>
       {operates && shown.length > 0 && (
         <Group role="group" aria-label="In bulk" gap={6} px="md" py="xs" bg="var(--inset)" bdrs="md">
-          <Text fw={600} flex={1}>
-            {chosen.length > 0 ? `${chosen.length} selected` : `${everything}, on every page`}
-          </Text>
-          <WaitControls target={chosen.length > 0 ? chosenWaits(chosen) : matchingWaits(filter, inWords)} />
+          <Text fw={600}>{all ? `Selected: ${everything}, on every page` : `${chosen.length} selected`}</Text>
+          <Button
+            variant="subtle"
+            size="xs"
+            mr="auto"
+            onClick={() => select({ ids: [], allWith: all ? undefined : inWords })}
+          >
+            {all ? 'Select none' : `Select ${everything}`}
+          </Button>
+          {chosen.length > 0 && <WaitControls target={all ? matchingWaits(filter, inWords) : chosenWaits(chosen)} />}
         </Group>
       )}
       <PagedTable
         label="Waits"
         pages={pages}
-        columns={operates ? [selectColumn(shown, chosen, tick), ...COLUMNS] : COLUMNS}
+        columns={operates ? [selectColumn(shown, chosen, (ids) => select({ ids })), ...COLUMNS] : COLUMNS}
         keyOf={({ id }) => id}
         empty={
           <UnlessFiltered>
