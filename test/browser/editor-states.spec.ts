@@ -1,7 +1,18 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { startSmtp } from '../stack/index.js';
 import { screenshot, useConsole, violations } from './console.fixture.js';
-import { button, field, form, ONBOARDING, openStep, ORDER_FOLLOW_UP, press, yamlText } from './editor.fixture.js';
+import {
+  button,
+  card,
+  CHECKOUT,
+  field,
+  form,
+  ONBOARDING,
+  openStep,
+  ORDER_FOLLOW_UP,
+  press,
+  yamlText,
+} from './editor.fixture.js';
 
 const smtp = await startSmtp();
 afterAll(() => smtp.close());
@@ -10,6 +21,7 @@ const YAML = { 'content-type': 'application/yaml' };
 
 beforeAll(async () => {
   const { api } = site.stack;
+  await api.ok('PUT', '/v1/workflows/checkout', CHECKOUT, YAML);
   await api.ok('PUT', '/v1/workflows/onboarding', ONBOARDING, YAML);
   await api.ok('PUT', '/v1/workflows/order-follow-up?publish=true', ORDER_FOLLOW_UP, YAML);
   await api.ok('PUT', '/v1/subjects/customer-1', { email: 'customer@example.com' });
@@ -78,6 +90,15 @@ it.each(['light', 'dark'] as const)(
     await tab('YAML');
     await yamlText(page).getByRole('alert').waitFor();
     await look('yaml', '1 problem');
+
+    await button(page, 'Undo').click();
+    await page.goto(`${site.stack.url}/#/workflows/checkout`);
+    await openStep(page, 'thanks');
+    await look('redirect', 'Hosts that a token may choose');
+    await openStep(page, 'record');
+    await look('kafka', 'KAFKA_BROKERS');
+    await form(page).press('Escape');
+    await card(page, 'record').locator(':focus').waitFor();
 
     expect(found).toEqual([]);
   },

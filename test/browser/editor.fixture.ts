@@ -24,6 +24,13 @@ steps:
           text: Tell us about order {{ event.data.order_id }}.
 `;
 
+export const CHECKOUT = `name: checkout
+trigger: { any: [{ event: order.placed }, { event: order.renewed }] }
+steps:
+  - { id: thanks, redirect: 'https://shop.example/thanks?order={{ event.data.id }}' }
+  - { id: record, kafka: { topic: orders, key: '{{ subject.id }}', value: '{{ event.data }}' } }
+`;
+
 /** Every other kind of step, and the less usual keys. */
 export const ONBOARDING = `name: onboarding
 trigger:

@@ -1,3 +1,4 @@
+import './canvas.css';
 import { ActionIcon, Text, Title } from '@mantine/core';
 import { useElementSize, useMergedRef, useReducedMotion } from '@mantine/hooks';
 import { Background, type Edge, Handle, type Node, type NodeProps, Panel, Position } from '@xyflow/react';

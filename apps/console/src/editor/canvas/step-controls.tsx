@@ -8,7 +8,7 @@ import { listPath, type Step } from '../draft/outline.js';
 import { moveStep, removeStep } from '../draft/step.edits.js';
 import { pathText } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
-import { isFormComplete } from '../forms/open-form.js';
+import { focusForm, isFormComplete } from '../forms/open-form.js';
 
 /** The switch is no part of the draft: it acts at once, on the runs of every version. */
 function StepSwitch({ id }: { id: string }): ReactNode {
@@ -50,6 +50,7 @@ function StepMenu({ step, canMove }: { step: Step; canMove: boolean }): ReactNod
   function remove(): void {
     draft.restructure(removeStep(draft.value, step));
     select(siblings[step.index - 1]?.key ?? step.parent?.key ?? 'trigger');
+    focusForm();
   }
 
   return (

@@ -12,7 +12,7 @@ const BLANKS: Record<StepKind, Mapping> = {
   delay: { delay: '1 minute' },
   later: { later: '1 minute', steps: [] },
   waitFor: { waitFor: { event: '', match: 'subject' } },
-  block: { if: '', steps: [] },
+  block: { steps: [] },
   loop: { loop: '', steps: [] },
   stop: { stop: true },
 };

@@ -20,7 +20,12 @@ const JSON_EXAMPLE = 'e.g. { "order": "{{ event.data.id }}" }';
 const JSON_HINT = 'JSON. A value that is exactly one token keeps its type';
 
 const allowedHosts = (field: Field): ReactNode => (
-  <ListField field={field} label="Hosts that a token may choose" placeholder="e.g. api.example.com, *.example.com" />
+  <ListField
+    field={field}
+    label="Hosts that a token may choose"
+    write={(hosts) => hosts}
+    placeholder="e.g. api.example.com, *.example.com"
+  />
 );
 
 function Http({ http }: { http: Field }): ReactNode {
@@ -47,7 +52,7 @@ function Http({ http }: { http: Field }): ReactNode {
           field={http.at('accept')}
           label="Statuses that succeed besides 2xx"
           placeholder="e.g. 404, 409"
-          each={(item) => Number(item) || item}
+          write={(items) => items.map((item) => Number(item) || item)}
         />
         {allowedHosts(http.at('allowHosts'))}
       </Fold>

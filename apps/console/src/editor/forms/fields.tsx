@@ -97,14 +97,19 @@ export function ParsedField({ field, show, read, ...props }: ParsedFieldProps): 
 const splitList = (text: string): string[] =>
   (text.match(/(?:"[^"]*"|\{\{.*?\}\}|\{%.*?%\}|[^,])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
 
+interface ListFieldProps extends TextFieldProps {
+  /** By default, one item is written without a list around it. */
+  write?: (items: string[]) => unknown;
+}
+
 export function ListField({
-  each = (item) => item,
+  write = (items) => (items.length === 1 ? items[0] : items),
   ...props
-}: TextFieldProps & { each?: (item: string) => unknown }): ReactNode {
+}: ListFieldProps): ReactNode {
   return (
     <ParsedField
       show={(value) => listOf(value).map(textOf).join(', ')}
-      read={(text) => splitList(text).map(each)}
+      read={(text) => write(splitList(text))}
       {...props}
     />
   );

@@ -1,3 +1,4 @@
+import './forms.css';
 import { Group, Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import { Play, Settings2 } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';

@@ -1,6 +1,6 @@
 import { Anchor, Loader, Modal, Stack, Text } from '@mantine/core';
-import { ProblemError, type Resolution, type ResolveRequest } from '@morrow/client';
-import { type ReactNode, useState } from 'react';
+import { ProblemError, type Resolution, type ResolveRequest, stringifyJson } from '@morrow/client';
+import { type ReactNode, useMemo, useState } from 'react';
 import { Explanation, InBothZones } from '../../components/instant.js';
 import { Notes } from '../../components/status.js';
 import { hasTokens, type Mapping, textOf } from '../draft/value.js';
@@ -19,12 +19,14 @@ export const refusalOf = (error: Error): string =>
 /** A timing with tokens needs a run to fill them from, so it is played in a simulation with the sample. */
 function useOutcome(timing: Mapping): Outcome | undefined {
   const { draft, settings, sample } = useEditor();
-  const [start] = useState(() => Math.floor(Date.now() / 1000) * 1000);
+  const written = stringifyJson(timing);
+  // The clock is read afresh for each change of the timing, and not for each render, which would ask again.
+  const start = useMemo(() => Math.floor(Date.now() / 1000) * 1000, [written]);
   const { timezone, dateOrder } = settings;
   const isFixed = !hasTokens(timing);
   const trigger = { event: startingTypes(draft.value).find((type) => !type.startsWith('morrow.')) ?? 'preview' };
   const workflow = { name: 'preview', trigger, steps: [{ id: 'wait', delay: timing }] };
-  const request = { timing, workspace: { timezone, dateOrder } } as ResolveRequest;
+  const request = { timing, now: new Date(start).toISOString(), workspace: { timezone, dateOrder } } as ResolveRequest;
   const resolved = usePreview('POST /v1/time/resolve', isFixed ? { body: request } : undefined);
   const simulated = usePreview(
     'POST /v1/simulations',

@@ -1,3 +1,4 @@
+import './simulated-run.css';
 import { Group, Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import type { Simulation } from '@morrow/client';
 import type { ReactNode } from 'react';

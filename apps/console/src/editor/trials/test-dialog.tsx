@@ -53,8 +53,15 @@ export function TestDialog({ step, onClose }: { step?: Step; onClose: () => void
       }),
     { inline: true },
   );
+  const [opener] = useState(document.activeElement as HTMLElement | null);
+
+  function close(): void {
+    onClose();
+    opener?.focus({ preventScroll: true });
+  }
+
   return (
-    <Modal opened onClose={onClose} size={720} title={`Test ${step?.id ?? name}`}>
+    <Modal opened onClose={close} size={720} title={`Test ${step?.id ?? name}`}>
       <Stack>
         <Text c="dimmed" style={{ overflowWrap: 'anywhere' }}>
           {step && `${stepSentence(step)}. `}A test runs the draft without waiting, and reads the subject's stored

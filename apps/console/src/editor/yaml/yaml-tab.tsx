@@ -1,3 +1,4 @@
+import './yaml.css';
 import { EditorState } from '@codemirror/state';
 import { EditorView } from '@codemirror/view';
 import type { FieldError } from '@morrow/client';
