@@ -76,3 +76,38 @@ it.concurrent('leaves a secret in no record, row or log line, even when the rece
   expect(JSON.stringify(rows)).toContain('You sent');
   expect(JSON.stringify([records, rows, stack.processes[0].output])).not.toContain(value);
 });
+
+it.concurrent.each(['gzip', 'snappy', 'lz4', 'zstd'])(
+  'sets aside the poison in a %s batch, to be listed and replayed, and takes the rest',
+  async (codec) => {
+    const topic = `${prefix}.events.${codec}`;
+    const configEntries = Object.entries({ 'compression.type': codec, 'message.timestamp.type': 'LogAppendTime' }).map(
+      ([name, value]) => ({ name, value }),
+    );
+    await withKafkaAdmin(stack.env.KAFKA_BROKERS, (admin) =>
+      admin.createTopics({ topics: [{ topic, numPartitions: 1, configEntries }], waitForLeaders: false }),
+    );
+    const own = api.withKey((await api.ok('POST', '/v1/workspaces', { name: codec })).key);
+    await own.publish('sound', [{ id: 'a', log: 'x' }]);
+    const poison = [Buffer.from([0, 255]), null, '{"type": "sound"', '{"type": "a\\u0000"}', '['.repeat(500_000)];
+    const messages = [...poison, '{"type": "sound"}'].map((value) => ({ key: 'u1', value, headers: { note: 'a\0b' } }));
+    await producer.send({ topic, messages });
+    // It is sent packed, since the broker takes no more than a megabyte.
+    poison.push(`[${'{},'.repeat(2_000_000)}{}]`);
+    await producer.send({ topic, compression: kafkajs.CompressionTypes.GZIP, messages: [{ value: poison.at(-1) }] });
+    await own.untilEnded({ workflow: 'sound' });
+    const letters = (without?: string) =>
+      until('all are set aside', async () => {
+        const found = await own.list('/v1/dead-letters');
+        return found.length === poison.length && found.every(({ id }) => id !== without) && found;
+      });
+    const binary = ({ bytes }) => bytes === 2;
+    const { id } = (await letters()).find(binary);
+    expect((await letters()).filter(({ reason }) => reason.includes('5 MiB at most'))).toHaveLength(1);
+
+    // Nothing has mended it, so it comes back as a new letter with the same bytes.
+    await own.ok('POST', `/v1/dead-letters/${id}/replay`);
+    const again = await own.get(`/v1/dead-letters/${(await letters(id)).find(binary).id}`);
+    expect(again).toMatchObject({ topic: 'events', key: 'u1', headers: { note: 'a\0b' }, payload: 'AP8=' });
+  },
+);

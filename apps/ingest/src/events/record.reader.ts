@@ -1,4 +1,4 @@
-import type { MorrowEvent } from '@morrow/contracts';
+import { LIMITS, type MorrowEvent } from '@morrow/contracts';
 import type { EventRecord } from '@morrow/messaging';
 import { formatInstant } from '@morrow/time';
 import { stamp } from './event.reader.js';
@@ -15,6 +15,10 @@ const placeOf = ({ topic, partition, offset, appendedAt }: EventRecord): string 
 export function readRecord(record: EventRecord): { ok: true; events: MorrowEvent[] } | { ok: false; reason: string } {
   const { key, headers, appendedAt } = record;
   const body = record.value ?? NO_BYTES;
+  // Compression lets a record far outgrow its topic's limit, and parsing it could take all the memory there is.
+  if (body.length > LIMITS.requestBytes) {
+    return { ok: false, reason: `A record may be ${LIMITS.requestBytes / 2 ** 20} MiB at most, once unpacked.` };
+  }
   const reading = readMessage({
     body,
     contentType: headers['content-type'],
