@@ -61,7 +61,7 @@ it("reschedules in the viewer's zone, with a preview of the instant or the refus
   const year = new Date().getFullYear() + 2;
   await dialog.getByText('Date and time').click();
   await dialog.getByLabel('In America/New_York').fill(`${year}-07-01T09:30`);
-  await dialog.getByText(/Jul 1, \d+, 1:30:00\sPM UTC in UTC/).waitFor();
+  await dialog.getByText(/Jul 1, \d+, 1:30:00\sPM UTC$/).waitFor();
   await confirm(page, 'Reschedule');
   expect(await api.list('/v1/waits', { run })).toMatchObject([{ dueAt: `${year}-07-01T13:30:00Z` }]);
   await page

@@ -61,8 +61,8 @@ export async function seedShop(api, shop: string) {
   );
   await api.publish(
     'stock-export',
-    [{ id: 'export', delay: { for: '10 minutes', queue: 'warehouse' }, http: post('stock') }],
-    on('stock.changed', 'One export every ten minutes'),
+    [{ id: 'export', delay: { for: '2 hours', queue: 'warehouse' }, http: post('stock') }],
+    on('stock.changed', 'One export every two hours'),
   );
   await api.publish('weekly-digest', [{ id: 'send', http: post('digest') }], {
     trigger: { schedule: { every: 'week', on: 'mon', at: '08:00' } },

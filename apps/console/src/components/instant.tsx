@@ -49,7 +49,8 @@ export function InBothZones({ at, zone }: { at: string; zone?: string }): ReactN
       </Text>
       {there !== here && (
         <Text c="dimmed">
-          {there} in {zone}
+          {there}
+          {zone !== 'UTC' && ` in ${zone}`}
         </Text>
       )}
     </div>

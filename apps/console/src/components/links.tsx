@@ -36,7 +36,7 @@ export function Clipped({ children, width = 320, minor }: ClippedProps): ReactNo
     <Text
       lineClamp={1}
       style={{ wordBreak: 'break-all' }}
-      miw={130}
+      miw={children ? 130 : 0}
       maw={width}
       title={children ?? undefined}
       size={minor ? 'xs' : 'sm'}

@@ -55,6 +55,7 @@ export const themeVariables: CSSVariablesResolver = () => ({
     '--inset': colors.dark[6],
     '--line': colors.dark[5],
     '--mantine-color-anchor': colors.indigo[3],
+    '--mantine-color-gray-light': colors.dark[4],
     '--mantine-color-placeholder': '#8d95a6',
     '--mantine-color-error': colors.red[4],
   },

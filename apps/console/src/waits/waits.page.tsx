@@ -94,7 +94,7 @@ export function WaitsPage(): ReactNode {
         <Group role="group" aria-label="In bulk" gap={6} px="md" py="xs" bg="var(--inset)" bdrs="md">
           <Text fw={600}>{all ? `Selected: ${everything}, on every page` : `${chosen.length} selected`}</Text>
           <Button
-            variant="subtle"
+            variant="default"
             size="xs"
             mr="auto"
             onClick={() => select({ ids: [], allWith: all ? undefined : inWords })}
