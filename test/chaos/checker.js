@@ -12,7 +12,7 @@ const EXPECTED_STATUSES = [0, 200, 202, 409, 429, 502, 503];
 
 function groupBy(items, keyOf) {
   const groups = new Map();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
   return groups;
 }
 

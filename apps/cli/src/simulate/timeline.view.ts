@@ -17,7 +17,7 @@ interface Line {
 const nameOf = (id: string, index?: number): string => (index === undefined ? id : `${id}#${index}`);
 
 function requestText({ kind, request, status, attempt }: Action): string {
-  const { method, url, body, to, subject } = isJsonObject(request as Json) ? (request as Record<string, Json>) : {};
+  const { method, url, body, to, subject } = isJsonObject(request) ? (request as Record<string, Json>) : {};
   const parts = kind === 'http' ? [method, url, body] : kind === 'email' ? ['mail to', to, subject] : [kind, request];
   const text = parts
     .flatMap((part) => (part === undefined ? [] : typeof part === 'string' ? part : stringifyJson(part)))

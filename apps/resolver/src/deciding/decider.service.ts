@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Catalog } from '@morrow/catalog';
-import { newId, type Timer, type TimerOrder } from '@morrow/contracts';
+import { newId, type TimerOrder } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import {
   addressOf,
@@ -85,7 +85,7 @@ export class Decider {
   }
 
   async commitOne<K extends InputKind>(input: Input<K>): Promise<Answer<K>> {
-    return (await this.commit([input]))[0] as Answer<K>;
+    return (await this.commit([input]))[0];
   }
 
   /** At most once in a transaction: the writes travel with its commit. */

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type Json, stringifyJson } from '@morrow/json';
+import { isJsonObject, stringifyJson } from '@morrow/json';
 import { formatInstant } from '@morrow/time';
 import type { Simulation } from './history.js';
 import type { Expectation } from './scenario.schema.js';
 
 /** Keys that are not asked for may be anything, except inside a body, where an extra one would be sent. */
 function covers(got: unknown, wanted: unknown): boolean {
-  if (!isJsonObject(wanted as Json)) return wanted === undefined || isDeepStrictEqual(got, wanted);
-  if (!isJsonObject(got as Json)) return false;
+  if (!isJsonObject(wanted)) return wanted === undefined || isDeepStrictEqual(got, wanted);
+  if (!isJsonObject(got)) return false;
   return Object.entries(wanted as object).every(([key, value]) => {
     const member = (got as Record<string, unknown>)[key];
     return key === 'body' ? isDeepStrictEqual(member, value) : covers(member, value);

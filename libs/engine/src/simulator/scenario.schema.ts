@@ -1,5 +1,5 @@
 import { LIMITS, RUN_STATUSES, SUBJECT_UPDATED } from '@morrow/contracts';
-import { isJsonObject, type Json } from '@morrow/json';
+import { isJsonObject } from '@morrow/json';
 import { instantSchema, timeSettingsSchema } from '@morrow/time';
 import { z } from 'zod';
 
@@ -7,7 +7,7 @@ const text = z.union([z.string().min(1).max(LIMITS.keyLength), z.number(), z.big
 // Not z.record, which copies the object and loses a key named __proto__.
 const object = z
   .unknown()
-  .refine((value) => isJsonObject(value as Json), 'Expected an object')
+  .refine((value) => isJsonObject(value), 'Expected an object')
   .meta({ type: 'object' });
 
 const event = z
@@ -23,7 +23,7 @@ const event = z
     path: ['type'],
     message: `Types that start with "morrow." are reserved, except ${SUBJECT_UPDATED}`,
   })
-  .refine(({ type, subject, data = {} }) => type !== SUBJECT_UPDATED || (subject && isJsonObject(data as Json)), {
+  .refine(({ type, subject, data = {} }) => type !== SUBJECT_UPDATED || (subject && isJsonObject(data)), {
     message: `${SUBJECT_UPDATED} needs a subject, and an object as its data`,
   });
 

@@ -22,7 +22,7 @@ const read = new WeakMap<Workspace, Map<string, LiveSchedule>>();
 export function liveSchedules(workspace: Workspace): ReadonlyMap<string, LiveSchedule> {
   let schedules = read.get(workspace);
   if (schedules) return schedules;
-  read.set(workspace, (schedules = new Map()));
+  read.set(workspace, (schedules = new Map<string, LiveSchedule>()));
   for (const [name, published] of workspace.workflows) {
     const { workflow, enabled, enabledAt, firstVersion } = published;
     if (!enabled || workflow.trigger.kind !== 'schedule') continue;
