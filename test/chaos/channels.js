@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { Agent, request } from 'undici';
 
-const PATIENCE_MS = 5000;
+/** Longer than ingest takes to answer 503. */
+const PATIENCE_MS = 10_000;
 const MOST_IN_A_BATCH = 500;
 
 /** A client that gives up on a frozen replica as a user's would. `status` is 0 when no answer came. */

@@ -64,9 +64,11 @@ function* judgeStep(job, calls, action, thaws) {
   }
   if (status === 'completed' && attemptCount < 1) yield ['log', `${step} is completed with no attempt`];
   if (status === 'cancelled' && calls.length > 0 && !job.refund) yield ['log', `${step} is cancelled, yet was called`];
-  const straggler = calls.find(({ at }, index) => index > 0 && at > Date.parse(endedAt) + CLOCK_LAG_MS);
-  if (status === 'completed' && straggler && !thaws.some((at) => straggler.at >= at && straggler.at < at + THAW_MS)) {
-    yield ['repeated', `${step} came again at ${straggler.at}, after its outcome was recorded at ${endedAt}`];
+  // A busy receiver may read an attempt long after it timed out, so each attempt but the last excuses one late call.
+  const isThawed = (at) => thaws.some((thaw) => at >= thaw && at < thaw + THAW_MS);
+  const late = calls.slice(1).filter(({ at }) => at > Date.parse(endedAt) + CLOCK_LAG_MS && !isThawed(at));
+  if (status === 'completed' && late.length > attemptCount - 1) {
+    yield ['repeated', `${step} came again at ${late.at(-1)?.at}, after its outcome was recorded at ${endedAt}`];
   }
   const { verb, outcome, dueAt: movedTo } = job.operation ?? {};
   if (verb === 'reschedule' && outcome === 'done' && attemptCount === 1 && Date.parse(dueAt) !== movedTo) {

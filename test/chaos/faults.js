@@ -99,16 +99,19 @@ export function shortDeck(random) {
   return [...random.shuffled([...hands, overload, scale(random.pick(SERVICES)), rollingRestart]).flat(), rewind];
 }
 
-/** Fifty faults, in two halves that each hold a rewind. */
+/** Fifty faults. The rewind is in the second half, when there is much to repeat. */
 export function longDeck(random) {
   const half = (freezeMs, more) =>
     random
       .shuffled([
         ...SERVICES.flatMap((service) => [kill([service]), kill([service])]),
         ...freezeMs.flatMap((ms) => SERVICES.map((service) => freeze([service], ms))),
-        ...[killServer('Kafka'), killServer('Postgres'), scale(random.pick(SERVICES)), rollingRestart, rewind],
+        ...[killServer('Kafka'), killServer('Postgres'), killServer('Postgres'), scale(random.pick(SERVICES))],
         ...more,
       ])
       .flat();
-  return [...half([2000, 6000], [overload]), ...half([LONG_FREEZE_MS], [killServer('Kafka'), killServer('Postgres')])];
+  return [
+    ...half([2000, 6000], [overload, rollingRestart]),
+    ...half([LONG_FREEZE_MS], [kill(['executor']), kill(['resolver']), rewind]),
+  ];
 }

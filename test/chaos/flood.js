@@ -6,7 +6,7 @@ import { Agent, request } from 'undici';
 
 const MIB = 2 ** 20;
 /** Room for garbage that is not collected yet. Each flood offers more than twice this after the first reading. */
-const SLACK_MIB = 150;
+const SLACK_MIB = 200;
 
 /** One event of each request starts a run, so runs count the requests that were stored. */
 export const publishFloodWorkflow = (api) =>
@@ -21,7 +21,7 @@ async function residentMib({ pid }) {
  * Sends requests of 1 MiB to one process that cannot keep up. Resolves with the count of each status, once it has shown
  * that the process refuses politely and that its memory after `warmMib` does not follow the next `moreMib`.
  */
-export async function flood(morrow, key, { connections, eventsInEach, warmMib, moreMib = 400 }) {
+export async function flood(morrow, key, { connections, eventsInEach, warmMib, moreMib = 450 }) {
   const padding = 'x'.repeat(MIB / eventsInEach - 60);
   const events = Array.from({ length: eventsInEach }, (_, n) => ({ type: 'flood', data: { first: n === 0, padding } }));
   const dispatcher = new Agent();

@@ -8,6 +8,7 @@ export function demandForgeriesCaught(evidence) {
   const own = hits.filter(({ body }) => body.job === job.id);
   const others = hits.filter((hit) => !own.includes(hit));
   const hit = own.at(-1);
+  const { attemptCount } = actions.find(({ subject }) => subject === job.id);
   const enter = hits.find(({ path }) => path === '/enter');
   const withRun = (change) => ({ runs: runs.map((run) => (run.subject === job.id ? { ...run, ...change } : run)) });
   const withJob = (change) => ({ jobs: jobs.map((other) => (other === job ? { ...job, ...change } : other)) });
@@ -18,7 +19,7 @@ export function demandForgeriesCaught(evidence) {
     ['after cancel', withJob({ operation: { verb: 'cancel', outcome: 'done' } })],
     ['after cancel', withJob({ refund: { acceptedAt: job.sentAt } })],
     ['repeated', { hits: [...hits, withBody(hit, job.id)] }],
-    ['repeated', { hits: [...hits, { ...hit, at: Date.now() + 60_000 }] }],
+    ['repeated', { hits: [...hits, ...Array(attemptCount).fill({ ...hit, at: Date.now() + 60_000 })] }],
     ['webhook-id', { hits: [...others, { ...hit, id: enter.id }] }],
     ['lock', { hits: [withBody(enter, job.id), ...hits] }],
     ['invented', { hits: [...hits, withBody(hit, 'nobody')] }],

@@ -21,7 +21,7 @@ async function cluster({ seed, long, say, withStack }) {
   const servers = await startServers();
   const deck = (long ? longDeck : shortDeck)(randomOf(seed, 'faults'));
   const size = long
-    ? { perSecond: 170, leastRuns: 100_000, restMs: 6000 }
+    ? { perSecond: 160, leastRuns: 100_000, restMs: 4000 }
     : { perSecond: 25, leastRuns: 0, restMs: 2000 };
   return withStack({ mode: 'cluster', replicas: 2, servers }, async (stack) =>
     demandClean(await runTrial(stack, { seed, servers, say, faults: deck, ...size })),
@@ -71,43 +71,49 @@ const brokenConsumer = async ({ seed, say, withStack, postgres }) =>
     return { runs: evidence.jobs.length, lost: lost.size, repeated: repeated.size };
   });
 
+/** Less than the backlog that the flood leaves, so a process that kept it in memory would die. */
+const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=240' };
+
 /** Postgres answers, but a lock on one table keeps the resolver from applying any event. */
 const stall = async ({ say, withStack, postgres }) =>
-  withStack({ mode: 'postgres', servers: { postgres: await postgres() } }, async ({ api, env, key, processes }) => {
-    const isLive = async () => (await api.call('GET', '/health/live')).status === 200;
-    const patience = { timeoutMs: 300_000, everyMs: 500 };
-    await publishFloodWorkflow(api);
-    await api.publish('nap', [{ id: 'note', delay: '30 days', log: 'Awake' }]);
-    await api.send({ type: 'nap' });
-    const [nap] = await api.untilWaits({ workflow: 'nap' });
-    assert(await isLive());
-    const blocker = new pg.Client(env.DATABASE_URL);
-    await blocker.connect();
-    let figures;
-    try {
-      await blocker.query('begin; lock table resolver.seen');
-      figures = await flood(processes[0], key, { connections: 4, eventsInEach: 1000, warmMib: 100 });
-      await api.ok('POST', `/v1/waits/${nap.id}/reschedule`, { for: '1 second' });
-      const [napped] = await api.untilEnded({ workflow: 'nap' });
-      assert.equal(napped.status, 'completed', 'A wait that listens for nothing must pass the backlog.');
-      say('flooded; waiting for liveness to fail');
-      await until('liveness fails', async () => !(await isLive()), patience);
-    } finally {
-      await blocker.end();
-    }
-    await until('liveness returns', isLive, patience);
-    // This one is behind all the others, so once it has run the count is final.
-    const last = { id: 'last', type: 'flood', data: { first: true } };
-    await until('an event is accepted', () => api.send(last), patience);
-    await until('the backlog is gone', async () => (await api.list('/v1/runs', { event: 'last' })).length, patience);
-    const stored = (await api.list('/v1/runs', { workflow: 'flood' })).length - 1;
-    const { 202: accepted, 503: unknown } = figures.statuses;
-    assert(
-      stored >= accepted && stored <= accepted + unknown,
-      `${accepted} requests were accepted, and ${stored} ran.`,
-    );
-    return figures;
-  });
+  withStack(
+    { mode: 'postgres', servers: { postgres: await postgres() }, env: SMALL_HEAP },
+    async ({ api, env, key, processes }) => {
+      const isLive = async () => (await api.call('GET', '/health/live')).status === 200;
+      const patience = { timeoutMs: 300_000, everyMs: 500 };
+      await publishFloodWorkflow(api);
+      await api.publish('nap', [{ id: 'note', delay: '30 days', log: 'Awake' }]);
+      await api.send({ type: 'nap' });
+      const [nap] = await api.untilWaits({ workflow: 'nap' });
+      assert(await isLive());
+      const blocker = new pg.Client(env.DATABASE_URL);
+      await blocker.connect();
+      let figures;
+      try {
+        await blocker.query('begin; lock table resolver.seen');
+        figures = await flood(processes[0], key, { connections: 4, eventsInEach: 1000, warmMib: 150 });
+        await api.ok('POST', `/v1/waits/${nap.id}/reschedule`, { for: '1 second' });
+        const [napped] = await api.untilEnded({ workflow: 'nap' });
+        assert.equal(napped.status, 'completed', 'A wait that listens for nothing must pass the backlog.');
+        say('flooded; waiting for liveness to fail');
+        await until('liveness fails', async () => !(await isLive()), patience);
+      } finally {
+        await blocker.end();
+      }
+      await until('liveness returns', isLive, patience);
+      // This one is behind all the others, so once it has run the count is final.
+      const last = { id: 'last', type: 'flood', data: { first: true } };
+      await until('an event is accepted', () => api.send(last), patience);
+      await until('the backlog is gone', async () => (await api.list('/v1/runs', { event: 'last' })).length, patience);
+      const stored = (await api.list('/v1/runs', { workflow: 'flood' })).length - 1;
+      const { 202: accepted, 503: unknown } = figures.statuses;
+      assert(
+        stored >= accepted && stored <= accepted + unknown,
+        `${accepted} requests were accepted, and ${stored} ran.`,
+      );
+      return figures;
+    },
+  );
 
 export const SCENARIOS = {
   cluster,
