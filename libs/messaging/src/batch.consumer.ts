@@ -11,6 +11,8 @@ import { backoffMs, isNoteworthy, rest } from './waiting.js';
 
 export const BATCH_BYTES = 4 * 1024 * 1024;
 const BATCH_MESSAGES = 1000;
+/** A batch that fails after this long may have run into one of Postgres's timeouts, and at its size would again. */
+const TOO_SLOW_MS = 14_000;
 
 export interface ConsumerContext {
   database: Database;
@@ -79,7 +81,7 @@ export class BatchConsumer {
 
   private async handle(messages: unknown[], signal: AbortSignal, finish?: Step, mayRepeat = true): Promise<void> {
     try {
-      await this.commit((tx) => this.subscription.handler({ messages, tx }), signal, finish);
+      await this.commit((tx) => this.subscription.handler({ messages, tx }), signal, finish, messages.length > 1);
     } catch (error) {
       signal.throwIfAborted();
       if (messages.length > 1) {
@@ -116,9 +118,11 @@ export class BatchConsumer {
     );
   }
 
-  private async commit(work: Step, signal: AbortSignal, finish?: Step): Promise<void> {
+  /** Tries again after a passing fault, except that `divisible` work which was slow to fail is left to be split. */
+  private async commit(work: Step, signal: AbortSignal, finish?: Step, divisible = false): Promise<void> {
     for (let failures = 0; ; failures++) {
       signal.throwIfAborted();
+      const beganAt = performance.now();
       try {
         await this.context.database.transaction(
           (tx) => {
@@ -130,7 +134,7 @@ export class BatchConsumer {
         this.advancedAt = performance.now();
         return;
       } catch (error) {
-        if (!isTransient(error)) throw error;
+        if (!isTransient(error) || (divisible && performance.now() - beganAt > TOO_SLOW_MS)) throw error;
         if (isNoteworthy(failures)) {
           this.context.logger.warn({ topic: this.source, reason: reasonOf(error) }, 'A batch will be tried again');
         }

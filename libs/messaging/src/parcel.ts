@@ -4,7 +4,7 @@ import { reasonOf, Rejected } from './errors.js';
 /** Raise it when a message changes so that an older process would misread it. */
 export const MESSAGE_VERSION = 1;
 export const MAX_MESSAGE_BYTES = 5 * 1024 * 1024;
-export const PARCEL_MESSAGES = 1000;
+const PARCEL_MESSAGES = 1000;
 /** Under the 1 MB that Kafka takes by default. Only a parcel of one message can be larger. */
 export const PARCEL_BYTES = 900 * 1024;
 

@@ -163,8 +163,9 @@ describe('on Kafka', () => {
     }
     await bus.drained('triggers');
     await bus.drained('dead-letters');
-    expect(records.map(({ value }) => String(value).replace(padding, '')).sort()).toEqual(codecs);
-    expect(letters.map(({ workspace }) => workspace).sort()).toEqual(codecs);
+    // Anything may be delivered twice, and a dead letter then has the same id.
+    expect(new Set(records.map(({ value }) => String(value).replace(padding, '')))).toEqual(new Set(codecs));
+    expect([...new Map(letters.map(({ id, workspace }) => [id, workspace])).values()].sort()).toEqual(codecs);
 
     mended = true;
     await bus.replay(letters.find(({ workspace }) => workspace === 'zstd'));
