@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parse, parseAllDocuments } from 'yaml';
 import { ServerProcess } from '../stack/server-process.js';
 
-export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CHART = 'deploy/helm/morrow';
 
 const pathOf = (tool: string) => join(ROOT, '.cache/deploy-tools/bin', tool);

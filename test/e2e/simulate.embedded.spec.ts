@@ -32,7 +32,7 @@ it.concurrent('prints a timeline, and exits with 1 on a difference', async () =>
   const { code, stdout, stderr } = await runMorrow(['simulate', file, '--timezone', 'Europe/Berlin']);
   expect(stdout.trim().split('\n').slice(1)).toEqual([
     'Mon 2027-06-07 12:00:00  #1 w (u1)  starts',
-    'Tue 2027-06-08 12:00:00  #1 w (u1)  a: log hi [2J',
+    'Tue 2027-06-08 12:00:00  #1 w (u1)  a: log hi\\u001b[2J',
     'At the end               #1 w (u1)  p: waits until Tue 2027-06-15 12:00:00',
   ]);
   expect([code, stderr]).toEqual([1, `${file}: runs[0].status: expected completed, got waiting\n`]);

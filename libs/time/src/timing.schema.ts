@@ -23,7 +23,7 @@ export const calendarSchema = z.strictObject({
 });
 export type CalendarValue = z.infer<typeof calendarSchema>;
 
-export const windowSchema = z.strictObject({
+const windowSchema = z.strictObject({
   days: days.optional().describe('Every day unless given'),
   from: textOrNumber.optional().describe('When it opens, included'),
   to: textOrNumber.optional().describe('When it closes, excluded'),

@@ -12,7 +12,7 @@ export interface Arrival extends Placed {
 /** What `attempts.switches` holds, as JSON text: the same for all the attempts of one step of one version. */
 export type StoredSwitches = [workspace: string, switches: Attempt['switches']];
 
-export const idColumns = (ids: readonly AttemptId[]): unknown[][] => [
+const idColumns = (ids: readonly AttemptId[]): unknown[][] => [
   ids.map(({ run }) => run),
   ids.map(({ step }) => step),
   ids.map(({ number }) => number),

@@ -28,7 +28,7 @@ const CARRIERS: readonly [BlockList, number][] = [
 ];
 
 /** A host in the one spelling that URLs give it (`0x7f.1` is `127.0.0.1`), with no brackets, zone or final dot. */
-export function canonicalHost(host: string): string | undefined {
+function canonicalHost(host: string): string | undefined {
   const bracketed = isIP(host) === 6 ? `[${host.replace(/%.*/, '')}]` : host;
   const url = URL.parse(`http://${bracketed}:1`);
   return url?.href === `http://${url?.hostname}:1/` ? url.hostname.replace(/^\[|\]$|\.$/g, '') : undefined;

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { Outcome } from '@morrow/contracts';
 
-export const MASK = '***';
+const MASK = '***';
 
 /** A shorter piece of a secret, such as `services` in a URL, is likely to be an ordinary word. */
 const SHORTEST_PIECE = 12;

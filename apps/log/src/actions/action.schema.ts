@@ -5,7 +5,7 @@ import { attemptSchema, instantText, replayFields, runFilterSchema, stepSchema }
 
 export const actionsQuery = pageQuery.extend({ ...runFilterSchema.shape, status: z.enum(STEP_STATUSES).optional() });
 
-export const actionSchema = stepSchema
+const actionSchema = stepSchema
   .extend({
     id: z.string().describe("The run's id and the step's key."),
     step: z.string(),

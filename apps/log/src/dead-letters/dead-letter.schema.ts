@@ -2,7 +2,7 @@ import { pageOf } from '@morrow/service';
 import { z } from 'zod';
 import { instantText } from '../runs/run.schema.js';
 
-export const deadLetterSchema = z
+const deadLetterSchema = z
   .object({
     id: z.string(),
     topic: z.string().describe("`events` for a record from the workspace's public topic, else the inner topic."),

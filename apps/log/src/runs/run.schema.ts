@@ -108,7 +108,7 @@ const stepDetailSchema = stepSchema
   })
   .meta({ id: 'RunStepDetail' });
 
-export const runSchema = z
+const runSchema = z
   .object({
     id: z.string(),
     workflow: z.string(),

@@ -9,18 +9,15 @@ const INSERT_RUNS = statement(
    select * from unnest($1::text[]::uuid[], $2::bigint[], $3::boolean[], $4::text[], $5::text[], $6::text[], $7::text[], $8::text[])`,
 );
 
-export const UPDATE_RUNS = statement(
+const UPDATE_RUNS = statement(
   'resolver.updateRuns',
   `update resolver.runs set state = changed.state, ended = changed.ended
    from unnest($1::text[]::uuid[], $2::boolean[], $3::text[]) changed (id, ended, state) where runs.id = changed.id`,
 );
 
-export const DELETE_RUNS = statement(
-  'resolver.deleteRuns',
-  'delete from resolver.runs where id = any($1::text[]::uuid[])',
-);
+const DELETE_RUNS = statement('resolver.deleteRuns', 'delete from resolver.runs where id = any($1::text[]::uuid[])');
 
-export const DELETE_ALARMS = statement(
+const DELETE_ALARMS = statement(
   'resolver.deleteAlarms',
   `delete from resolver.alarms using unnest($1::text[], $2::text[], $3::bigint[]) gone (id, workspace, generation)
    where (alarms.id, alarms.workspace, alarms.generation) = (gone.id, gone.workspace, gone.generation)`,
@@ -35,13 +32,13 @@ const PUT_ALARMS = statement(
    set generation = excluded.generation, due_at = excluded.due_at, listens = excluded.listens, armed_at = excluded.armed_at`,
 );
 
-export const CLEAR_SHELVES = statement(
+const CLEAR_SHELVES = statement(
   'resolver.clearShelves',
   `delete from resolver.entries using unnest($1::text[], $2::text[]) gone (workspace, shelf)
    where (entries.workspace, entries.shelf) = (gone.workspace, gone.shelf)`,
 );
 
-export const DELETE_ENTRIES = statement(
+const DELETE_ENTRIES = statement(
   'resolver.deleteEntries',
   `delete from resolver.entries using unnest($1::text[], $2::text[], $3::text[]) gone (workspace, shelf, key)
    where (entries.workspace, entries.shelf, entries.key) = (gone.workspace, gone.shelf, gone.key)`,

@@ -4,8 +4,8 @@ import { type Queryable, statement } from '@morrow/database';
 const idsBy = (column: string): string =>
   `select id from resolver.runs where workspace = $1 and ${column} = $2 and started_at <= $3 and not ended limit $4`;
 
-export const RUNS_OF_WORKFLOW = statement('resolver.runsOfWorkflow', idsBy('workflow'));
-export const RUNS_OF_SUBJECT = statement('resolver.runsOfSubject', idsBy('subject'));
+const RUNS_OF_WORKFLOW = statement('resolver.runsOfWorkflow', idsBy('workflow'));
+const RUNS_OF_SUBJECT = statement('resolver.runsOfSubject', idsBy('subject'));
 
 export async function unfinishedRuns(
   db: Queryable,

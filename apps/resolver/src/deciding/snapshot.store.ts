@@ -37,7 +37,7 @@ export function latch(tx: Queryable, names: readonly string[]): Promise<unknown>
   return Promise.all([tx.query(LATCH, [names]), tx.query(UNLATCH, [names])]);
 }
 
-export const LOCK_RUNS = statement(
+const LOCK_RUNS = statement(
   'resolver.lockRuns',
   `select id, workspace, workflow, subject, state, case when octet_length(origin) < 4096 then origin end as origin
    from resolver.runs where id = any($1::text[]::uuid[]) order by id for update`,
@@ -57,7 +57,7 @@ export function readOrigins(tx: Queryable, ids: readonly string[]): Promise<{ id
 const columnsOf = (keys: readonly EntryKey[]): string[][] =>
   (['workspace', 'shelf', 'key'] as const).map((column) => keys.map((key) => key[column]));
 
-export const READ_ENTRIES = statement(
+const READ_ENTRIES = statement(
   'resolver.readEntries',
   `select n, e.key, e.value
    from unnest($1::text[], $2::text[], $3::text[]) with ordinality wanted (workspace, shelf, key, n),
@@ -68,7 +68,7 @@ export const READ_ENTRIES = statement(
 export const readEntries = (tx: Queryable, keys: readonly EntryKey[]): Promise<EntryRow[]> =>
   tx.query(READ_ENTRIES, columnsOf(keys));
 
-export const READ_PAGES = statement(
+const READ_PAGES = statement(
   'resolver.readPages',
   `select n, e.key, e.value
    from unnest($1::text[], $2::text[], $3::text[], $4::int[]) with ordinality wanted (workspace, shelf, key, size, n),

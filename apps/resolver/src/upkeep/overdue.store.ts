@@ -9,11 +9,8 @@ export const PAGE = 500;
 const SELECT = 'select workspace, id, generation, due_at as "dueAt" from resolver.alarms';
 const PAGE_AFTER = `due_at <= $1 and (due_at, id) > ($2, $3) order by due_at, id limit ${PAGE}`;
 
-export const LISTENING = statement('resolver.listening', `${SELECT} where listens and ${PAGE_AFTER}`);
-export const OVERDUE = statement(
-  'resolver.overdue',
-  `${SELECT} where workspace = $4 and not listens and ${PAGE_AFTER}`,
-);
+const LISTENING = statement('resolver.listening', `${SELECT} where listens and ${PAGE_AFTER}`);
+const OVERDUE = statement('resolver.overdue', `${SELECT} where workspace = $4 and not listens and ${PAGE_AFTER}`);
 
 export const listeningAlarms = (db: Queryable, by: Instant, after: Position): Promise<Timer[]> =>
   db.query(LISTENING, [by, after.dueAt, after.id]);

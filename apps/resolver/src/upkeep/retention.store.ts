@@ -4,7 +4,7 @@ import type { Instant } from '@morrow/time';
 export const RETENTION_PAGE = 2000;
 const LOOK_AGAIN_MS = 24 * 3_600_000;
 
-export const FORGET_EVENTS = statement(
+const FORGET_EVENTS = statement(
   'resolver.forgetEvents',
   `with gone as (
      delete from resolver.seen where ctid = any(array(
@@ -13,7 +13,7 @@ export const FORGET_EVENTS = statement(
    select count(*) from gone`,
 );
 
-export const EXPIRE_ENTRIES = statement(
+const EXPIRE_ENTRIES = statement(
   'resolver.expireEntries',
   `with expired as (
      select ctid as row, kept_for is not null and exists (

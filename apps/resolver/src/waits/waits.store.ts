@@ -17,7 +17,7 @@ export const HOUR_MS = 3_600_000;
 export const MOST_COUNTED = 1_000_000;
 
 /** Only the given filters are written out, so that each gets its own index. */
-export function searchSql(search: WaitSearch, columns: string, limit: number): [sql: string, params: unknown[]] {
+function searchSql(search: WaitSearch, columns: string, limit: number): [sql: string, params: unknown[]] {
   const params: unknown[] = [];
   const conditions = ['kind is not null'];
   const where = (condition: string, ...values: unknown[]): void => {

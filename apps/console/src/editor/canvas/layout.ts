@@ -28,7 +28,7 @@ export interface Heights {
   of: (step: Step, isMarker: boolean) => number;
 }
 
-export const markerId = (step: Step): string => `${step.key}:marker`;
+const markerId = (step: Step): string => `${step.key}:marker`;
 
 /** How many frames lie inside one another in a block's own. */
 const depthOf = (step: Step): number =>

@@ -3,7 +3,7 @@ import { isWithin, listOf, type Mapping, mappingOf, memberOf, type Path, pathTex
 
 export type StepKind = WorkflowStep['kind'];
 
-export const ACTIONS = ['http', 'email', 'kafka', 'emit', 'set', 'log', 'redirect'] as const;
+const ACTIONS = ['http', 'email', 'kafka', 'emit', 'set', 'log', 'redirect'] as const;
 const BODIES = [...ACTIONS, 'later', 'loop', 'stop', 'waitFor'] as const;
 
 /** A step of the draft, and where it stands. */
