@@ -33,6 +33,7 @@ export class ResolverConsumer {
   @Consumes('due')
   async due({ messages, tx }: Batch<Timer>): Promise<void> {
     const oldestFirst = messages.toSorted((a, b) => a.dueAt - b.dueAt);
+    this.bus.rush.note(this.database.now() - (oldestFirst.at(-1)?.dueAt ?? Infinity), messages.length);
     await this.decider.apply(
       tx,
       oldestFirst.map((timer) => ({ kind: 'due', workspace: timer.workspace, timer })),

@@ -7,16 +7,19 @@ import { reasonOf } from './errors.js';
 import { Gathering } from './gathering.js';
 import { park } from './outbox/outbox.store.js';
 import { bytesOf, countOf, type Parcel } from './parcel.js';
+import { Patience, type Rush } from './rush.js';
 import { backoffMs, isNoteworthy, rest } from './waiting.js';
 
 export const BATCH_BYTES = 4 * 1024 * 1024;
 const BATCH_MESSAGES = 1000;
+const GIVE_WAY_MS = 50;
 /** A batch that fails after this long may have run into one of Postgres's timeouts, and at its size would again. */
 const TOO_SLOW_MS = 14_000;
 
 export interface ConsumerContext {
   database: Database;
   logger: BusLogger;
+  rush: Rush;
   sendDeadLetter(tx: Tx, letter: DeadLetter): void;
 }
 
@@ -32,6 +35,7 @@ export class BatchConsumer {
   /** When a transaction last committed, by the monotonic clock. */
   advancedAt = 0;
   private readonly gathering: Gathering;
+  private readonly patience = new Patience();
 
   constructor(
     private readonly source: Source,
@@ -52,13 +56,21 @@ export class BatchConsumer {
       await this.setAside(recordDeadLetter(this.source, payload, reason, this.context.database.now()), signal);
     }
     const batches = this.batchesOf(parcels);
-    for (const batch of batches) await this.handle(batch, signal, batch === batches.at(-1) ? finish : undefined);
+    for (const batch of batches) {
+      while (this.mustGiveWay(performance.now()) && !signal.aborted) await rest(GIVE_WAY_MS, signal);
+      await this.handle(batch, signal, batch === batches.at(-1) ? finish : undefined);
+    }
     if (batches.length === 0 && finish) await this.commit(finish, signal);
   }
 
   /** How long to let messages gather before taking the next batch. */
   pauseMs(): number {
     return this.gathering.pauseMs(performance.now());
+  }
+
+  /** What can gather can also wait for the calls of a burst to go out. */
+  private mustGiveWay(now: number): boolean {
+    return Boolean(this.subscription.gatherMs) && this.context.rush.isOn(now) && this.patience.spend(GIVE_WAY_MS, now);
   }
 
   private batchesOf(parcels: readonly Parcel[]): unknown[][] {

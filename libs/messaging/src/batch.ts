@@ -13,7 +13,7 @@ export interface Batch<M> {
 export type Handler<M> = (batch: Batch<M>) => Promise<void>;
 
 export interface ConsumeOptions {
-  /** Under load, the least time from one batch to the next, unless a full one is waiting. */
+  /** Under load, the least time from one batch to the next, unless a full one is waiting. It also gives way to a rush. */
   gatherMs?: number;
   maxBatch?: number;
 }

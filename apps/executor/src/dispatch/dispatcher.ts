@@ -1,5 +1,6 @@
 import type { Delivery } from '@morrow/catalog';
 import { Database } from '@morrow/database';
+import { Bus } from '@morrow/messaging';
 import { Settings } from '@morrow/service';
 import { Injectable } from '@nestjs/common';
 import { withheld } from '../attempts/attempt.js';
@@ -34,6 +35,7 @@ export class Dispatcher {
   constructor(
     settings: Settings,
     private readonly database: Database,
+    private readonly bus: Bus,
     private readonly signals: Signals,
     private readonly lease: Lease,
     private readonly recorder: Recorder,
@@ -149,6 +151,7 @@ export class Dispatcher {
     lane.running += 1;
     this.capacity.running += 1;
     this.metrics.began(beganAt - attempt.dueAt);
+    this.bus.rush.note(beganAt - attempt.dueAt);
     const permitted = (): boolean => this.lease.holds(claim);
     const outcome = await this.performer.perform(attempt, delivery, permitted);
     // A call that was cut off with its lease has no outcome. Recovery repeats it.

@@ -1,0 +1,20 @@
+import { expect, it } from '@jest/globals';
+import { Patience, Rush } from './rush.js';
+
+function isOnAfter(perSecond: number, latenessMs: number, pauseMs = 0) {
+  const rush = new Rush();
+  for (let now = 0; now <= 1000; now += 10) rush.note(latenessMs, perSecond / 100, now);
+  return rush.isOn(1000 + pauseMs);
+}
+
+it('is a rush only while much work is late', () => {
+  expect(isOnAfter(5000, 500)).toBe(true);
+  expect([isOnAfter(5000, 5), isOnAfter(300, 60_000), isOnAfter(5000, 500, 500)]).toEqual([false, false, false]);
+});
+
+it('gives way for five seconds, and then for a third of an endless rush', () => {
+  const patience = new Patience();
+  const gaveWay = Array.from({ length: 1300 }, (_, turn) => patience.spend(50, turn * 50));
+  expect(gaveWay.indexOf(false)).toBe(100);
+  expect(gaveWay.slice(100).filter(Boolean).length / 1200).toBeCloseTo(1 / 3);
+});
