@@ -39,6 +39,21 @@ describe('on a server', () => {
     await expect(open()).rejects.toThrow(/newer Morrow/);
   });
 
+  it('does not go on taking a table for empty once it has filled again', async () => {
+    const database = await open({ claim: 'shared' });
+    const fill = `insert into public.churn select generate_series(1, 20000); select pg_stat_force_next_flush()`;
+    const believed = async () =>
+      (await database.query(`select reltuples from pg_class where relname = 'churn'`))[0].reltuples;
+    await database.query('create table public.churn (n int) with (autovacuum_enabled = off, vacuum_truncate = off)');
+    await database.query(`${fill}; delete from public.churn`);
+    await until('it is taken for empty', () =>
+      database.query('vacuum public.churn').then(async () => (await believed()) === 0),
+    );
+    await database.query(fill);
+    await until('it is analysed', async () => (await believed()) > 0);
+    expect(await believed()).toBe(20_000);
+  });
+
   it('admits one process without Kafka, and then no other', async () => {
     const first = await open({ claim: 'sole' });
     await Promise.all(['sole', 'shared'].map((claim) => expect(open({ claim })).rejects.toThrow(DatabaseRefusal)));

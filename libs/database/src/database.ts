@@ -5,10 +5,11 @@ import { Claim, type ClaimKind } from './claim.js';
 import { Clock } from './clock.js';
 import { Connection } from './connection.js';
 import { Maintenance } from './embedded/maintenance.js';
-import { TransientError } from './errors.js';
+import { isTransient, TransientError } from './errors.js';
 import { migrate, OWN_SCHEMA } from './migrate.js';
 import { migrations } from './migrations/index.js';
 import { statement, type Statement } from './statement.js';
+import { analyseOutgrown } from './statistics.js';
 import { Transaction, type Queryable, type TransactionOptions, type Tx } from './transaction.js';
 
 /** The first of `url`, `folder` and `memory` that is set says where the data lives. */
@@ -30,6 +31,7 @@ export interface DatabaseOptions {
 }
 
 const TICK_MS = 5000;
+const STATISTICS_TICK_MS = 1000;
 const ANSWER_MS = 3000;
 const READ_CLOCK = statement('database.clock', `select extract(epoch from clock_timestamp())::float8 * 1000 as now`);
 
@@ -139,6 +141,9 @@ export class Database implements Queryable {
     for (let reading = 0; reading < 3; reading++) await clock.adjust();
     this.clock = clock;
     this.repeat(() => clock.adjust());
+    // An outage is reported by the clock, which fails too.
+    const unlessOutage = (error: unknown): void => void (isTransient(error) || this.onError(error));
+    if (claim) this.repeat(() => analyseOutgrown(this).catch(unlessOutage), STATISTICS_TICK_MS);
   }
 
   private async openEmbedded(): Promise<void> {
@@ -170,7 +175,7 @@ export class Database implements Queryable {
     this.closers.push(() => this.dataSource.destroy());
   }
 
-  private repeat(work: () => Promise<void>): void {
+  private repeat(work: () => Promise<void>, everyMs = TICK_MS): void {
     let running = false;
     const timer = setInterval(() => {
       if (running) return;
@@ -178,7 +183,7 @@ export class Database implements Queryable {
       work()
         .catch((error: unknown) => this.closing ?? this.onError(error))
         .finally(() => (running = false));
-    }, TICK_MS).unref();
+    }, everyMs).unref();
     this.closers.push(() => Promise.resolve(clearInterval(timer)));
   }
 }
