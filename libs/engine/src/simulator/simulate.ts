@@ -1,4 +1,3 @@
-import type { JsonObject } from '@morrow/json';
 import { addDuration, readDuration, type TimeSettings } from '@morrow/time';
 import { checkWorkflow, type Problem, schemaProblems, type WorkflowDocument } from '@morrow/workflow';
 import { UnacceptableInput } from '../start/triggers.js';
@@ -48,7 +47,7 @@ export function* simulateInSlices(value: unknown): Generator<void, Simulated> {
   const happenings = yield* readHappenings(scenario, settings, errors);
   if (errors.length > 0) return { ok: false, errors };
 
-  const catalog = new VirtualCatalog(settings, vars as JsonObject);
+  const catalog = new VirtualCatalog(settings, vars);
   const world = new World(scenario.start, catalog, new VirtualExecutor(scenario.responses));
   try {
     yield* play(world, happenings, scenario.end);
