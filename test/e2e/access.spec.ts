@@ -1,6 +1,6 @@
 import { until } from '../stack/index.js';
 import { useHooks } from './hooks.fixture.js';
-import { api, unique } from './stack.fixture.js';
+import { api, deletePastBacklog, unique } from './stack.fixture.js';
 
 const hooks = useHooks();
 
@@ -38,6 +38,9 @@ async function documentedRoutes(): Promise<string[]> {
   );
 }
 
+const ask = (caller, method: string, path: string, body?) =>
+  method === 'DELETE' ? deletePastBacklog(caller, path, body) : caller.call(method, path, body);
+
 async function newWorkspace() {
   return api.withKey((await api.ok('POST', '/v1/workspaces', { name: unique('access') })).key);
 }
@@ -57,7 +60,7 @@ it.concurrent('opens every route to its roles and to no other, and always sends 
     const body = method === 'GET' ? undefined : '{';
     const admitted = await Promise.all(
       Object.entries(callers).map(async ([role, caller]) => {
-        const { status, headers } = await caller.call(method, path, body);
+        const { status, headers } = await ask(caller, method, path, body);
         expect([route, status < 500, headers]).toMatchObject([
           route,
           true,
@@ -167,7 +170,7 @@ it.concurrent("neither shows nor changes another workspace's things, by id or in
   const statuses = {};
   const byId = routes.filter((route) => route.includes('{') && !own[route]);
   for (const route of byId) {
-    statuses[route] = (await other.call(route.split(' ')[0], pathOf(route), bodies[route.split('/').at(-1)])).status;
+    statuses[route] = (await ask(other, route.split(' ')[0], pathOf(route), bodies[route.split('/').at(-1)])).status;
   }
   // A wait that is not found is one that has ended, for all that its caller can tell.
   const absent = Object.fromEntries(byId.map((route) => [route, route.includes('/waits/') ? 409 : 404]));
@@ -186,7 +189,8 @@ it.concurrent("neither shows nor changes another workspace's things, by id or in
   await other.send(['mine', 'stop'].map((type) => ({ id: type, type, subject: 'mine' })));
   await other.untilEnded({ workflow: 'mine' });
   for (const path of ['runs?workflow=mine', 'workflows/mine', 'subjects/mine', 'secrets/mine', 'later/mine']) {
-    await other.ok('DELETE', `/v1/${path}`);
+    const { status } = await deletePastBacklog(other, `/v1/${path}`);
+    expect([path, status < 300]).toEqual([path, true]);
   }
   await other.untilEnded({ workflow: '$later' });
 

@@ -125,6 +125,9 @@ it.concurrent("makes, lists and revokes keys, and finds the local server's key i
     .split(' ');
 
   expect(await json('keys', 'revoke', id)).toEqual({ id });
-  await until('the key is refused', async () => (await api.withKey(key).call('GET', '/v1/me')).status === 401);
+  // Each service stops trusting the key in its own time.
+  for (const path of ['/v1/me', '/v1/runs']) {
+    await until('the key is refused', async () => (await api.withKey(key).call('GET', path)).status === 401);
+  }
   expect(await morrow(['runs'], { env: { MORROW_API_KEY: key } })).toMatchObject({ code: 1, stdout: '' });
 });

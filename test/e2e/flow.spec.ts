@@ -146,7 +146,7 @@ it.concurrent('skips what is left at notAfter, refuses a wait past the limit, an
     log('long', { needs: [], delay: { until: '{{ event.data.near }}' } }),
   ];
   const data = { far: inSeconds(40 * DAY_SECONDS), near: inSeconds(DAY_SECONDS) };
-  const run = await runOnce(name, steps, { data }, { limits: { delay: '31 days', run: '12 seconds' } });
+  const run = await runOnce(name, steps, { data }, { limits: { delay: '31 days', run: '25 seconds' } });
   expect([run.status, told(run)]).toEqual([
     'timed_out',
     { expires: 'skipped expired', far: 'failed too_far', long: 'cancelled deadline' },

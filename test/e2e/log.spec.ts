@@ -1,6 +1,6 @@
 import { until } from '../stack/index.js';
 import { range, told, useHooks } from './hooks.fixture.js';
-import { api, unique } from './stack.fixture.js';
+import { api, deletePastBacklog, unique } from './stack.fixture.js';
 
 const hooks = useHooks();
 
@@ -57,13 +57,13 @@ it.concurrent("cancels the runs concerned when a run, a subject or a workflow's 
   const waitsOf = (n: number) => api.list('/v1/waits', { subject: `${name}-${n}` });
 
   const [{ run }] = await waitsOf(0);
-  await api.ok('DELETE', `/v1/runs/${run}`);
+  expect(await deletePastBacklog(api, `/v1/runs/${run}`)).toMatchObject({ status: 204 });
   await api.ok('PUT', `/v1/subjects/${name}-1`, { a: 1 });
-  await api.ok('DELETE', `/v1/subjects/${name}-1`);
+  expect(await deletePastBacklog(api, `/v1/subjects/${name}-1`)).toMatchObject({ status: 204 });
   expect([await waitsOf(0), await waitsOf(1)]).toEqual([[], []]);
   for (const path of [`runs/${run}`, `subjects/${name}-1`])
     expect((await api.call('GET', `/v1/${path}`)).status).toBe(404);
 
-  await api.ok('DELETE', `/v1/runs?workflow=${name}`);
+  expect(await deletePastBacklog(api, `/v1/runs?workflow=${name}`)).toMatchObject({ status: 200 });
   expect([await waitsOf(2), await api.list('/v1/runs', { workflow: name }), hooks.hits(name)]).toEqual([[], [], []]);
 });

@@ -47,7 +47,11 @@ it.concurrent("keeps a lock until a cancelled holder's call has answered", async
   expect(hooks.numbers(name)).toEqual([1]);
 
   answer(200);
-  const runs = await api.untilEnded({ workflow: name }, 2);
+  // The cancelled run has ended already, so the end of the other does not show that the log has its answer.
+  await until('the answer is logged', async () =>
+    told(await api.get(`/v1/runs/${cancelled.id}`)).x.includes('already_begun'),
+  );
+  const runs = (await api.untilEnded({ workflow: name }, 2)).sort((a, b) => b.event.data.n - a.event.data.n);
   expect(runs.map((run) => told(run).x)).toEqual(['completed lock_wait', 'cancelled cancelled_by_event already_begun']);
   await until('the lock is gone', async () => !(await lineOf(name)));
 });

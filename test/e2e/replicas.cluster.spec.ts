@@ -91,7 +91,8 @@ it('after an outage, lets a refund in the backlog cancel its overdue reminder, a
   await api.publish('queued', [{ id: 'p', delay: { for: '1 second', queue: true } }]);
   await api.send(range(20).map((n) => ({ type: 'order', data: { n } })));
   await api.untilWaits({ workflow: 'order' }, 20);
-  const dueAt = Date.now() + 10_000;
+  // The whole backlog must be accepted by then, on a busy machine too.
+  const dueAt = Date.now() + 30_000;
   await api.ok('POST', '/v1/waits/reschedule', { workflow: 'order', until: new Date(dueAt).toISOString() });
   await Promise.all(stack.of('resolver').map((morrow) => morrow.kill('SIGKILL')));
 

@@ -60,9 +60,12 @@ it.concurrent('starts a run for each subject that meets forEach, over several pa
     data: { list: n % 3 ? name : 'none', n },
   }));
   await api.send(readers);
-  await until('all are stored', async () =>
-    Promise.all(readers.slice(-40).map(({ subject }) => api.get(`/v1/subjects/${subject}`))),
-  );
+  // Subjects are stored in no common order, so the last ones do not vouch for the rest.
+  for (let from = 0; from < readers.length; from += 50) {
+    await until('all are stored', () =>
+      Promise.all(readers.slice(from, from + 50).map(({ subject }) => api.get(`/v1/subjects/${subject}`))),
+    );
+  }
   await api.publish(name, [hooks.step('x', name, {}, '{{ subject.n }}')], {
     trigger: yearly,
     forEach: `has(subject.list) && subject.list == '${name}'`,

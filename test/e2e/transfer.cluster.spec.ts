@@ -2,7 +2,8 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Kafka } from 'kafkajs';
 import { Webhook } from 'standardwebhooks';
-import { runMorrow, SERVICES, startReceiver, startStack } from '../stack/index.js';
+import { areGroupsDrained } from '../chaos/groups.js';
+import { runMorrow, SERVICES, sql, startReceiver, startStack, until } from '../stack/index.js';
 
 it('moves waiting runs, keys and the log from embedded to a cluster, and back once Kafka holds no work', async () => {
   const receiver = await startReceiver();
@@ -44,6 +45,11 @@ it('moves waiting runs, keys and the log from embedded to a cluster, and back on
     await api.untilEnded({ event: 'e4' });
     expect(receiver.hits.map((hit) => hit.body.n)).toEqual([1, 2, 4]);
     expect(await api.get(`/v1/runs/${finished.id}`)).toEqual(finished);
+    // The log's word that a run has ended says nothing of the other topics.
+    await until('Kafka holds no work', async () => {
+      const unsent = await sql(env.DATABASE_URL, 'select from messaging.outbox');
+      return unsent.length === 0 && areGroupsDrained(env);
+    });
     await cluster.kill('SIGTERM');
 
     expect(await runMorrow(['export', back], { env })).toMatchObject({ code: 0 });

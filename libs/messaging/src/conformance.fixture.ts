@@ -9,6 +9,8 @@ import { SHARDS } from './shards.js';
 
 export interface Transport {
   database: () => Database;
+  /** Whether a message may come again with no fault injected, as after a rebalance. */
+  mayRepeat?: boolean;
   /** Every bus opened during one test shares its topics. */
   open(options: BusOptions): Promise<Bus>;
   /** Puts a record on a topic as another program would have written it. */
@@ -18,6 +20,11 @@ export interface Transport {
 export const timer = (id: string, generation = 0): Timer => ({ workspace: 'acme', id, generation, dueAt: 0 });
 export const timers = (count: number, keys = count) =>
   Array.from({ length: count }, (_, index) => timer(`t${index % keys}`, index));
+
+/** Each message at its first arrival. */
+export const firstArrivals = <T>(messages: T[]): T[] => [
+  ...new Map(messages.map((each) => [JSON.stringify(each), each])).values(),
+];
 
 export function gate() {
   let open!: () => void;
@@ -51,6 +58,7 @@ export function conformance(transport: Transport) {
     buses.push(await transport.open({ database, logger: { warn: log, error: log }, ...options }));
     return buses.at(-1);
   }
+  const arrivals = <T>(messages: T[]) => (transport.mayRepeat ? firstArrivals(messages) : messages);
   const outbox = () => database.query('select topic from messaging.outbox');
 
   beforeEach(async () => {
@@ -73,7 +81,7 @@ export function conformance(transport: Transport) {
       bus.send(tx, 'due', [timer('a', 2)]);
     });
     await bus.drained('due');
-    expect(seen).toEqual([timer('a', 1), timer('a', 2)]);
+    expect(arrivals(seen)).toEqual([timer('a', 1), timer('a', 2)]);
     await until('the outbox is empty', async () => (await outbox()).length === 0);
   });
 
@@ -119,7 +127,7 @@ export function conformance(transport: Transport) {
     await bus.publish('due', [timer('a')]);
     await bus.drained('due');
     await bus.drained('dead-letters');
-    expect({ seen, letters, faults }).toEqual({ seen: [timer('a')], letters: [], faults: [] });
+    expect({ seen: arrivals(seen), letters, faults }).toEqual({ seen: [timer('a')], letters: [], faults: [] });
   });
 
   it('delivers again when a crash hides the commit, and what that commit sent goes out', async () => {
@@ -141,7 +149,9 @@ export function conformance(transport: Transport) {
     bus = await open();
     const seen = collect(bus, 'due');
     await bus.drained('due');
-    expect({ deliveries, seen }).toEqual({ deliveries: [timer('a'), timer('a')], seen: [timer('a')] });
+    const count = transport.mayRepeat ? Math.max(2, deliveries.length) : 2;
+    expect(deliveries).toEqual(Array(count).fill(timer('a')));
+    expect(arrivals(seen)).toEqual([timer('a')]);
   });
 
   it('leaves an unfinished batch to the next process, and a finished one to none', async () => {
@@ -181,15 +191,16 @@ export function conformance(transport: Transport) {
     await bus.publish('due', [sent[13]]);
     await bus.drained('due');
     await bus.drained('dead-letters');
-    expect(seen).toEqual(sent.toSpliced(13, 1));
-    expect(letters).toHaveLength(2);
+    expect(arrivals(seen)).toEqual(sent.toSpliced(13, 1));
+    expect(letters).toHaveLength(transport.mayRepeat ? Math.max(2, letters.length) : 2);
+    expect(new Set(letters.map(({ id }) => id)).size).toBe(1);
     expect(letters[0]).toMatchObject({ id: letters[1].id, workspace: 'acme', topic: 'due', reason: 'unlucky \uFFFD' });
 
     mended = true;
     await expect(bus.replay({ ...letters[0], workspace: 'other' })).rejects.toThrow(Unreplayable);
     await bus.replay(letters[0]);
     await bus.drained('due');
-    expect(seen.at(-1)).toEqual(sent[13]);
+    expect(arrivals(seen).at(-1)).toEqual(sent[13]);
   });
 
   it('sets aside a record that it cannot decode, and parks a dead letter that fails too', async () => {
@@ -204,7 +215,7 @@ export function conformance(transport: Transport) {
     await bus.publish('due', [timer('next')]);
     await bus.drained('due');
     await bus.drained('dead-letters');
-    expect(seen).toEqual([timer('next')]);
+    expect(arrivals(seen)).toEqual([timer('next')]);
     expect(new Set(letters.map(({ payload }) => atob(payload)))).toEqual(new Set(['[{"cut']));
     await expect(bus.replay(letters[0])).rejects.toThrow(Unreplayable);
   });
@@ -220,7 +231,11 @@ export function conformance(transport: Transport) {
     await bus.publish('timers', [timer('other')]);
     await bus.drained('timers');
     await expect(bus.drained('due', AbortSignal.timeout(300))).rejects.toThrow();
-    expect({ seen, others, letters }).toEqual({ seen: [timer('before')], others: [timer('other')], letters: [] });
+    expect({ seen: arrivals(seen), others: arrivals(others), letters }).toEqual({
+      seen: [timer('before')],
+      others: [timer('other')],
+      letters: [],
+    });
     expect((await bus.readings()).lag.due).toBeGreaterThanOrEqual(2);
   });
 

@@ -26,6 +26,16 @@ afterAll(async () => {
   await Promise.all([database?.drop(), topics?.drop()]);
 });
 
+const known = new Set();
+
+/** What a topic has brought for the first time, since Kafka may deliver anything again. */
+async function takeNew(topic: string) {
+  return (await api.take(topic)).filter((message) => {
+    const { id } = message.event ?? message;
+    return !known.has(id) && known.add(id);
+  });
+}
+
 it('takes records in order, sets a bad one aside and goes on', async () => {
   const { headers, body } = Binding.binary(new CloudEvent({ id: 'b', type: 'paid', source: '/shop', data: { n: 2 } }));
   // The SDK lists unset attributes too, which kafkajs cannot encode.
@@ -40,11 +50,13 @@ it('takes records in order, sets a bad one aside and goes on', async () => {
     ],
   });
   const acceptedAt = Number(logAppendTime);
-  expect(await api.take('triggers')).toMatchObject([
+  expect(await takeNew('triggers')).toMatchObject([
     { acceptedAt, event: { subject: 'u1', data: '{"n":12345678901234567890}' } },
     { acceptedAt, event: { subject: 'u1', id: 'b', source: '/shop', data: '{"n":2}' } },
   ]);
-  expect(await api.take('dead-letters')).toMatchObject([
+  // Each letter has a key of its own, so they arrive in any order.
+  const letters = (await takeNew('dead-letters')).sort((a, b) => b.payload.length - a.payload.length);
+  expect(letters).toMatchObject([
     { workspace: 'default', topic: 'events', reason: expect.stringContaining('JSON') },
     { workspace: 'default', topic: 'events', reason: expect.stringContaining('empty') },
   ]);
@@ -54,7 +66,7 @@ it("reads a new workspace's own topic", async () => {
   const { key } = await api.ok('POST', '/v1/workspaces', { name: 'acme' });
   await api.publish('paid', {}, withKey(key));
   await producer.send({ topic: `${topics.prefix}.events.acme`, messages: [{ value: '{"type":"paid"}' }] });
-  expect(await api.take('triggers')).toMatchObject([{ workspace: 'acme' }]);
+  expect(await takeNew('triggers')).toMatchObject([{ workspace: 'acme' }]);
 });
 
 it('numbers concurrent publishes without gaps or repeats', async () => {

@@ -14,7 +14,8 @@ const statusOf = async (run) => (await log.call('GET', `/v1/runs/${run.id}`)).st
 
 describe('a run', () => {
   it('shows its wait, and then its attempts', async () => {
-    const run = aRun({ subject: 'u1' });
+    // A read waits only for a run that is new, however long the service took to start.
+    const run = aRun({ subject: 'u1', startedAt: Date.now() - 10_000 });
     const [waiting, ...rest] = lifeOf(run, { data: '{"total":25}' });
     await log.bus.publish('log', [waiting]);
     expect(await log.read(`/v1/runs/${run.id}`)).toMatchObject({

@@ -3,7 +3,7 @@ import { KEY_OF } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import kafkajs from 'kafkajs';
 import { freePort, freshDatabase, freshTopics, sharedServers, until } from '../../../../test/stack/index.js';
-import { collect, conformance, gate, timer, timers } from '../conformance.fixture.js';
+import { collect, conformance, firstArrivals, gate, timer, timers } from '../conformance.fixture.js';
 import { Rejected, Unavailable } from '../errors.js';
 import { openBus } from '../open-bus.js';
 import { SHARDS, shardOf } from '../shards.js';
@@ -44,6 +44,7 @@ async function createTopic(name, config = {}) {
 describe('as a transport', () => {
   conformance({
     database: () => database,
+    mayRepeat: true,
     open: (options) => openBus({ ...options, kafka: topics }),
     async inject(name, value, version) {
       const messages = [{ partition: 0, value, headers: { 'morrow-version': String(version) } }];
@@ -75,7 +76,7 @@ describe('on Kafka', () => {
     await outsider.publish('timers', timers(200));
     await outsider.drained('timers');
     for (const { shards, seen } of replicas) {
-      expect(seen).toEqual(timers(200).filter((each) => shards.includes(shardOf(KEY_OF.timers(each)))));
+      expect(firstArrivals(seen)).toEqual(timers(200).filter((each) => shards.includes(shardOf(KEY_OF.timers(each)))));
     }
     await replicas[0].bus.close();
     await until('the survivor has them all', () => replicas[1].shards.length === SHARDS);
@@ -99,11 +100,20 @@ describe('on Kafka', () => {
     await bus.drained('due');
     await sessionOver;
     const { groups } = await admin.describeGroups([`${topics.prefix}.timers`]);
-    expect((await bus.readings()).lag).toEqual({ timers: 1, due: 0 });
+    // Lag goes by committed offsets, which trail the handler, and a slow answer leaves a topic out.
+    const lag = await until('the offset is committed', async () => {
+      const { lag } = await bus.readings();
+      return lag.due === 0 && 'timers' in lag && lag;
+    });
+    expect(lag).toEqual({ timers: 1, due: 0 });
     release();
     await bus.drained('timers');
     expect(groups[0].members).toHaveLength(1);
-    expect({ due, stuck, calls }).toEqual({ due: [timer('quick')], stuck: [timer('slow')], calls: 1 });
+    expect({ due: firstArrivals(due), stuck, calls }).toEqual({
+      due: [timer('quick')],
+      stuck: [timer('slow')],
+      calls: 1,
+    });
   });
 
   it('drains public topics before triggers, from another process, past aborted records and markers', async () => {
@@ -190,7 +200,7 @@ describe('on Kafka', () => {
     const seen = collect(bus, 'due');
     await bus.publish('due', [timer('a')]);
     await bus.drained('due');
-    expect(seen).toEqual([timer('a')]);
+    expect(firstArrivals(seen)).toEqual([timer('a')]);
 
     const stranger = await open({ brokers: [brokers], sasl: { ...sasl, password: 'mistyped' } });
     await until('it says why', async () => /authentication failed/i.test((await stranger.health()).problems[0]));
