@@ -22,7 +22,6 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  keepNames: true,
   sourcemap: true,
   plugins: [thirdPartyIsExternal],
 });

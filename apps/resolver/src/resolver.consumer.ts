@@ -8,6 +8,8 @@ import { unfinishedRuns } from './deciding/runs.store.js';
 import { firstSeen, type Identity } from './deciding/seen.store.js';
 
 const RUNS_PER_CANCEL = 200;
+/** A rehearsal that begins any later would hardly reach the executor in time. */
+const REHEARSAL_LEAD_MS = 100;
 
 const eventIdentity = ({ workspace, event: { source, id } }: Trigger): Identity => ({ workspace, source, id });
 const startsRun = (command: Command): command is Command & { kind: 'test' | 'replay' } =>
@@ -30,10 +32,20 @@ export class ResolverConsumer {
     );
   }
 
+  @Consumes('soon', { gatherMs: 20, maxBatch: 500 })
+  async soon({ messages, tx }: Batch<Timer>): Promise<void> {
+    const reachable = this.database.now() + REHEARSAL_LEAD_MS;
+    await this.decider.apply(
+      tx,
+      messages
+        .filter(({ dueAt }) => dueAt > reachable)
+        .map((timer) => ({ kind: 'soon', workspace: timer.workspace, timer })),
+    );
+  }
+
   @Consumes('due')
   async due({ messages, tx }: Batch<Timer>): Promise<void> {
     const oldestFirst = messages.toSorted((a, b) => a.dueAt - b.dueAt);
-    this.bus.rush.note(this.database.now() - (oldestFirst.at(-1)?.dueAt ?? Infinity), messages.length);
     await this.decider.apply(
       tx,
       oldestFirst.map((timer) => ({ kind: 'due', workspace: timer.workspace, timer })),
@@ -41,10 +53,15 @@ export class ResolverConsumer {
   }
 
   @Consumes('results', { gatherMs: 50 })
-  async results({ messages, tx }: Batch<AttemptResult>): Promise<void> {
+  async results({ messages, tx }: Batch<AttemptResult | Timer>): Promise<void> {
     await this.decider.apply(
       tx,
-      messages.map((result) => ({ kind: 'result', workspace: result.workspace, result })),
+      messages.map((message): Input => {
+        const { workspace } = message;
+        return 'run' in message
+          ? { kind: 'result', workspace, result: message }
+          : { kind: 'due', workspace, timer: message };
+      }),
     );
   }
 

@@ -1,14 +1,16 @@
-import type { Timer } from '@morrow/contracts';
+import { PASS_MS, type Timer, type TimerOrder } from '@morrow/contracts';
 import type { Database } from '@morrow/database';
 import { FIRST, identityOf } from './position.js';
 import { deleteTimers, readTimers } from './timer.store.js';
+import type { Fired } from './wheel.js';
 import { Window } from './window.js';
 
-const LOOK_AHEAD_MS = 4000;
+const LOOK_AHEAD_MS = 8000;
 const LOAD_EVERY_MS = 1000;
 const DELETE_AFTER_MS = 250;
 const SWEEP_EVERY_MS = 5000;
 const SENDS_IN_FLIGHT = 3;
+const UNTIL_WOKEN_MS = 60_000;
 
 export interface Sizes {
   /** The most timers in the wheel, and the most that are sent but not yet deleted. */
@@ -21,14 +23,16 @@ export interface Sizes {
 
 export interface Wiring {
   /** Resolves once the due messages are safe. */
-  send(timers: readonly Timer[]): Promise<void>;
+  send(fired: Fired): Promise<void>;
+  warn(timers: readonly Timer[]): Promise<void>;
+  wakeWarning(): void;
   wakeFiring(): void;
   wakeTending(): void;
 }
 
 /**
- * Moves timers from the table through the wheel to their due messages. `fire` and `tend` are the passes of two loops,
- * so that no query stands between a due instant and its message. Each answers the milliseconds until its next pass.
+ * Moves timers from the table through the wheel to their due messages. `fire`, `tend` and `warn` are the passes of
+ * three loops, so that no query stands between a due instant and its message. Each answers the milliseconds until its next pass.
  */
 export class Timekeeper {
   private shards: readonly number[] = [];
@@ -39,6 +43,8 @@ export class Timekeeper {
   private readonly taken = new Set<string>();
   /** Those of `taken` whose message is safe. */
   private readonly sent: Timer[] = [];
+  /** Timers whose warning is yet to be sent. A warning only saves time, so one that is lost is not made up for. */
+  private readonly near: Timer[] = [];
   private deleteAt = Infinity;
   private sweepAt = 0;
 
@@ -47,7 +53,7 @@ export class Timekeeper {
     private readonly wiring: Wiring,
     private readonly sizes: Sizes = { capacity: 50_000, rows: 2000, page: 500 },
   ) {
-    this.window = new Window(sizes.capacity, sizes.rows);
+    this.window = this.newWindow();
   }
 
   get loaded(): number {
@@ -57,17 +63,24 @@ export class Timekeeper {
   /** Starts afresh even when the shards are the same: in between, another process may have stored timers in them. */
   own(shards: readonly number[]): void {
     this.shards = shards;
-    this.window = new Window(this.sizes.capacity, this.sizes.rows);
+    this.window = this.newWindow();
     this.wiring.wakeTending();
   }
 
   /** To be told after the commit. */
-  stored(armed: readonly Timer[], disarmed: readonly Timer[]): void {
+  stored(armed: readonly TimerOrder[], disarmed: readonly Timer[] = [], snoozed: readonly Timer[] = []): void {
     const { wheel } = this.window;
-    const { nextDueAt } = wheel;
     for (const timer of disarmed) wheel.disarm(timer);
-    for (const timer of armed) this.window.offer(timer);
-    if (wheel.nextDueAt !== nextDueAt) this.wiring.wakeFiring();
+    for (const timer of snoozed) wheel.snooze(timer, PASS_MS);
+    for (const timer of armed) wheel.dropSnoozed(timer);
+    this.offer(armed);
+  }
+
+  async warn(): Promise<number> {
+    const now = this.database.now();
+    const ahead = this.near.splice(0, this.sizes.page).filter(({ dueAt }) => dueAt > now);
+    if (ahead.length) await this.wiring.warn(ahead);
+    return this.near.length ? 0 : UNTIL_WOKEN_MS;
   }
 
   async fire(): Promise<number> {
@@ -75,9 +88,9 @@ export class Timekeeper {
     await this.throwFailure();
     if (this.sent.length >= this.sizes.capacity) return LOAD_EVERY_MS;
     const { wheel, hasRoom } = this.window;
-    const due = wheel.takeDue(this.database.now(), this.sizes.page);
-    if (due.length) {
-      const sending: Promise<void> = this.send(due).finally(() => this.sends.delete(sending));
+    const fired = wheel.takeDue(this.database.now(), this.sizes.page);
+    if (fired.due.length || fired.snoozed.length) {
+      const sending: Promise<void> = this.send(fired).finally(() => this.sends.delete(sending));
       this.sends.add(sending);
     }
     if (!hasRoom && this.window.hasRoom) this.wiring.wakeTending();
@@ -111,14 +124,28 @@ export class Timekeeper {
 
   private readonly isUntaken = (timer: Timer): boolean => !this.taken.has(identityOf(timer));
 
-  private async send(timers: readonly Timer[]): Promise<void> {
+  private newWindow(): Window {
+    const { capacity, rows } = this.sizes;
+    return new Window(capacity, rows, (timer) => {
+      if (this.near.length < capacity && this.near.push(timer) === 1) this.wiring.wakeWarning();
+    });
+  }
+
+  private offer(timers: readonly TimerOrder[]): void {
+    const { nextDueAt } = this.window.wheel;
+    for (const timer of timers) this.window.offer(timer);
+    if (this.window.wheel.nextDueAt !== nextDueAt) this.wiring.wakeFiring();
+  }
+
+  private async send(fired: Fired): Promise<void> {
+    const timers = [...fired.due, ...fired.snoozed];
     for (const timer of timers) this.taken.add(identityOf(timer));
     try {
-      await this.wiring.send(timers);
+      await this.wiring.send(fired);
     } catch (cause) {
       this.failure = new Error('Due messages could not be sent', { cause });
       for (const timer of timers) this.taken.delete(identityOf(timer));
-      this.stored(timers, []);
+      this.offer(timers);
       this.wiring.wakeFiring();
       return;
     }
@@ -149,7 +176,7 @@ export class Timekeeper {
   private async sweep(now: number): Promise<void> {
     const before = Math.min(now, this.window.cursor.dueAt);
     const overdue = await readTimers(this.database, this.shards, FIRST, before, this.sizes.rows);
-    this.stored(overdue.filter(this.isUntaken), []);
+    this.offer(overdue.filter(this.isUntaken));
     this.sweepAt = overdue.length < this.sizes.rows ? now + SWEEP_EVERY_MS : now + DELETE_AFTER_MS;
   }
 }

@@ -12,12 +12,16 @@ export class TimerConsumer {
   /** A timer that is armed again after it was disarmed just fires, and the resolver ignores it. */
   @Consumes('timers')
   async obey({ messages, tx }: Batch<TimerOrder>): Promise<void> {
-    const armed: Timer[] = [];
-    const disarmed: Timer[] = [];
-    const lastOrders = new Map(messages.map((order) => [identityOf(order), order]));
-    for (const order of lastOrders.values()) (order.disarm ? disarmed : armed).push(order);
+    const [armed, disarmed, snoozed]: [TimerOrder[], Timer[], Timer[]] = [[], [], []];
+    const lastOrders = new Map<string, TimerOrder>();
+    for (const order of messages) {
+      const identity = identityOf(order);
+      // A snooze stores nothing, so it must not take the place of an order that does.
+      if (!order.snooze || !lastOrders.has(identity)) lastOrders.set(identity, order);
+    }
+    for (const order of lastOrders.values()) (order.disarm ? disarmed : order.snooze ? snoozed : armed).push(order);
     await deleteTimers(tx, disarmed);
     await insertTimers(tx, armed);
-    tx.afterCommit(() => this.timers.stored(armed, disarmed));
+    tx.afterCommit(() => this.timers.stored(armed, disarmed, snoozed));
   }
 }

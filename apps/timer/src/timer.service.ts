@@ -1,4 +1,4 @@
-import type { Timer } from '@morrow/contracts';
+import type { Timer, TimerOrder } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Logger, type Loop, Loops, Metrics } from '@morrow/service';
@@ -12,6 +12,7 @@ export class TimerService implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly timekeeper: Timekeeper;
   private firing?: Loop;
   private tending?: Loop;
+  private warning?: Loop;
 
   constructor(
     database: Database,
@@ -22,15 +23,17 @@ export class TimerService implements OnApplicationBootstrap, OnModuleDestroy {
   ) {
     const lateness = new Histogram({
       name: 'morrow_timer_lateness_seconds',
-      help: 'From the due instant of the oldest timer in a page until its due message was safe.',
+      help: 'From when the oldest timer in a page was to fire until its due message was safe.',
       buckets: [0.002, 0.005, 0.01, 0.025, 0.1, 0.5, 2, 10, 60],
       registers: [metrics],
     });
     const timekeeper = new Timekeeper(database, {
-      send: async (timers) => {
-        await bus.publish('due', timers);
-        lateness.observe((database.now() - (timers[0]?.dueAt ?? 0)) / 1000);
+      send: async ({ firesAt, due, snoozed }) => {
+        await Promise.all([bus.publish('due', due), bus.publish('results', snoozed)]);
+        lateness.observe((database.now() - firesAt) / 1000);
       },
+      warn: (timers) => bus.publish('soon', timers),
+      wakeWarning: () => this.warning?.wake(),
       wakeFiring: () => this.firing?.wake(),
       wakeTending: () => this.tending?.wake(),
     });
@@ -48,6 +51,7 @@ export class TimerService implements OnApplicationBootstrap, OnModuleDestroy {
   onApplicationBootstrap(): void {
     this.firing = this.loops.start('timer-firing', () => this.timekeeper.fire());
     this.tending = this.loops.start('timer-tending', () => this.timekeeper.tend());
+    this.warning = this.loops.start('timer-warning', () => this.timekeeper.warn());
     this.bus.onShards('timers', (shards) => this.timekeeper.own([...shards]));
   }
 
@@ -57,7 +61,7 @@ export class TimerService implements OnApplicationBootstrap, OnModuleDestroy {
       .catch((err: unknown) => this.logger.warn({ err }, 'Some timers that have fired will be announced again'));
   }
 
-  stored(armed: readonly Timer[], disarmed: readonly Timer[]): void {
-    this.timekeeper.stored(armed, disarmed);
+  stored(armed: readonly TimerOrder[], disarmed: readonly Timer[], snoozed: readonly Timer[]): void {
+    this.timekeeper.stored(armed, disarmed, snoozed);
   }
 }

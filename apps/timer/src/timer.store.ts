@@ -1,12 +1,12 @@
-import { KEY_OF, type Timer } from '@morrow/contracts';
+import { KEY_OF, type Timer, type TimerOrder } from '@morrow/contracts';
 import { type Queryable, statement } from '@morrow/database';
 import { shardOf } from '@morrow/messaging';
 import type { Position } from './position.js';
 
 const INSERT = statement(
   'timer.insert',
-  `insert into timer.timers (due_at, id, generation, workspace, shard)
-   select * from unnest($1::bigint[], $2::text[], $3::bigint[], $4::text[], $5::smallint[])
+  `insert into timer.timers (due_at, id, generation, workspace, shard, warn)
+   select * from unnest($1::bigint[], $2::text[], $3::bigint[], $4::text[], $5::smallint[], $6::boolean[])
    on conflict do nothing`,
 );
 
@@ -21,7 +21,7 @@ export const DELETE = statement(
 
 export const READ = statement(
   'timer.read',
-  `select workspace, id, generation, due_at as "dueAt" from timer.timers
+  `select workspace, id, generation, due_at as "dueAt", warn from timer.timers
    where (due_at, id, generation, workspace) >= ($1::bigint, $2::text, $3::bigint, $4::text)
      and due_at < $5 and shard = any($6::smallint[])
    order by due_at, id, generation, workspace limit $7`,
@@ -34,9 +34,10 @@ const keyColumns = (timers: readonly Timer[]): unknown[] => [
   timers.map((timer) => timer.workspace),
 ];
 
-export async function insertTimers(db: Queryable, timers: readonly Timer[]): Promise<void> {
+export async function insertTimers(db: Queryable, timers: readonly TimerOrder[]): Promise<void> {
   if (!timers.length) return;
-  await db.query(INSERT, [...keyColumns(timers), timers.map((timer) => shardOf(KEY_OF.timers(timer)))]);
+  const shards = timers.map((timer) => shardOf(KEY_OF.timers(timer)));
+  await db.query(INSERT, [...keyColumns(timers), shards, timers.map(({ warn }) => Number(warn ?? false))]);
 }
 
 export async function deleteTimers(db: Queryable, timers: readonly Timer[]): Promise<void> {
@@ -50,5 +51,5 @@ export const readTimers = (
   from: Position,
   before: number,
   limit: number,
-): Promise<Timer[]> =>
-  db.query<Timer>(READ, [from.dueAt, from.id, from.generation, from.workspace, before, shards, limit]);
+): Promise<TimerOrder[]> =>
+  db.query<TimerOrder>(READ, [from.dueAt, from.id, from.generation, from.workspace, before, shards, limit]);

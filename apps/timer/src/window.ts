@@ -1,8 +1,8 @@
-import type { Timer } from '@morrow/contracts';
+import type { Timer, TimerOrder } from '@morrow/contracts';
 import { earlier, FIRST, isBefore, type Position, startOf } from './position.js';
 import { Wheel } from './wheel.js';
 
-export type ReadPage = (from: Position, before: number, limit: number) => Promise<Timer[]>;
+export type ReadPage = (from: Position, before: number, limit: number) => Promise<TimerOrder[]>;
 
 /**
  * The front of the table, in memory. Every stored timer before `cursor` is in the wheel or has been taken from it, and
@@ -17,6 +17,8 @@ export class Window {
   constructor(
     capacity: number,
     private readonly pageSize: number,
+    /** Told of each timer that asked for a warning, as it enters the wheel. */
+    private readonly onNear: (timer: Timer) => void,
   ) {
     this.wheel = new Wheel(capacity);
   }
@@ -26,7 +28,7 @@ export class Window {
   }
 
   /** Call it after the timer's row is committed: a load that begins later sees the row, and one under way may not. */
-  offer(timer: Timer): void {
+  offer(timer: TimerOrder): void {
     if (isBefore(timer, this.cursor)) this.admit(timer);
     else this.ceiling = earlier(this.ceiling, timer);
   }
@@ -41,8 +43,11 @@ export class Window {
     this.cursor = next ? earlier(this.ceiling, next) : this.ceiling;
   }
 
-  private admit(timer: Timer): void {
-    const evicted = this.wheel.add(timer);
+  private admit({ workspace, id, generation, dueAt, warn }: TimerOrder): void {
+    const timer = { workspace, id, generation, dueAt };
+    if (!this.wheel.add(timer)) return;
+    const evicted = this.wheel.evict();
+    if (warn && evicted !== timer) this.onNear(timer);
     if (!evicted) return;
     this.cursor = earlier(this.cursor, evicted);
     this.ceiling = earlier(this.ceiling, evicted);

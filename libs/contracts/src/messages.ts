@@ -24,10 +24,18 @@ export interface Timer {
   dueAt: Instant;
 }
 
-/** Disarming only frees the row: the resolver ignores a timer that it no longer wants. */
+/** With neither `disarm` nor `snooze` it arms the timer, and ends any snooze. */
 export interface TimerOrder extends Timer {
+  /** Asks for a message on `soon` a few seconds beforehand. */
+  warn?: boolean;
+  /** Only frees the row: the resolver ignores a timer that it no longer wants. */
   disarm?: true;
+  /** An executor stands by with what the timer would bring, so it may fire `PASS_MS` late. */
+  snooze?: true;
 }
+
+/** For how long after its due time a pass can be taken. */
+export const PASS_MS = 3000;
 
 /** Its identity is `run`, `step` and `number`. A replay is another run with the same `actionId`. */
 export interface Attempt {
@@ -46,6 +54,16 @@ export interface Attempt {
   notAfter?: Instant;
   throttle?: Throttle;
   traceparent?: string;
+}
+
+/** An attempt that was worked out before its wait ended. It may begin only once it is due and its pass is taken. */
+export interface Rehearsed {
+  workspace: string;
+  /** The id of the pass, and the revision of the workspace for which it holds. */
+  pass: string;
+  revision: number;
+  timer: Timer;
+  attempt: Attempt;
 }
 
 /** Every attempt gets exactly one outcome, even one that is withdrawn. */
@@ -94,9 +112,11 @@ export interface DeadLetter {
 export interface Messages {
   triggers: Trigger;
   timers: TimerOrder;
+  soon: Timer;
   due: Timer;
-  actions: Attempt;
-  results: AttemptResult;
+  actions: Attempt | Rehearsed;
+  /** A snoozed timer comes here, behind the result that has usually made it needless. */
+  results: AttemptResult | Timer;
   commands: Command;
   log: LogEntry;
   'dead-letters': DeadLetter;
@@ -111,9 +131,10 @@ const timerKey = (timer: Timer): string => timer.id.slice(0, 36);
 export const KEY_OF: { [T in Topic]: (message: Messages[T]) => string } = {
   triggers: ({ workspace, event }) => `${workspace}/${event.subject ?? event.id}`,
   timers: timerKey,
+  soon: timerKey,
   due: timerKey,
-  actions: (attempt) => attempt.run,
-  results: (result) => result.run,
+  actions: (action) => ('pass' in action ? action.attempt : action).run,
+  results: (result) => ('run' in result ? result.run : timerKey(result)),
   commands: (command) => command.workspace,
   log: (entry) => entry.run.id,
   'dead-letters': (letter) => letter.id,

@@ -4,6 +4,7 @@ import { sharingBudget } from '@morrow/workflow';
 import { Decision, type Environment } from './decision.js';
 import { countShare, hasHadShare } from './fair-share.js';
 import { tellFollowers, tellListeners } from './reactions.js';
+import { rehearse } from './rehearse.js';
 import { carryOn } from './run/flow.js';
 import { callNext } from './run/lines.js';
 import { operate, type Operated, type Operation } from './run/operations.js';
@@ -29,6 +30,10 @@ interface Inputs {
   replay: [{ command: Command & { kind: 'replay' } }, void];
   /** `caughtUp`: every event accepted before the timer's due time has been applied. */
   due: [{ timer: Timer; caughtUp?: boolean }, void];
+  /** The timer is not due yet. A batch of these holds no other input but `catchUp`. */
+  soon: [{ timer: Timer }, void];
+  /** Applies the run's performed rehearsal, as any other input for the run would have. */
+  catchUp: [{ run: string }, void];
   result: [{ result: AttemptResult }, void];
   operate: [{ wait: string; operation: Operation }, Operated];
   cancelRun: [{ run: string; reason: string }, void];
@@ -97,6 +102,8 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
   test: (decision, { command }) => startTest(decision, command),
   replay: (decision, { command }) => startReplay(decision, command),
   due: onDue,
+  soon: (decision, { timer }) => rehearse(decision, timer),
+  catchUp: (decision, { run }) => withRun(decision, run, () => undefined),
   result: onResult,
   operate: (decision, { wait, operation }) => operate(decision, wait, operation),
   cancelRun: (decision, { run, reason }) =>

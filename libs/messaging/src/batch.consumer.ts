@@ -11,7 +11,8 @@ import { Patience, type Rush } from './rush.js';
 import { backoffMs, isNoteworthy, rest } from './waiting.js';
 
 export const BATCH_BYTES = 4 * 1024 * 1024;
-const BATCH_MESSAGES = 1000;
+/** A larger batch outlives the young heap, and keeps due calls in the same process waiting. */
+const BATCH_MESSAGES = 250;
 const GIVE_WAY_MS = 50;
 /** A batch that fails after this long may have run into one of Postgres's timeouts, and at its size would again. */
 const TOO_SLOW_MS = 14_000;
@@ -70,7 +71,10 @@ export class BatchConsumer {
 
   /** What can gather can also wait for the calls of a burst to go out. */
   private mustGiveWay(now: number): boolean {
-    return Boolean(this.subscription.gatherMs) && this.context.rush.isOn(now) && this.patience.spend(GIVE_WAY_MS, now);
+    const { gatherMs, yieldsToIntake } = this.subscription;
+    const { rush } = this.context;
+    const isWanted = (Boolean(gatherMs) && rush.isOn(now)) || (yieldsToIntake === true && rush.isFlooded(now));
+    return isWanted && this.patience.spend(GIVE_WAY_MS, now);
   }
 
   private batchesOf(parcels: readonly Parcel[]): unknown[][] {

@@ -15,6 +15,8 @@ export type Handler<M> = (batch: Batch<M>) => Promise<void>;
 export interface ConsumeOptions {
   /** Under load, the least time from one batch to the next, unless a full one is waiting. It also gives way to a rush. */
   gatherMs?: number;
+  /** It also gives way while this process accepts a flood of events. */
+  yieldsToIntake?: boolean;
   maxBatch?: number;
 }
 

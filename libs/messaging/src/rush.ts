@@ -1,31 +1,51 @@
 /** Work this late is part of a burst. */
 const LATE_MS = 20;
-/** A rush is on while late work comes at about this much in this time, or more. */
-const RUSH = { count: 100, spanMs: 100 };
+/** Loads are counted over about this long. */
+const SPAN_MS = 100;
+/** A rush is on above 1,000 late calls a second, and a flood above 10,000 events. */
+const RUSH_COUNT = 100;
+const FLOOD_COUNT = 1000;
 /** A consumer may give way for this long at a stretch, and earns that back at this share of the time that passes. */
 const PATIENCE = { mostMs: 5000, share: 0.5 };
 
+/** A count that fades. */
+class Load {
+  private count = 0;
+  private addedAt = 0;
+
+  add(count: number, now: number): void {
+    this.count = this.at(now) + count;
+    this.addedAt = now;
+  }
+
+  at(now: number): number {
+    return this.count * Math.exp((this.addedAt - now) / SPAN_MS);
+  }
+}
+
 /**
- * Whether this process is working through a burst of due waits. Being late is not enough: the backlog of a slow
- * endpoint is late too, but it leaves the processor free.
+ * Whether this process is working through a burst of due waits, or of events. Being late is not enough: the backlog of
+ * a slow endpoint is late too, but it leaves the processor free.
  */
 export class Rush {
-  private load = 0;
-  private notedAt = 0;
+  private readonly late = new Load();
+  private readonly intake = new Load();
 
   /** To be told of due work as it is taken up. */
   note(latenessMs: number, count = 1, now = performance.now()): void {
-    if (latenessMs < LATE_MS) return;
-    this.load = this.loadAt(now) + count;
-    this.notedAt = now;
+    if (latenessMs >= LATE_MS) this.late.add(count, now);
+  }
+
+  noteEvents(count: number, now = performance.now()): void {
+    this.intake.add(count, now);
   }
 
   isOn(now: number): boolean {
-    return this.loadAt(now) > RUSH.count;
+    return this.late.at(now) > RUSH_COUNT;
   }
 
-  private loadAt(now: number): number {
-    return this.load * Math.exp((this.notedAt - now) / RUSH.spanMs);
+  isFlooded(now: number): boolean {
+    return this.intake.at(now) > FLOOD_COUNT;
   }
 }
 

@@ -1,4 +1,3 @@
-import { Catalog } from '@morrow/catalog';
 import type { Attempt } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
@@ -8,9 +7,16 @@ import { type Held, weightOf } from '../dispatch/lane.js';
 import { Lease } from '../dispatch/lease.js';
 import { Performer } from '../send/performer.js';
 import { type Claim, type Ending, keyOf, type Placed, withheld } from './attempt.js';
-import { type Arrival, insertAttempts, readResults } from './attempts.store.js';
+import { type Arrival, type Encoded, insertAttempts, insertClaimed, readResults } from './attempts.store.js';
 import { type CatalogView, objection } from './gate.js';
 import { Settlement } from './settlement.js';
+
+interface Plan {
+  /** Holds `direct`. */
+  claim?: Claim;
+  direct: Arrival[];
+  queued: Arrival[];
+}
 
 /**
  * Turns messages into rows. An attempt for which its endpoint has room is inserted already claimed, and goes on from
@@ -21,38 +27,57 @@ export class Admission {
   constructor(
     private readonly database: Database,
     private readonly bus: Bus,
-    private readonly catalog: Catalog,
     private readonly lease: Lease,
     private readonly dispatcher: Dispatcher,
     private readonly performer: Performer,
     private readonly settlement: Settlement,
   ) {}
 
-  async admit(tx: Tx, messages: readonly Attempt[]): Promise<void> {
-    const view = await this.catalog.read(tx);
-    const fits = this.dispatcher.planRoom();
-    const direct: Arrival[] = [];
-    const queued: Arrival[] = [];
+  async admit(tx: Tx, messages: readonly Attempt[], view: CatalogView): Promise<void> {
     const attempts = [...new Map(messages.map((attempt) => [keyOf(attempt), attempt])).values()];
-    for (const attempt of attempts.sort((a, b) => a.dueAt - b.dueAt)) {
+    const oldestFirst = attempts.sort((a, b) => a.dueAt - b.dueAt);
+    const { claim, direct, queued } = this.plan(
+      oldestFirst.map((attempt) => ({ attempt, body: JSON.stringify(attempt) })),
+      view,
+    );
+    if (claim) this.dispatch(tx, await this.insert(tx, view, direct, claim), claim, view);
+    await this.enqueue(tx, queued, view);
+  }
+
+  /** For attempts whose passes `tx` has taken, oldest first. None can have a row yet, or have been withdrawn. */
+  async admitRehearsed(tx: Tx, attempts: readonly Encoded[], view: CatalogView): Promise<void> {
+    const { claim, direct, queued } = this.plan(attempts, view);
+    if (claim) {
+      tx.beforeCommit(() => insertClaimed(tx, direct, claim));
+      this.dispatch(tx, direct, claim, view);
+    }
+    await this.enqueue(tx, queued, view);
+  }
+
+  private plan(attempts: readonly Encoded[], view: CatalogView): Plan {
+    const fits = this.dispatcher.planRoom();
+    const [direct, queued]: [Arrival[], Arrival[]] = [[], []];
+    for (const { attempt, body } of attempts) {
       const endpoint = this.performer.endpointOf(attempt.request, view.deliveries.get(attempt.workspace));
-      const body = JSON.stringify(attempt);
       (!attempt.throttle && fits(endpoint, weightOf(body)) ? direct : queued).push({ attempt, endpoint, body });
     }
-
     const claim = direct.length > 0 ? this.lease.openClaim() : undefined;
-    if (claim) {
-      const held = (await this.insert(tx, view, direct, claim)).map(({ attempt, endpoint, body }): Held => {
-        return { attempt, endpoint, claim, weight: weightOf(body), claimedAt: 0, clearance: undefined };
-      });
-      tx.afterCommit(() => {
-        if (this.lease.confirm(claim)) this.dispatcher.accept(held, view);
-      });
-    }
-    const rest = claim ? queued : [...direct, ...queued];
-    await this.insert(tx, view, rest);
+    return claim ? { claim, direct, queued } : { direct: [], queued: [...direct, ...queued] };
+  }
+
+  private dispatch(tx: Tx, arrivals: readonly Arrival[], claim: Claim, view: CatalogView): void {
+    const held = arrivals.map(({ attempt, endpoint, body }): Held => {
+      return { attempt, endpoint, claim, weight: weightOf(body), claimedAt: 0, clearance: undefined };
+    });
+    tx.afterCommit(() => {
+      if (this.lease.confirm(claim)) this.dispatcher.accept(held, view);
+    });
+  }
+
+  private async enqueue(tx: Tx, arrivals: Arrival[], view: CatalogView): Promise<void> {
+    await this.insert(tx, view, arrivals);
     // Duplicates count too: the resolver's repeat of an unanswered attempt gives its queue a push.
-    await this.settlement.announce(tx, rest);
+    await this.settlement.announce(tx, arrivals);
   }
 
   /** Answers those that are finished or may not begin, and returns the new ones that may. */

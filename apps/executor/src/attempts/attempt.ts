@@ -20,7 +20,7 @@ export interface Claimed extends Placed {
 }
 
 export interface Ending {
-  attempt: Attempt;
+  attempt: AttemptId & Pick<Attempt, 'workspace' | 'throttle'>;
   /** None for an attempt that ends while it is queued. */
   claim?: Claim;
   /** Whether it has passed its throttle, and so has a slot to give up. */
@@ -30,12 +30,20 @@ export interface Ending {
   outcome: Outcome;
 }
 
+export interface FullEnding extends Ending {
+  attempt: Attempt;
+}
+
 export type WithheldCode = Extract<Outcome, { kind: 'withheld' }>['code'];
 
 export const keyOf = ({ run, step, number }: AttemptId): string => `${run}/${step}/${number}`;
 
 /** The end of an attempt that never began. */
-export function withheld(of: Pick<Ending, 'attempt' | 'claim' | 'hasSlot'>, code: WithheldCode, now: Instant): Ending {
+export function withheld(
+  of: Pick<FullEnding, 'attempt' | 'claim' | 'hasSlot'>,
+  code: WithheldCode,
+  now: Instant,
+): FullEnding {
   const { attempt, claim, hasSlot } = of;
   return { attempt, claim, hasSlot, beganAt: now, endedAt: now, outcome: { kind: 'withheld', code } };
 }

@@ -4,10 +4,13 @@ import type { Instant } from '@morrow/time';
 import { throttleKeyOf } from '../throttles/throttles.store.js';
 import { type AttemptId, type Claim, type Claimed, type Ending, keyOf, type Placed } from './attempt.js';
 
-export interface Arrival extends Placed {
+export interface Encoded {
+  attempt: Attempt;
   /** The attempt as JSON text. */
   body: string;
 }
+
+export interface Arrival extends Placed, Encoded {}
 
 /** What `attempts.switches` holds, as JSON text: the same for all the attempts of one step of one version. */
 export type StoredSwitches = [workspace: string, switches: Attempt['switches']];
@@ -18,7 +21,7 @@ const idColumns = (ids: readonly AttemptId[]): unknown[][] => [
   ids.map(({ number }) => number),
 ];
 
-const attemptIds = (rows: readonly { attempt: Attempt }[]): unknown[][] => idColumns(rows.map((row) => row.attempt));
+const attemptIds = (rows: readonly { attempt: AttemptId }[]): unknown[][] => idColumns(rows.map((row) => row.attempt));
 
 const claimColumns = (rows: readonly { claim?: Claim }[]): unknown[][] => [
   rows.map(({ claim }) => claim?.lease ?? null),
@@ -48,7 +51,7 @@ function pick<T>(rows: readonly T[], indexes: readonly number[]): readonly T[] {
 const INSERT = statement(
   'executor.insert-attempts',
   `with given as (
-     select * from unnest($1::uuid[], $2::text[], $3::int[], $4::text[],
+     select * from unnest($1::text[]::uuid[], $2::text[], $3::int[], $4::text[],
                           $7::text[], $8::bigint[], $9::text[], $10::bigint[], $11::bigint[], $12::text[])
        with ordinality
        as g(run, step, number, body, endpoint, due_at, throttle, throttle_limit, not_after, switches, place)
@@ -83,6 +86,22 @@ export async function insertAttempts(
   return { known: new Set(row?.known), withdrawn: new Set(row?.withdrawn) };
 }
 
+const INSERT_CLAIMED = statement(
+  'executor.insert-claimed',
+  `insert into executor.attempts (run, step, number, body, lease, claim)
+   select *, $5::int, $6::int from unnest($1::text[]::uuid[], $2::text[], $3::int[], $4::text[])`,
+);
+
+/** Cheaper than `insertAttempts`, for those that are known to be new. */
+export function insertClaimed(tx: Queryable, attempts: readonly Encoded[], claim: Claim): Promise<unknown> {
+  return tx.query(INSERT_CLAIMED, [
+    ...attemptIds(attempts),
+    attempts.map(({ body }) => body),
+    claim.lease,
+    claim.number,
+  ]);
+}
+
 const FINISH = statement(
   'executor.finish-attempts',
   `with stored as (
@@ -91,7 +110,7 @@ const FINISH = statement(
      update executor.attempts a
      set results = (select id from stored), body = null, lease = null, claim = null, arrival = null,
          endpoint = null, due_at = null, throttle = null, throttle_limit = null, not_after = null, switches = null
-     from unnest($1::uuid[], $2::text[], $3::int[], $4::int[], $5::int[]) with ordinality
+     from unnest($1::text[]::uuid[], $2::text[], $3::int[], $4::int[], $5::int[]) with ordinality
        as g(run, step, number, lease, claim, place)
      where (a.run, a.step, a.number) = (g.run, g.step, g.number) and a.body is not null
        and a.lease is not distinct from g.lease and a.claim is not distinct from g.claim
@@ -118,7 +137,7 @@ const REQUEUE = statement(
      update executor.attempts a
      set lease = null, claim = null, endpoint = g.endpoint, due_at = g.due_at, throttle = g.throttle,
          throttle_limit = g.throttle_limit, not_after = g.not_after, switches = g.switches
-     from unnest($1::uuid[], $2::text[], $3::int[], $4::int[], $5::int[],
+     from unnest($1::text[]::uuid[], $2::text[], $3::int[], $4::int[], $5::int[],
                  $6::text[], $7::bigint[], $8::text[], $9::bigint[], $10::bigint[], $11::text[]) with ordinality
        as g(run, step, number, lease, claim, endpoint, due_at, throttle, throttle_limit, not_after, switches, place)
      where (a.run, a.step, a.number) = (g.run, g.step, g.number)
@@ -139,7 +158,7 @@ export async function requeueAttempts(tx: Queryable, claimed: readonly Claimed[]
 const FIND_RESULTS = statement(
   'executor.find-results',
   `select a.results as id, array_agg(g.place::int - 1) as indexes
-   from unnest($1::uuid[], $2::text[], $3::int[]) with ordinality as g(run, step, number, place)
+   from unnest($1::text[]::uuid[], $2::text[], $3::int[]) with ordinality as g(run, step, number, place)
    join executor.attempts a using (run, step, number)
    where a.body is null
    group by a.results`,

@@ -1,4 +1,4 @@
-import type { Attempt, AttemptResult } from '@morrow/contracts';
+import type { AttemptResult } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { endSlots, returnSlots, type SlotUse } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
@@ -28,7 +28,7 @@ function resultOf({ attempt, beganAt, endedAt, outcome }: Ending): AttemptResult
   return { workspace, run, step, number, beganAt, endedAt, outcome };
 }
 
-function slotEnd({ workspace, throttle }: Attempt, use?: Omit<SlotUse, 'perMs'>): SlotEnd[] {
+function slotEnd({ workspace, throttle }: Ending['attempt'], use?: Omit<SlotUse, 'perMs'>): SlotEnd[] {
   if (!throttle) return [];
   // The clock is read in whole milliseconds, rounded down.
   const rounded = use && { endedAt: use.endedAt + 1, perMs: throttle.perMs, outcome: use.outcome };

@@ -9,7 +9,7 @@ import { Signals } from '../attempts/signals.js';
 import { ExecutorMetrics } from '../executor.metrics.js';
 import { Performer } from '../send/performer.js';
 import { Capacity } from './capacity.js';
-import { type Held, Lane } from './lane.js';
+import { type Clearance, type Held, Lane } from './lane.js';
 import { Lease } from './lease.js';
 import { Recorder } from './recorder.js';
 
@@ -20,6 +20,9 @@ const TICK_MS = 1000;
 const TICKS_AHEAD = 3;
 /** Endpoints beyond this stay in the database until a sweep finds them again. */
 const MOST_LANES = 50_000;
+
+const isCleared = (held: Held | undefined, at: number): held is Held & { clearance: Clearance } =>
+  held?.clearance !== undefined && at - held.clearance.at <= CLEARANCE_MS;
 
 /** Begins claimed attempts as their endpoints have room. It never waits for the database. */
 @Injectable()
@@ -84,7 +87,7 @@ export class Dispatcher {
         const delivery = checked?.deliveries.get(held.attempt.workspace);
         held.clearance = delivery && { at: now, delivery };
       }
-      lane.add(arrivals);
+      lane.queue.add(arrivals);
       this.pump(lane);
     }
   }
@@ -96,8 +99,7 @@ export class Dispatcher {
 
   /** Takes attempts out of a lane's queue, and answers with those that were still in it. */
   remove(lane: Lane, attempts: ReadonlySet<Held>): Held[] {
-    const removed = lane.queue.filter((held) => attempts.has(held));
-    lane.queue = lane.queue.filter((held) => !attempts.has(held));
+    const removed = lane.queue.remove(attempts);
     for (const held of removed) this.weigh(lane, -held.weight);
     return removed;
   }
@@ -109,14 +111,11 @@ export class Dispatcher {
         if (lane.running === 0) this.starved.add(lane);
         return;
       }
-      const held = lane.queue[0];
-      if (!held?.clearance || performance.now() - held.clearance.at > CLEARANCE_MS) {
-        if (this.hungry.has(lane)) return;
-        this.hungry.add(lane);
-        this.signals.emit('hungry');
-        return;
-      }
-      lane.queue.shift();
+      const at = performance.now();
+      const [held, later] = [lane.queue.at(0), lane.queue.at(lane.reserve(at))];
+      if (!isCleared(held, at)) return this.feed(lane);
+      if (later ? !isCleared(later, at) : lane.backlog > 0) this.feed(lane);
+      lane.queue.dropFirst();
       const now = this.database.now();
       if (isExpired(held.attempt, now)) {
         this.weigh(lane, -held.weight);
@@ -132,7 +131,7 @@ export class Dispatcher {
     const claimedBefore = performance.now() - TICK_MS;
     for (const lane of this.lanes.values()) {
       const keep = TICKS_AHEAD * lane.ended + this.capacity.freeCalls(lane);
-      if ((lane.queue[keep]?.claimedAt ?? Infinity) < claimedBefore) this.handBack(lane, keep);
+      if ((lane.queue.at(keep)?.claimedAt ?? Infinity) < claimedBefore) this.handBack(lane, keep);
       if (lane.weight + lane.backlog + lane.ended === 0) this.lanes.delete(lane.endpoint);
       lane.ended = 0;
       this.pump(lane);
@@ -170,6 +169,12 @@ export class Dispatcher {
     this.pump(lane);
   }
 
+  private feed(lane: Lane): void {
+    if (this.hungry.has(lane)) return;
+    this.hungry.add(lane);
+    this.signals.emit('hungry');
+  }
+
   private noteBacklog(endpoints: Iterable<string>): void {
     for (const endpoint of endpoints) {
       if (this.lanes.size >= MOST_LANES && !this.lanes.has(endpoint)) continue;
@@ -184,7 +189,7 @@ export class Dispatcher {
   }
 
   private handBack(lane: Lane, keep: number): void {
-    const surplus = lane.queue.splice(keep);
+    const surplus = lane.queue.cut(keep);
     for (const held of surplus) this.weigh(lane, -held.weight);
     lane.backlog += 1;
     this.recorder.handBack(surplus);

@@ -36,7 +36,7 @@ export class Feeder {
     const { hungry } = this.dispatcher;
     const lanes: Lane[] = [];
     for (const lane of hungry) if (lanes.push(lane) === LANES_AT_ONCE) break;
-    await this.claim(lanes.filter((lane) => lane.queue.length === 0 && lane.backlog > 0));
+    await this.claim(lanes.filter((lane) => lane.queue.length <= lane.reserve(performance.now()) && lane.backlog > 0));
     await this.check(lanes.filter((lane) => lane.queue.length > 0));
     for (const lane of lanes) {
       hungry.delete(lane);
@@ -77,7 +77,7 @@ export class Feeder {
   }
 
   private async check(lanes: readonly Lane[]): Promise<void> {
-    const next = lanes.flatMap((lane) => lane.queue.slice(0, Math.min(this.dispatcher.reach(lane), MOST_FOR_A_LANE)));
+    const next = lanes.flatMap((lane) => lane.queue.first(Math.min(this.dispatcher.reach(lane), MOST_FOR_A_LANE)));
     if (next.length === 0) return;
     const attempts = next.map(({ attempt }) => attempt);
     const throttles = attempts.map(throttleOf);

@@ -1,5 +1,6 @@
 import type { Delivery } from '@morrow/catalog';
 import type { Claimed } from '../attempts/attempt.js';
+import { HeldQueue } from './held.queue.js';
 
 /** The finding that an attempt is neither withdrawn nor switched off. It soon goes stale. */
 export interface Clearance {
@@ -21,10 +22,11 @@ export const OVERHEAD_BYTES = 1024;
 export const weightOf = (body: string): number => body.length + OVERHEAD_BYTES;
 
 const PACE_SPAN_MS = 100;
+const MOST_IN_RESERVE = 500;
 
 /** One endpoint in one executor: its calls under way, and the claimed attempts that are next, oldest first. */
 export class Lane {
-  queue: Held[] = [];
+  readonly queue = new HeldQueue();
   running = 0;
   /** Of the attempts that are queued here or running. */
   weight = 0;
@@ -41,15 +43,6 @@ export class Lane {
     readonly concurrency: number,
   ) {}
 
-  add(arrivals: readonly Held[]): void {
-    let inOrder = true;
-    for (const held of arrivals) {
-      inOrder &&= (this.queue.at(-1)?.attempt.dueAt ?? -Infinity) <= held.attempt.dueAt;
-      this.queue.push(held);
-    }
-    if (!inOrder) this.queue.sort((a, b) => a.attempt.dueAt - b.attempt.dueAt);
-  }
-
   noteEnd(now: number): void {
     this.roll(now);
     this.endedInSpan += 1;
@@ -60,6 +53,11 @@ export class Lane {
   pace(now: number): number {
     this.roll(now);
     return Math.max(this.endedInSpan, this.endedInLastSpan);
+  }
+
+  /** How many attempts must be ready for the calls to go on while more are checked or fetched. */
+  reserve(now: number): number {
+    return Math.min(this.pace(now) >> 2, MOST_IN_RESERVE);
   }
 
   private roll(now: number): void {

@@ -52,7 +52,7 @@ export function claimQueued(
 const FIND_WITHDRAWN = statement(
   'executor.find-withdrawn',
   `select g.place::int - 1 as index
-   from unnest($1::uuid[], $2::text[]) with ordinality as g(run, step, place)
+   from unnest($1::text[]::uuid[], $2::text[]) with ordinality as g(run, step, place)
    join catalog.withdrawals using (run, step)`,
 );
 

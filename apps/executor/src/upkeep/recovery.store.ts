@@ -15,10 +15,11 @@ const FIND_LOST_LEASES = statement(
      union all
      select (select min(lease) from executor.attempts where lease > h.lease) from holders h where h.lease is not null
    )
-   select lease from holders where lease is not null and lease not in (select id from executor.leases)`,
+   select lease from holders where lease is not null and lease not in (select id from executor.leases)
+     and lease not in (select unnest(leases) from executor.journal)`,
 );
 
-/** The leases that have ended and still hold attempts. */
+/** The leases that have ended and still hold attempts, once the journal has no more outcomes for them. */
 export async function findLostLeases(db: Queryable): Promise<number[]> {
   return (await db.query<{ lease: number }>(FIND_LOST_LEASES)).map(({ lease }) => lease);
 }

@@ -43,6 +43,7 @@ export class IntakeService {
     const workspace = (await before(deadline, this.catalog.latest())).get(workspaceName);
     if (!workspace) throw new Error(`There is no workspace "${workspaceName}".`);
 
+    this.bus.rush.noteEvents(arrivals.length);
     const acceptedAt = this.clock.now();
     const time = formatInstant(acceptedAt);
     const events = arrivals.map((arrival) => stamp(arrival, () => newId(acceptedAt), time));

@@ -18,11 +18,13 @@ import type { Instant } from '@morrow/time';
 import { Injectable } from '@nestjs/common';
 import { storeDraft } from './draft.store.js';
 import { OriginCache } from './origin.cache.js';
+import { offerRehearsals } from './rehearsals.js';
 import { Snapshot } from './snapshot.js';
 
 /** Each pass learns at least one more thing to fetch; a workflow of 200 steps that each read the last needs the most. */
 const MOST_PASSES = 500;
-const LONGEST_BUSY_MS = 25;
+/** A due call in the same process waits this long for a batch, at each step of its way. */
+const LONGEST_BUSY_MS = 2;
 /** A timer this near will fire before an order to disarm it is worth its message. */
 const DISARM_BEYOND_MS = 60_000;
 /** Raised events sort after the accepted events of the same millisecond, which may have caused them. */
@@ -39,7 +41,7 @@ class TooMuchWork extends Error {}
 
 /** The run that an input names, which can be locked before anything is decided. */
 function runOf(input: Input): string | undefined {
-  if (input.kind === 'due') return addressOf(input.timer.id).owner;
+  if (input.kind === 'due' || input.kind === 'soon') return addressOf(input.timer.id).owner;
   if (input.kind === 'operate') return addressOf(input.wait).owner;
   return input.kind === 'result' ? input.result.run : input.kind === 'cancelRun' ? input.run : undefined;
 }
@@ -56,6 +58,12 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
     for (const { workflow } of input.trigger.starts)
       snapshot.foresee(input.workspace, workflow, input.trigger.event.subject);
   }
+}
+
+/** For the runs that were locked, and so lost their taken passes, but that no input has changed. */
+function catchUps(snapshot: Snapshot, draft: Draft): Input<'catchUp'>[] {
+  const behind = [...snapshot.performedRuns()].filter(({ id }) => !draft.runs.has(id));
+  return behind.map(({ workspace, id }) => ({ kind: 'catchUp', workspace, run: id }));
 }
 
 /** The shell around `decide`: it fetches what a batch needs, decides, stores the draft and sends its messages. */
@@ -97,7 +105,9 @@ export class Decider {
       if (snapshot.guessed) await snapshot.fetch();
       const draft = new Draft(snapshot);
       const now = this.database.now();
-      const answers = await this.decideAll(snapshot, draft, inputs, now);
+      const environment = this.environment(snapshot, now);
+      const answers = await this.decideAll(snapshot, draft, inputs, now, environment);
+      await this.decideAll(snapshot, draft, catchUps(snapshot, draft), now, environment);
       if (snapshot.guessed) continue;
       tx.beforeCommit(() => storeDraft(tx, draft, now));
       this.send(tx, draft, now);
@@ -111,8 +121,8 @@ export class Decider {
     draft: Draft,
     inputs: readonly Input<K>[],
     now: Instant,
+    environment: Environment,
   ): Promise<Answer<K>[]> {
-    const environment = this.environment(snapshot, now);
     const answers: Answer<K>[] = [];
     let breatheAt = performance.now() + LONGEST_BUSY_MS;
     const work = { units: 0, costliest: 0, ms: 0 };
@@ -159,16 +169,18 @@ export class Decider {
     const orders: TimerOrder[] = [];
     const due = [...draft.putOff];
     let { heldBack } = draft;
-    for (const { workspace, id, generation, dueAt, listens, silent } of draft.armed.values()) {
+    for (const { workspace, id, generation, dueAt, listens, silent, warn } of draft.armed.values()) {
       if (silent) continue;
-      if (dueAt > now) orders.push({ workspace, id, generation, dueAt });
+      if (dueAt > now) orders.push({ workspace, id, generation, dueAt, warn });
       else if (listens) heldBack = true;
       else due.push({ workspace, id, generation, dueAt });
     }
     for (const timer of draft.disarmed.values()) {
       if (timer.dueAt > now + DISARM_BEYOND_MS) orders.push({ ...timer, disarm: true });
     }
+    for (const { dueAt } of draft.attempts) this.bus.rush.note(now - dueAt);
     this.bus.send(tx, 'actions', draft.attempts);
+    this.bus.send(tx, 'actions', offerRehearsals(tx, draft, now));
     this.bus.send(tx, 'due', due);
     this.bus.send(tx, 'timers', orders);
     this.bus.send(tx, 'triggers', draft.triggers);

@@ -1,4 +1,4 @@
-import type { Catalog } from '@morrow/catalog';
+import { type Catalog, recallPasses, type TakenPass } from '@morrow/catalog';
 import { isId } from '@morrow/contracts';
 import type { Tx } from '@morrow/database';
 import { type Entry, type Origin, type Source, SUBJECTS, type Workspace } from '@morrow/engine';
@@ -72,6 +72,7 @@ export class Snapshot implements Source {
   private readonly entries = new Questions<EntryKey, string | undefined>();
   private readonly pages = new Questions<PageKey, { limit: number; entries: Entry[] }>();
   private readonly versions = new Questions<[string, string, number], Workflow>();
+  private taken = new Map<string, TakenPass>();
   private fetched = false;
 
   constructor(
@@ -104,6 +105,18 @@ export class Snapshot implements Source {
     if (!origin) return this.origins.ask(id, id);
     this.origins.answers.set(id, origin);
     return origin;
+  }
+
+  performed(id: string): TakenPass | undefined {
+    return this.taken.get(id);
+  }
+
+  /** The runs whose taken passes this transaction has removed. Each must be decided on before the commit. */
+  *performedRuns(): Iterable<RunRow> {
+    for (const id of this.taken.keys()) {
+      const row = this.runs.answers.get(id);
+      if (row) yield row;
+    }
   }
 
   version(workspace: string, workflow: string, version: number): Workflow | undefined {
@@ -144,7 +157,9 @@ export class Snapshot implements Source {
       tx.query(this.fetched ? 'rollback to savepoint unlocked' : 'savepoint unlocked'),
       this.latches.answer((names) => latch(tx, names).then(() => names.map(() => true))),
       this.runs.answer(async (ids) => {
-        const rows = new Map((await lockRuns(tx, ids)).map((row) => [row.id, row]));
+        const [locked, taken] = await Promise.all([lockRuns(tx, ids), recallPasses(tx, ids)]);
+        this.taken = new Map(taken.map((pass) => [pass.run, pass]));
+        const rows = new Map(locked.map((row) => [row.id, row]));
         return ids.map((id) => rows.get(id));
       }),
       this.catalog.current(tx),

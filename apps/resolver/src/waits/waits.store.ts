@@ -16,10 +16,15 @@ export interface WaitSearch extends WaitFilter {
 export const HOUR_MS = 3_600_000;
 export const MOST_COUNTED = 1_000_000;
 
+/** A wait has ended once its pass is taken, though its alarm stays until the resolver hears of that. */
+const NOT_PERFORMED = `case when kind is null or due_at > (select (extract(epoch from now()) * 1000)::bigint) then true
+  else not exists (select from catalog.passes
+                   where run = left(alarms.id, 36)::uuid and alarm = alarms.id and taken_at is not null offset 0) end`;
+
 /** Only the given filters are written out, so that each gets its own index. */
 function searchSql(search: WaitSearch, columns: string, limit: number): [sql: string, params: unknown[]] {
   const params: unknown[] = [];
-  const conditions = ['kind is not null'];
+  const conditions = ['kind is not null', NOT_PERFORMED];
   const where = (condition: string, ...values: unknown[]): void => {
     if (values[0] !== undefined) conditions.push(condition.replaceAll('?', () => `$${params.push(values.shift())}`));
   };

@@ -4,7 +4,7 @@ ingest:
   topics: [events]
 resolver:
   paths: [/v1/time, /v1/subjects, /v1/simulations, /v1/waits, /v1/later, /v1/schedules, /v1/queues]
-  topics: [triggers, due, results, commands]
+  topics: [triggers, soon, due, results, commands]
 timer:
   paths: []
   topics: [timers]

@@ -84,5 +84,18 @@ export const catalogMigration = sqlMigration(
      primary key (run, step)
    );
    -- Serves the removal of old rows.
-   create index on catalog.withdrawals (at);`,
+   create index on catalog.withdrawals (at);
+
+   -- What a run will do when its wait ends. The executor takes the row, or else the resolver deletes it first.
+   create table catalog.passes (
+     run uuid primary key,
+     id uuid not null,
+     taken_at bigint,
+     alarm text collate "C" not null,
+     rehearsal text not null
+   ) with (
+     -- Room to take every row within its page, and no compression of an ordinary one.
+     fillfactor = 50, toast_tuple_target = 4000,
+     autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 20000, vacuum_truncate = false
+   );`,
 );

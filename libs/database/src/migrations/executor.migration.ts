@@ -1,4 +1,4 @@
-import { sqlMigration } from './sql.migration.js';
+import { compressQuickly, sqlMigration } from './sql.migration.js';
 
 export const executorMigration = sqlMigration(
   'Executor',
@@ -45,6 +45,18 @@ export const executorMigration = sqlMigration(
      recorded_at bigint not null,
      results text not null
    );
+   ${compressQuickly('executor.results', 'results')}
+
+   -- Outcomes that are safe, but whose attempts' rows are still claimed: a JSON list for each write.
+   create table executor.journal (
+     id bigint generated always as identity primary key,
+     leases integer[] not null,
+     endings text not null
+   ) with (
+     autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 200, vacuum_truncate = false,
+     toast.vacuum_truncate = false
+   );
+   ${compressQuickly('executor.journal', 'endings')}
 
    create table executor.leases (
      id integer generated always as identity primary key,

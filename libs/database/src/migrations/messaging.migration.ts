@@ -1,4 +1,4 @@
-import { sqlMigration } from './sql.migration.js';
+import { compressQuickly, sqlMigration } from './sql.migration.js';
 
 export const messagingMigration = sqlMigration(
   'Messaging',
@@ -21,13 +21,7 @@ export const messagingMigration = sqlMigration(
     -- Truncating takes an exclusive lock, for space that is wanted again at once.
     vacuum_truncate = false, toast.vacuum_truncate = false
   );
-
-  -- The default compression costs more than writing the bytes, and not every build has lz4.
-  do $$ begin
-    alter table messaging.outbox alter payload set compression lz4;
-  exception when feature_not_supported then
-    alter table messaging.outbox alter payload set storage external;
-  end $$;
+  ${compressQuickly('messaging.outbox', 'payload')}
 
   -- The workspaces whose public topic is read, so that any process knows what to wait for.
   create table messaging.event_topics (workspace text primary key);

@@ -17,3 +17,11 @@ export function sqlMigration(name: string, version: number, sql: string): Migrat
     }
   };
 }
+
+/** The default compression costs more than writing the bytes, and not every build has lz4. */
+export const compressQuickly = (table: string, column: string): string => `
+  do $$ begin
+    alter table ${table} alter ${column} set compression lz4;
+  exception when feature_not_supported then
+    alter table ${table} alter ${column} set storage external;
+  end $$;`;

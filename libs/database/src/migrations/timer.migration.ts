@@ -12,9 +12,10 @@ export const timerMigration = sqlMigration(
     due_at bigint not null,
     generation bigint not null,
     shard smallint not null,
+    warn boolean not null default false,
     id text collate "C" not null,
     workspace text collate "C" not null,
-    primary key (due_at, id, generation, workspace) include (shard)
+    primary key (due_at, id, generation, workspace) include (shard, warn)
   ) with (
     -- Fired rows lie at the front, where the sweep must cross them however many millions wait behind.
     autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 20000, vacuum_truncate = false

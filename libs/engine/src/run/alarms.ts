@@ -32,6 +32,7 @@ export function arm(place: Place, slot: StepSlot, dueAt: Instant): void {
     dueAt,
     listens: listening,
     silent: slot === 'attempt',
+    warn: slot === 'wait' && !listening && !run.shelved && !state.wait?.queue,
     wait: kind && { kind, run: run.id, workflow: run.workflow, step: place.step.id, subject: run.subject },
   });
 }

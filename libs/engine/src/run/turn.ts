@@ -6,6 +6,7 @@ import { Effort } from '../effort.js';
 import type { Frame, Run } from '../state/run.js';
 import type { Origin } from '../state/source.js';
 import { workflowOf } from './definition.js';
+import { followScript, type Script } from './performed.js';
 import { Place } from './place.js';
 import { logEntries } from './records.js';
 
@@ -35,13 +36,18 @@ export class Turn {
 
   static open(decision: Decision, id: string): Turn | undefined {
     const { draft, workspace } = decision;
-    const run = draft.run(workspace.name, id);
+    const performed = draft.runs.has(id) ? undefined : draft.source.performed?.(id);
+    const script =
+      performed && draft.source.run(workspace.name, id) ? (JSON.parse(performed.rehearsal) as Script) : undefined;
+    const run = script?.run ?? draft.run(workspace.name, id);
     const origin = run && draft.origin(workspace.name, id);
     if (!run || !origin) return undefined;
     const workflow = origin.definition
       ? workflowOf(run.workflow, origin.definition)
       : draft.source.version(workspace.name, run.workflow, run.version);
-    return workflow && new Turn(decision, run, workflow, origin);
+    const turn = workflow && new Turn(decision, run, workflow, origin);
+    if (turn && script && performed) followScript(turn, script, performed.takenAt);
+    return turn;
   }
 
   get settings(): TimeSettings {

@@ -15,6 +15,8 @@ export interface Alarm extends Timer {
   listens?: boolean;
   /** It has no timer: only the sweep finds it. */
   silent?: boolean;
+  /** It is worth a rehearsal shortly before it is due. */
+  warn?: boolean;
   wait?: ListedWait;
 }
 

@@ -28,6 +28,15 @@ export interface RunChange {
   origin?: Origin;
 }
 
+/** What a timer will bring about, provided that nothing happens to its run or its workspace first. */
+export interface Rehearsal {
+  timer: Timer;
+  revision: number;
+  attempt: Attempt;
+  /** The changes, to be given back through `Source.performed` if the attempt begins. */
+  text: string;
+}
+
 /** The state as some decisions have left it, on top of what is stored, and the messages that they want sent. */
 export class Draft {
   readonly runs = new Map<string, RunChange>();
@@ -39,6 +48,8 @@ export class Draft {
   readonly attempts: Attempt[] = [];
   readonly withdrawals: { workspace: string; run: string; step: string }[] = [];
   readonly log: LogEntry[] = [];
+  /** By run. */
+  readonly rehearsals = new Map<string, Rehearsal>();
   /** An alarm that listens came due and was left for when intake has caught up. */
   heldBack = false;
   stepsBegun = 0;

@@ -78,7 +78,7 @@ export class Reader {
     const partitionCount = await topics.recount(name);
     const client = kafka.consumer({
       groupId: name,
-      sessionTimeout: 10_000,
+      sessionTimeout: 7000,
       rebalanceTimeout: 30_000,
       heartbeatInterval: HEARTBEAT_MS,
       maxWaitTimeInMs: 1000,

@@ -1,5 +1,5 @@
 import { Controller, Get, Header } from '@nestjs/common';
-import { ApiOperation, ApiProduces } from '@nestjs/swagger';
+import { ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Problem } from '../http/problem.js';
 import { Public, Returns } from '../http/route.decorators.js';
@@ -14,6 +14,7 @@ function unless(reasons: string[], code: string): Healthy {
   return { status: 'ok' };
 }
 
+@ApiTags('Health')
 @Controller()
 export class HealthController {
   constructor(

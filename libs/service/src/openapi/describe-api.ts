@@ -41,7 +41,8 @@ export async function describeApi(modules: readonly Type[], version: string): Pr
     .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'key' })
     .build();
   const document = SwaggerModule.createDocument(app, head, {
-    operationIdFactory: (controller, method) => `${controller.replace(/Controller$/, '')}_${method}`,
+    // The bundler adds digits to the names of classes.
+    operationIdFactory: (controller, method) => `${controller.replace(/Controller\d*$/, '')}_${method}`,
     standardSchemaConverter: (schema, { schemaType }) => convert(schema as z.ZodType, schemaType),
   });
   await app.close();

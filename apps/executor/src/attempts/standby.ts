@@ -1,0 +1,129 @@
+import { Catalog, takePasses } from '@morrow/catalog';
+import { PASS_MS, type Rehearsed } from '@morrow/contracts';
+import { Database, type Tx } from '@morrow/database';
+import { Bus } from '@morrow/messaging';
+import { Injectable } from '@nestjs/common';
+import { weightOf } from '../dispatch/lane.js';
+import { Admission } from './admission.js';
+import type { Encoded } from './attempts.store.js';
+import { Signals } from './signals.js';
+
+const MIB = 1024 * 1024;
+/** Some 40,000 ordinary attempts. */
+const MOST_WEIGHT = 64 * MIB;
+/** The first page of a burst is small, so that calls go out while the next is taken. */
+const PAGE = { first: 250, most: 2000, weight: 4 * MIB };
+const UNTIL_WOKEN_MS = 60_000;
+
+type Ready = Rehearsed & Encoded;
+
+/**
+ * Holds rehearsed attempts until they are due, and then admits those whose pass it can take. It only saves time: for
+ * an attempt that is dropped or lost here the timer fires, and the resolver decides afresh.
+ */
+@Injectable()
+export class Standby {
+  /** Soonest first. */
+  private readonly waiting: Ready[] = [];
+  private weight = 0;
+  private lastPage = 0;
+
+  constructor(
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly catalog: Catalog,
+    private readonly admission: Admission,
+    private readonly signals: Signals,
+  ) {}
+
+  /** Keeps those that are not due yet, as far as there is room, and snoozes their timers. */
+  offer(tx: Tx, offered: readonly Rehearsed[]): void {
+    const now = this.database.now();
+    let room = MOST_WEIGHT - this.weight;
+    const kept: Ready[] = [];
+    for (const { workspace, pass, revision, timer, attempt } of offered) {
+      if (timer.dueAt <= now || room <= 0) continue;
+      const body = JSON.stringify(attempt);
+      room -= weightOf(body);
+      kept.push({ workspace, pass, revision, timer, attempt, body });
+    }
+    if (kept.length === 0) return;
+    this.bus.send(
+      tx,
+      'timers',
+      kept.map(({ timer: { workspace, id, generation, dueAt } }) => ({
+        workspace,
+        id,
+        generation,
+        dueAt,
+        snooze: true,
+      })),
+    );
+    tx.afterCommit(() => this.keep(kept));
+  }
+
+  async runOnce(): Promise<number> {
+    const page = this.takeDue(this.database.now());
+    if (page.length > 0) await this.database.transaction((tx) => this.admit(tx, page), { keyed: true });
+    return Math.min((this.waiting[0]?.timer.dueAt ?? Infinity) - this.database.now(), UNTIL_WOKEN_MS);
+  }
+
+  /** For an executor that stops: lets the timers of all that it holds fire on time. */
+  async standDown(): Promise<void> {
+    const held = this.waiting.splice(0);
+    this.weight = 0;
+    if (held.length > 0) await this.database.transaction((tx) => Promise.resolve(this.endSnoozes(tx, held)));
+  }
+
+  private keep(arrivals: readonly Ready[]): void {
+    const { waiting } = this;
+    let inOrder = true;
+    for (const rehearsed of arrivals) {
+      inOrder &&= (waiting.at(-1)?.timer.dueAt ?? -Infinity) <= rehearsed.timer.dueAt;
+      waiting.push(rehearsed);
+      this.weight += weightOf(rehearsed.body);
+    }
+    if (!inOrder) waiting.sort((a, b) => a.timer.dueAt - b.timer.dueAt);
+    this.signals.emit('rehearsed');
+  }
+
+  private takeDue(now: number): Ready[] {
+    const most = Math.min(Math.max(PAGE.first, 2 * this.lastPage), PAGE.most);
+    let [count, weight] = [0, 0];
+    for (const { timer, body } of this.waiting) {
+      if (timer.dueAt > now || count === most || weight >= PAGE.weight) break;
+      count += 1;
+      weight += weightOf(body);
+    }
+    this.weight -= weight;
+    this.lastPage = count;
+    return this.waiting.splice(0, count);
+  }
+
+  private async admit(tx: Tx, page: readonly Ready[]): Promise<void> {
+    const view = await this.catalog.read(tx);
+    const now = this.database.now();
+    const holds = ({ workspace, revision, timer }: Rehearsed): boolean =>
+      view.workspaces.get(workspace)?.revision === revision && now < timer.dueAt + PASS_MS;
+    const wanted = page.filter(holds);
+    const missed = await takePasses(
+      tx,
+      wanted.map(({ attempt, pass }) => ({ run: attempt.run, id: pass })),
+      now,
+    );
+    this.endSnoozes(tx, [
+      ...page.filter((rehearsed) => !holds(rehearsed)),
+      ...wanted.filter((_, index) => missed.has(index)),
+    ]);
+    const taken = wanted.filter((_, index) => !missed.has(index));
+    await this.admission.admitRehearsed(tx, taken, view);
+  }
+
+  private endSnoozes(tx: Tx, dropped: readonly Rehearsed[]): void {
+    this.bus.send(
+      tx,
+      'timers',
+      dropped.map(({ timer }) => timer),
+    );
+  }
+}
