@@ -23,7 +23,7 @@ export class ResolverConsumer {
     private readonly bus: Bus,
   ) {}
 
-  @Consumes('triggers')
+  @Consumes('triggers', { yieldsToIntake: true })
   async triggers({ messages, tx }: Batch<Trigger>): Promise<void> {
     const fresh = await firstSeen(tx, messages, eventIdentity, this.database.now());
     await this.decider.apply(

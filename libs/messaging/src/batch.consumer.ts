@@ -14,6 +14,7 @@ export const BATCH_BYTES = 4 * 1024 * 1024;
 /** A larger batch outlives the young heap, and keeps due calls in the same process waiting. */
 const BATCH_MESSAGES = 250;
 const GIVE_WAY_MS = 50;
+const PATIENCE_MS = { withCalls: 5000, withIntake: 1000 };
 /** A batch that fails after this long may have run into one of Postgres's timeouts, and at its size would again. */
 const TOO_SLOW_MS = 14_000;
 
@@ -36,7 +37,7 @@ export class BatchConsumer {
   /** When a transaction last committed, by the monotonic clock. */
   advancedAt = 0;
   private readonly gathering: Gathering;
-  private readonly patience = new Patience();
+  private readonly patience: Patience;
 
   constructor(
     private readonly source: Source,
@@ -45,6 +46,7 @@ export class BatchConsumer {
   ) {
     this.maxBatch = subscription.maxBatch ?? BATCH_MESSAGES;
     this.gathering = new Gathering(subscription.gatherMs ?? 0);
+    this.patience = new Patience(subscription.yieldsToIntake ? PATIENCE_MS.withIntake : PATIENCE_MS.withCalls);
   }
 
   /** `finish` commits with the last of the work. Rejects only when the signal aborts, between two transactions. */
@@ -73,7 +75,7 @@ export class BatchConsumer {
   private mustGiveWay(now: number): boolean {
     const { gatherMs, yieldsToIntake } = this.subscription;
     const { rush } = this.context;
-    const isWanted = (Boolean(gatherMs) && rush.isOn(now)) || (yieldsToIntake === true && rush.isFlooded(now));
+    const isWanted = yieldsToIntake ? rush.isFlooded(now) : Boolean(gatherMs) && rush.isOn(now);
     return isWanted && this.patience.spend(GIVE_WAY_MS, now);
   }
 

@@ -15,7 +15,7 @@ export type Handler<M> = (batch: Batch<M>) => Promise<void>;
 export interface ConsumeOptions {
   /** Under load, the least time from one batch to the next, unless a full one is waiting. It also gives way to a rush. */
   gatherMs?: number;
-  /** It also gives way while this process accepts a flood of events. */
+  /** It gives way while this process accepts events faster than it could apply them. */
   yieldsToIntake?: boolean;
   maxBatch?: number;
 }

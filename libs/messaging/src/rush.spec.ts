@@ -13,7 +13,7 @@ it('is a rush only while much work is late', () => {
 });
 
 it('gives way for five seconds, and then for a third of an endless rush', () => {
-  const patience = new Patience();
+  const patience = new Patience(5000);
   const gaveWay = Array.from({ length: 1300 }, (_, turn) => patience.spend(50, turn * 50));
   expect(gaveWay.indexOf(false)).toBe(100);
   expect(gaveWay.slice(100).filter(Boolean).length / 1200).toBeCloseTo(1 / 3);

@@ -2,11 +2,11 @@
 const LATE_MS = 20;
 /** Loads are counted over about this long. */
 const SPAN_MS = 100;
-/** A rush is on above 1,000 late calls a second, and a flood above 10,000 events. */
+/** A rush is on above 1,000 late calls a second, and a flood above 20,000 events. */
 const RUSH_COUNT = 100;
-const FLOOD_COUNT = 1000;
-/** A consumer may give way for this long at a stretch, and earns that back at this share of the time that passes. */
-const PATIENCE = { mostMs: 5000, share: 0.5 };
+const FLOOD_COUNT = 2000;
+/** A consumer earns its patience back at this share of the time that passes. */
+const EARNED_SHARE = 0.5;
 
 /** A count that fades. */
 class Load {
@@ -51,12 +51,17 @@ export class Rush {
 
 /** One consumer's allowance for giving way, which keeps a rush that never ends from starving it. */
 export class Patience {
-  private leftMs = PATIENCE.mostMs;
+  private leftMs: number;
   private countedAt = 0;
+
+  /** `mostMs`: for how long it may give way at a stretch. */
+  constructor(private readonly mostMs: number) {
+    this.leftMs = mostMs;
+  }
 
   /** Takes `ms` from the allowance, if it has that much. */
   spend(ms: number, now: number): boolean {
-    this.leftMs = Math.min(PATIENCE.mostMs, this.leftMs + Math.max(0, now - this.countedAt) * PATIENCE.share);
+    this.leftMs = Math.min(this.mostMs, this.leftMs + Math.max(0, now - this.countedAt) * EARNED_SHARE);
     this.countedAt = now;
     if (this.leftMs < ms) return false;
     this.leftMs -= ms;

@@ -19,7 +19,7 @@ export class HistoryConsumer {
     private readonly bus: Bus,
   ) {}
 
-  @Consumes('log', { gatherMs: GATHER_MS, yieldsToIntake: true })
+  @Consumes('log', { gatherMs: GATHER_MS })
   async record({ messages, tx }: Batch<LogEntry>): Promise<void> {
     const byRun = new Map<string, [LogEntry, ...LogEntry[]]>();
     for (const entry of messages) if (!byRun.get(entry.run.id)?.push(entry)) byRun.set(entry.run.id, [entry]);
