@@ -75,6 +75,12 @@ export interface StepRecord {
   endedAt?: Instant;
 }
 
+export type StepPlace = Pick<StepRecord, 'ordinal' | 'indexes'>;
+
+/** Document order, then item by item. */
+export const byPlace = (a: StepPlace, b: StepPlace): number =>
+  a.indexes.reduce((order, index, depth) => order || index - (b.indexes[depth] ?? -1), a.ordinal - b.ordinal);
+
 /** Everything that is needed to send an action again. */
 export interface PreparedAction {
   /** The `webhook-id`, `Idempotency-Key` and Message-ID of every attempt. */

@@ -1,20 +1,9 @@
 import { LIMITS, type Note } from '@morrow/contracts';
-import { isJsonObject, type Json, parseJson, stringifyJson } from '@morrow/json';
+import { mergePatch, parseJson, stringifyJson } from '@morrow/json';
 import type { Decision } from './decision.js';
 
 /** Attributes are the JSON text of an object. */
 export type SubjectChange = { replace: string } | { merge: string };
-
-/** RFC 7386: objects merge at every depth, null removes, and anything else replaces. */
-function mergePatch(target: Json | undefined, patch: Json): Json {
-  if (!isJsonObject(patch)) return patch;
-  const members = new Map(target !== undefined && isJsonObject(target) ? Object.entries(target) : []);
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) members.delete(key);
-    else members.set(key, mergePatch(members.get(key), value));
-  }
-  return Object.fromEntries(members);
-}
 
 export const mergeAttributes = (stored: string | undefined, patch: string): string =>
   stringifyJson(mergePatch(parseJson(stored ?? '{}'), parseJson(patch)));

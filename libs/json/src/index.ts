@@ -1,4 +1,5 @@
 export * from './json.js';
+export * from './merge.js';
 export * from './parse.js';
 export { depthOf, elementTexts, memberTexts } from './slices.js';
 export * from './stringify.js';

@@ -88,6 +88,17 @@ export abstract class Bus {
     return withAny([this.closing.signal, signal], (joint) => this.drain(topic, joint));
   }
 
+  /** Whether the topics were drained, one after the other, before the deadline. */
+  async caughtUp(topics: readonly Topic[], deadline: AbortSignal): Promise<boolean> {
+    try {
+      for (const topic of topics) await this.drained(topic, deadline);
+      return true;
+    } catch (error) {
+      if (deadline.aborted || this.closing.signal.aborted) return false;
+      throw error;
+    }
+  }
+
   subscribe<S extends Source>(source: S, handler: Handler<MessageOf<S>>, options: ConsumeOptions = {}): void {
     if (this.subscriptions.has(source)) throw new Error(`The topic ${source} has a handler already.`);
     this.subscriptions.set(source, { ...options, handler: handler as Handler<unknown> });

@@ -126,6 +126,6 @@ export class LifecycleService {
   }
 
   private async resolverCaughtUp(): Promise<void> {
-    await this.bus.drained('commands', AbortSignal.timeout(RESOLVER_WAIT_MS)).catch(() => undefined);
+    await this.bus.caughtUp(['commands'], AbortSignal.timeout(RESOLVER_WAIT_MS));
   }
 }

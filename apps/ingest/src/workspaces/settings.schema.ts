@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { isJsonObject } from '@morrow/json';
+import { type Json, mergePatch } from '@morrow/json';
 import { calendarSchema } from '@morrow/time';
 import { anyObject } from '../shapes.js';
 
@@ -32,16 +32,5 @@ export const settingsChangeSchema = z
   .meta({ id: 'WorkspaceSettingsChange' });
 export type SettingsChange = z.output<typeof settingsChangeSchema>;
 
-/** RFC 7386, as for subjects. A map holds the members, so that one named `__proto__` is like any other. */
-function mergePatch(target: unknown, patch: unknown): unknown {
-  if (!isJsonObject(patch)) return patch;
-  const members = new Map<string, unknown>(isJsonObject(target) ? Object.entries(target) : []);
-  for (const [name, value] of Object.entries(patch)) {
-    if (value === null) members.delete(name);
-    else members.set(name, mergePatch(members.get(name), value));
-  }
-  return Object.fromEntries(members);
-}
-
 export const mergeSettings = (stored: SettingsView, change: SettingsChange): SettingsChange =>
-  mergePatch(stored, change) as SettingsChange;
+  mergePatch(stored as Json, change as Json) as SettingsChange;

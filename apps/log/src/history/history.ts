@@ -72,10 +72,3 @@ export function actionBits(history: History): number {
   for (const step of history.steps.values()) if (isAction(step)) bits |= ACTION_BITS[step.status];
   return bits;
 }
-
-export type Place = Pick<StepRecord, 'ordinal' | 'indexes'>;
-
-/** Document order, then item by item. */
-export const byPlace = (a: Place, b: Place): number =>
-  a.ordinal - b.ordinal ||
-  (a.indexes.map((index, depth) => index - (b.indexes[depth] ?? -1)).find((difference) => difference !== 0) ?? 0);

@@ -3,7 +3,6 @@ import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Loops, Problem } from '@morrow/service';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { caughtUp } from '../catch-up.js';
 import type { History } from '../history/history.js';
 import {
   addClearing,
@@ -37,7 +36,7 @@ export class DeletionService implements OnApplicationBootstrap {
   async deleteRun({ workspace, run }: History): Promise<void> {
     if (run.endedAt === undefined) {
       await this.bus.publish('commands', [{ kind: 'cancel-run', workspace, at: this.database.now(), run: run.id }]);
-      if (!(await caughtUp(this.bus, ['commands'], AbortSignal.timeout(CANCEL_DEADLINE_MS)))) {
+      if (!(await this.bus.caughtUp(['commands'], AbortSignal.timeout(CANCEL_DEADLINE_MS)))) {
         throw new Problem(
           503,
           'not_confirmed',
@@ -50,7 +49,7 @@ export class DeletionService implements OnApplicationBootstrap {
 
   async clear(workspace: string, workflow: string): Promise<{ removing: boolean }> {
     // Events accepted just before should become runs first. Any that do so later are cancelled as the log hears of them.
-    await caughtUp(this.bus, ['triggers', 'log'], AbortSignal.timeout(INTAKE_DEADLINE_MS));
+    await this.bus.caughtUp(['triggers', 'log'], AbortSignal.timeout(INTAKE_DEADLINE_MS));
     // Events are stamped to the next whole millisecond.
     const clearing = { workspace, workflow, through: this.database.now() + 1 };
     await this.database.transaction(async (tx) => {
@@ -86,7 +85,7 @@ export class DeletionService implements OnApplicationBootstrap {
   private async cancelled(clearing: Clearing): Promise<boolean> {
     const deadline = AbortSignal.timeout(CANCEL_DEADLINE_MS);
     // The second wait for commands covers the cancels that the log itself has just sent.
-    while (await caughtUp(this.bus, ['commands', 'log', 'commands'], deadline)) {
+    while (await this.bus.caughtUp(['commands', 'log', 'commands'], deadline)) {
       if (!(await hasOpenRuns(this.database, clearing))) return true;
       if (deadline.aborted) break;
       await sleep(LOOK_AGAIN_MS);

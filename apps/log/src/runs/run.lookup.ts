@@ -2,7 +2,6 @@ import { isId } from '@morrow/contracts';
 import type { Database, Tx } from '@morrow/database';
 import type { Bus } from '@morrow/messaging';
 import { Problem } from '@morrow/service';
-import { caughtUp } from '../catch-up.js';
 import { madeAt } from '../history/days.js';
 import type { History } from '../history/history.js';
 import { findRuns, inSnapshot } from './runs.store.js';
@@ -25,7 +24,7 @@ export async function withRun<T>(
   const lowered = id.toLowerCase();
   let found = isId(lowered) ? await look() : undefined;
   if (!found && isId(lowered) && Math.abs(database.now() - madeAt(id)) < NEW_FOR_MS) {
-    await caughtUp(bus, ['commands', 'log'], AbortSignal.timeout(CATCH_UP_MS));
+    await bus.caughtUp(['commands', 'log'], AbortSignal.timeout(CATCH_UP_MS));
     found = await look();
   }
   if (!found) throw new Problem(404, 'not_found', 'The log has no such run.');

@@ -1,21 +1,13 @@
-import type { AttemptRecord, MorrowEvent, StepStatus } from '@morrow/contracts';
+import { type AttemptRecord, byPlace, type MorrowEvent, type StepPlace, type StepStatus } from '@morrow/contracts';
 import { type Queryable, statement } from '@morrow/database';
 import { partitionOf } from '../history/days.js';
-import {
-  ACTION_BITS,
-  actionBits,
-  byPlace,
-  type History,
-  isAction,
-  type Place,
-  type StoredStep,
-} from '../history/history.js';
+import { ACTION_BITS, actionBits, type History, isAction, type StoredStep } from '../history/history.js';
 
 /** The most bytes of attempts to read at once, unless one step alone has more. */
 const MOST_ATTEMPT_BYTES = 8 * 1024 * 1024;
 
 export interface StepFilter {
-  after?: Place;
+  after?: StepPlace;
   key?: string;
   actionsOnly?: boolean;
   status?: StepStatus;

@@ -94,9 +94,8 @@ export class SubjectsController {
   }
 
   private async caughtUpWith(topic: 'triggers' | 'commands'): Promise<void> {
-    await this.bus.drained(topic, AbortSignal.timeout(CATCH_UP_MS)).catch(() => {
-      throw new Problem(503, 'unavailable', 'Morrow is working through a backlog. Send the request again.');
-    });
+    if (await this.bus.caughtUp([topic], AbortSignal.timeout(CATCH_UP_MS))) return;
+    throw new Problem(503, 'unavailable', 'Morrow is working through a backlog. Send the request again.');
   }
 
   private async change({ workspace }: Principal, subject: string, change: SubjectChange): Promise<RawJson> {

@@ -1,5 +1,6 @@
 import {
   type ActionRequest,
+  byPlace,
   type LogEntry,
   RUN_STATUSES,
   type RunRecord,
@@ -90,10 +91,6 @@ function shown(request: ActionRequest): unknown {
   }
 }
 
-function inDocumentOrder(a: StepRecord, b: StepRecord): number {
-  return a.indexes.reduce((order, index, depth) => order || index - (b.indexes[depth] ?? 0), a.ordinal - b.ordinal);
-}
-
 /** The simulator's stand-in for the log service. */
 export class History {
   private readonly runs = new Map<string, { run: RunRecord; steps: Map<string, StepRecord> }>();
@@ -138,7 +135,7 @@ export class History {
       startedAt: formatInstant(run.startedAt),
       endedAt: optionalInstant(run.endedAt) ?? null,
       notes: run.notes,
-      steps: [...steps.values()].sort(inDocumentOrder).map((step) => ({
+      steps: [...steps.values()].sort(byPlace).map((step) => ({
         id: step.id,
         index: step.indexes.at(-1),
         parent: step.parent,
