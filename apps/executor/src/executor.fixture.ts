@@ -83,7 +83,8 @@ export async function startExecutor(env = {}, results: AttemptResult[] = []) {
     outcomes,
     changeWorkspace,
     /** Hands one batch to this very executor, and resolves once it is committed. */
-    admit: (attempts: Attempt[]) => database.transaction((tx) => service.get(Admission).admit(tx, attempts)),
+    admit: (attempts: Attempt[]) =>
+      database.transaction(async (tx) => service.get(Admission).admit(tx, attempts, await catalog.read(tx))),
     async outcomeOf(attempt: Attempt) {
       await bus.publish('actions', [attempt]);
       return (await outcomes([attempt]))[0];

@@ -180,16 +180,16 @@ describe('the attempts of a dead executor', () => {
     const { answer, open } = latch();
     const receiver = await receive(() => answer);
     const attempt = webhook(receiver.url);
+    const endsAt = Date.now() + 1000;
     const [{ id }] = await executor.database.query<{ id: number }>(
       'insert into executor.leases (ends_at) values ($1) returning id',
-      [Date.now() + 1000],
+      [endsAt],
     );
     const claim = { lease: id, number: 1 };
-    const claimedAt = Date.now();
     await insertAttempts(executor.database, [{ attempt, endpoint: '', body: JSON.stringify(attempt) }], claim);
     const [hit] = await receiver.untilHits('/');
     expect(hit.id).toBe(attempt.actionId);
-    expect(hit.at - claimedAt).toBeGreaterThan(900);
+    expect(hit.at).toBeGreaterThanOrEqual(endsAt);
     const late = { attempt, claim, hasSlot: true, beganAt: 0, endedAt: 0, outcome: { kind: 'done' as const } };
     await executor.database.transaction((tx) => executor.get(Settlement).settle(tx, { endings: [late] }));
     open();

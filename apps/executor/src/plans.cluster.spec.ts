@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { withdraw } from '@morrow/catalog';
+import { issuePasses, recallPasses, takePasses, withdraw } from '@morrow/catalog';
 import { Database, type Tx } from '@morrow/database';
 import { freshDatabase } from '../../../test/stack/index.js';
 import { withheld } from './attempts/attempt.js';
@@ -25,6 +25,7 @@ const endings = (rows) => rows.map((row) => withheld({ ...row, hasSlot: false },
 
 const [queued, throttled, claimed, finished] = [{}, { throttle }, {}, {}].map((more) => arrivals(EACH, more));
 const few = <T>(rows: T[]) => rows.slice(5000, 5020);
+const passes = queued.map(({ attempt: { run, actionId } }) => ({ run, id: actionId, alarm: '', rehearsal: '' }));
 let server;
 let database: Database;
 
@@ -41,6 +42,7 @@ beforeAll(async () => {
     1,
   );
   await withdraw(database, [queued[0].attempt], 2);
+  await issuePasses(database, passes);
 });
 afterAll(async () => {
   await database.close();
@@ -48,7 +50,7 @@ afterAll(async () => {
 });
 
 const ENTRIES_READ = `select sum(pg_stat_get_xact_tuples_returned(oid))::int as count from pg_class
-                      where relname like 'attempts%' or relname like 'withdrawals%'`;
+                      where relname like 'attempts%' or relname like 'withdrawals%' or relname like 'passes%'`;
 
 async function entriesRead(work: (tx: Tx) => Promise<unknown>, keyed: boolean) {
   const undo = new Error('undo');
@@ -77,6 +79,12 @@ const statements: Record<string, (tx: Tx) => Promise<unknown>> = {
     ),
   throttle: async (tx) =>
     passWaiters(tx, await lockWaiters(tx, [{ key: throttleKeyOf('default', 'k'), taken: 0 }], 200)),
+  take: (tx) => takePasses(tx, few(passes), 1),
+  recall: (tx) =>
+    recallPasses(
+      tx,
+      few(passes).map(({ run }) => run),
+    ),
   queues: (tx) => listQueues(tx, ''),
   switches: (tx) => listSwitches(tx),
   expired: (tx) => lockExpired(tx, Date.now()),

@@ -17,7 +17,7 @@ export async function startResolver(env = {}) {
   let sequence = 0;
 
   async function settled() {
-    for (const topic of ['triggers', 'commands', 'due', 'results', ...Object.keys(sent)])
+    for (const topic of ['triggers', 'commands', 'soon', 'due', 'results', ...Object.keys(sent)])
       await bus.drained(topic as 'log');
   }
 

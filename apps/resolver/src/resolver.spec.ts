@@ -57,7 +57,7 @@ it('ignores the timer of a wait that has moved, and frees it', async () => {
   await resolver.call('POST', `/v1/waits/${first.id}/reschedule`, { for: '2 days' });
   await resolver.deliver('due', [first]);
   expect(sent.actions).toEqual([]);
-  expect(sent.timers).toContainEqual({ ...first, disarm: true });
+  expect(sent.timers).toContainEqual({ ...first, warn: undefined, disarm: true });
   expect(await resolver.rows('alarms')).toHaveLength(1);
 });
 

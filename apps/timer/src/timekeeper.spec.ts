@@ -1,3 +1,4 @@
+import { PASS_MS } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { afterAll, beforeAll, beforeEach, expect, it } from '@jest/globals';
 import fc from 'fast-check';
@@ -41,13 +42,46 @@ it('fires on time a timer that is committed while a load is under way', async ()
   await a.at(0);
   a.afterQuery = async () => {
     a.afterQuery = async () => {};
-    await a.order([timer('a', 4500)]);
+    await a.order([timer('a', 8500)]);
   };
   await a.at(1000);
-  await a.at(4499);
+  await a.at(8499);
   expect(a.keeper.loaded).toBe(1);
-  await a.at(4500);
+  await a.at(8500);
   expect(a.ids()).toEqual(['timer-a']);
+});
+
+it('warns once of a timer that asks for it, in the seconds before it is due', async () => {
+  const a = owner(database);
+  await a.at(0);
+  const asking = (id, afterMs) => ({ ...timer(id, afterMs), warn: true });
+  await a.order([asking('near', 500), asking('far', 60_000), asking('past', -1), timer('plain', 500)]);
+  await a.at(1);
+  await a.at(50_000);
+  expect(a.warned).toEqual(['timer-near']);
+  for (const instant of [53_000, 55_000, 59_000]) await a.at(instant);
+  expect(a.warned).toEqual(['timer-near', 'timer-far']);
+});
+
+it('fires a snoozed timer late, unless it is ordered again or gets a new owner', async () => {
+  const a = owner(database);
+  await a.at(0);
+  const timers = ['snoozed', 'before', 'after'].map((id) => timer(id, 100));
+  await a.order(timers);
+  await a.order([...timers, timer('unknown', 100)].map((order) => ({ ...order, snooze: true })));
+  await a.order([timers[1]]);
+  await a.at(100);
+  expect(a.ids()).toEqual(['timer-before']);
+  await a.order([timers[2]]);
+  await a.at(101);
+  await a.at(99 + PASS_MS);
+  expect(a.ids()).toEqual(['timer-before', 'timer-after']);
+  const b = owner(database);
+  await b.at(99 + PASS_MS);
+  expect(b.ids()).toEqual(['timer-snoozed']);
+  await a.at(100 + PASS_MS);
+  expect(a.fired.at(-1)).toEqual({ ...timers[0], firedAt: T0 + 100 + PASS_MS });
+  expect(a.snoozed).toEqual(['timer-snoozed']);
 });
 
 it('takes redelivered orders, and obeys the last one for each timer', async () => {

@@ -19,6 +19,8 @@ export function owner(database: Database, sizes?: Sizes, shards = ALL_SHARDS) {
   const state = {
     now: T0,
     fired: [] as (Timer & { firedAt: number })[],
+    snoozed: [] as string[],
+    warned: [] as string[],
     mostLoaded: 0,
     beforeSend: async () => {},
     afterQuery: async () => {},
@@ -28,11 +30,14 @@ export function owner(database: Database, sizes?: Sizes, shards = ALL_SHARDS) {
     await state.afterQuery();
     return rows;
   };
-  const send = async (timers) => {
+  const send = async ({ due, snoozed }) => {
     await state.beforeSend();
-    state.fired.push(...timers.map((due) => ({ ...due, firedAt: state.now })));
+    state.fired.push(...[...due, ...snoozed].map((fired) => ({ ...fired, firedAt: state.now })));
+    state.snoozed.push(...snoozed.map(({ id }) => id));
   };
-  const keeper = new Timekeeper({ now: () => state.now, query }, { send, wakeFiring() {}, wakeTending() {} }, sizes);
+  const warn = async (timers) => void state.warned.push(...timers.map(({ id }) => id));
+  const wiring = { send, warn, wakeFiring() {}, wakeTending() {}, wakeWarning() {} };
+  const keeper = new Timekeeper({ now: () => state.now, query }, wiring, sizes);
   keeper.own(shards);
   const consumer = new TimerConsumer(keeper as never);
 
@@ -43,6 +48,7 @@ export function owner(database: Database, sizes?: Sizes, shards = ALL_SHARDS) {
       const before = state.fired.length;
       const tendInMs = await keeper.tend();
       state.mostLoaded = Math.max(state.mostLoaded, keeper.loaded);
+      while ((await keeper.warn()) === 0);
       const fireInMs = await keeper.fire();
       await new Promise(setImmediate);
       idle = tendInMs > 0 && fireInMs > 0 && state.fired.length === before ? idle + 1 : 0;

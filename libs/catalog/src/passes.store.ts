@@ -31,7 +31,7 @@ export async function issuePasses(tx: Queryable, passes: readonly Pass[]): Promi
   await tx.query(ISSUE, columns);
 }
 
-export const RECALL_PASSES = statement(
+const RECALL_PASSES = statement(
   'catalog.recall-passes',
   `with recalled as (delete from catalog.passes where run = any($1::text[]::uuid[]) returning *)
    select run, rehearsal, taken_at as "takenAt" from recalled where taken_at is not null`,
@@ -42,7 +42,7 @@ export const recallPasses = (tx: Queryable, runs: readonly string[]): Promise<Ta
   tx.query(RECALL_PASSES, [runs]);
 
 /** A row that is locked is being recalled. Passing over it also rules out a deadlock with the resolver. */
-export const TAKE_PASSES = statement(
+const TAKE_PASSES = statement(
   'catalog.take-passes',
   `with wanted as (
      select place, (select ctid from catalog.passes p

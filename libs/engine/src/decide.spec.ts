@@ -91,6 +91,21 @@ function playUnreliably(roll: Dice) {
   const runs = new Map();
   const [seen, withdrawn, answered, done, locked] = [new Set(), new Set(), new Map(), new Set(), new Set()];
   const cancelled = new Map<string, number>();
+  // As in the resolver, a decision that reads a run removes its pass, and is told if that had been taken.
+  const passes = new Map();
+  const recalled = new Map();
+  const source = Object.assign(Object.create(store), {
+    run(_workspace: string, id: string) {
+      source.performed(id);
+      return store.run(workspace, id);
+    },
+    performed(id: string) {
+      if (passes.get(id)?.takenAt) recalled.set(id, passes.get(id));
+      passes.delete(id);
+      return recalled.get(id);
+    },
+  });
+  let performed = 0;
   const lineage = (step) => (step ? [step, ...lineage(step.parent)] : []);
 
   function post(at: number, deliver: () => void) {
@@ -126,14 +141,32 @@ function playUnreliably(roll: Dice) {
     post(now, () => apply({ kind: 'result', workspace, result: answered.get(id) }));
   }
 
+  function standBy(run: string, { timer, attempt, text }) {
+    const pass = { rehearsal: text, alarm: timer.id, takenAt: 0 };
+    passes.set(run, pass);
+    function take() {
+      if (passes.get(run) !== pass || now > timer.dueAt) return;
+      pass.takenAt = now;
+      performed += 1;
+      execute(attempt);
+    }
+    pending.unshift({ at: timer.dueAt, deliver: take });
+  }
+
   function apply(input: Input) {
-    const draft = new Draft(store);
+    const draft = new Draft(source);
     const answer = decide(draft, catalog.workspace, input, now, environment);
+    for (const run of recalled.keys()) {
+      if (!draft.runs.has(run)) decide(draft, catalog.workspace, { kind: 'catchUp', workspace, run }, now, environment);
+    }
+    recalled.clear();
     store.commit(draft);
+    for (const [run, rehearsal] of draft.rehearsals) standBy(run, rehearsal);
     for (const { id, generation } of draft.disarmed.values())
       if (alarms.get(id)?.generation === generation) alarms.delete(id);
     for (const timer of draft.armed.values()) {
       alarms.set(timer.id, timer);
+      if (timer.warn) post(Math.max(now, timer.dueAt - 8000), () => apply({ kind: 'soon', workspace, timer }));
       post(Math.max(now, timer.dueAt), () => apply({ kind: 'due', workspace, timer, caughtUp: true }));
     }
     for (const { run, step } of draft.withdrawals) withdrawn.add(`${run}.${step}`);
@@ -159,6 +192,11 @@ function playUnreliably(roll: Dice) {
     const waits = [...alarms.values()].filter(({ wait }) => wait);
     const wait = waits[roll(waits.length + 1)]?.id;
     if (!wait) return;
+    const pass = passes.get(wait.split('.')[0]);
+    if (pass?.takenAt && pass.alarm === wait) {
+      const answer = apply({ kind: 'operate', workspace, wait, operation: { verb: 'cancel' } });
+      return expect(answer).toMatchObject({ code: 'too_late' });
+    }
     expect(apply({ kind: 'operate', workspace, wait, operation: { verb: 'cancel' } })).toEqual({ ok: true });
     expect(apply({ kind: 'operate', workspace, wait, operation: { verb: 'run-now' } })).toMatchObject({
       code: 'too_late',
@@ -186,15 +224,16 @@ function playUnreliably(roll: Dice) {
     now = Math.max(now, at);
     deliver();
   }
-  return { runs: [...runs.values()], store, alarms, began: done.size };
+  return { runs: [...runs.values()], store, alarms, began: done.size, performed };
 }
 
 it('ends every run, and runs no action twice, early, after a cancel or inside a held lock, however messages come', () => {
-  let began = 0;
+  let [began, performed] = [0, 0];
   fc.assert(
     fc.property(fc.noShrink(fc.noBias(fc.infiniteStream(fc.nat(), { history: false }))), (numbers) => {
       const played = playUnreliably((bound) => numbers.next().value % bound);
       began += played.began;
+      performed += played.performed;
       const open = played.runs.flatMap((run) => [run.status, ...Object.values(run.steps)]);
       expect(open.filter((status) => /^(running|waiting|pending|delayed|in_progress)$/.test(status))).toEqual([]);
       // Nothing is left behind but what is meant to outlive runs.
@@ -204,4 +243,5 @@ it('ends every run, and runs no action twice, early, after a cancel or inside a 
     { seed: 20270607, numRuns: 300 },
   );
   expect(began).toBeGreaterThan(1000);
+  expect(performed).toBeGreaterThan(50);
 });

@@ -1,10 +1,10 @@
-import type { Timer } from '@morrow/contracts';
+import { PASS_MS, type Timer } from '@morrow/contracts';
 import { Decision } from './decision.js';
-import type { Script } from './run/performed.js';
 import { Turn } from './run/turn.js';
-import { ring } from './run/wake.js';
+import { ring, shutUntil } from './run/wake.js';
 import { addressOf } from './state/alarm.js';
 import { Draft } from './state/draft.js';
+import type { Script } from './state/script.js';
 import type { Entry, Origin, Source } from './state/source.js';
 
 /** A performed rehearsal is stored seconds later at worst, so it must set no alarm that could be due by then. */
@@ -42,12 +42,22 @@ class RunAlone implements Source {
   }
 }
 
+/** Whether the wait would end in the same way whenever its pass is taken, and is the next thing to happen in its run. */
+function isForeseeable(turn: Turn, step: string, { generation, dueAt }: Timer): boolean {
+  const place = turn.place(step);
+  const wait = place?.seen?.wait;
+  if (!place || !wait || shutUntil(place, wait, dueAt + PASS_MS) !== undefined) return false;
+  return Object.values(turn.run.root.steps).every(({ alarms = {} }) =>
+    Object.values(alarms).every((other) => other.generation === generation || other.dueAt > dueAt),
+  );
+}
+
 /** Whether the turn's one effect outside its run is one attempt that may go straight out. */
 function onlySends({ run, now }: Turn, { attempts, armed, shelves, triggers, withdrawals }: Draft): boolean {
   if (run.ended || run.shelved || shelves.size + triggers.length + withdrawals.length > 0) return false;
-  return (
-    attempts.length === 1 && !attempts[0]?.throttle && [...armed.values()].every(({ dueAt }) => dueAt > now + QUIET_MS)
-  );
+  // A new wait must be on the list by the time that the call arrives.
+  const isQuiet = [...armed.values()].every(({ wait, dueAt }) => !wait && dueAt > now + QUIET_MS);
+  return isQuiet && attempts.length === 1 && !attempts[0]?.throttle;
 }
 
 /**
@@ -61,7 +71,7 @@ export function rehearse({ draft, workspace, environment }: Decision, timer: Tim
   const source = new RunAlone(draft.source);
   const scratch = new Draft(source);
   const turn = Turn.open(new Decision(scratch, workspace, timer.dueAt, environment), owner);
-  if (!turn || !ring(turn, address, timer, false)) return;
+  if (!turn || !isForeseeable(turn, step, timer) || !ring(turn, address, timer, false)) return;
   const [attempt] = scratch.attempts;
   if (!attempt || source.askedForMore || !onlySends(turn, scratch)) return;
   const script: Script = {

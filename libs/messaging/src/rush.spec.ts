@@ -12,6 +12,15 @@ it('is a rush only while much work is late', () => {
   expect([isOnAfter(5000, 5), isOnAfter(300, 60_000), isOnAfter(5000, 500, 500)]).toEqual([false, false, false]);
 });
 
+it('is a flood only above 20,000 events a second, which one full request is not', () => {
+  const isFloodedAfter = (requests: number, gapMs: number) => {
+    const rush = new Rush();
+    for (let sent = 1; sent <= requests; sent++) rush.noteEvents(1000, sent * gapMs);
+    return rush.isFlooded(requests * gapMs);
+  };
+  expect([isFloodedAfter(1, 1), isFloodedAfter(50, 100), isFloodedAfter(50, 30)]).toEqual([false, false, true]);
+});
+
 it('gives way for five seconds, and then for a third of an endless rush', () => {
   const patience = new Patience(5000);
   const gaveWay = Array.from({ length: 1300 }, (_, turn) => patience.spend(50, turn * 50));

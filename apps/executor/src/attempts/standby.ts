@@ -4,6 +4,7 @@ import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Injectable } from '@nestjs/common';
 import { weightOf } from '../dispatch/lane.js';
+import { ExecutorMetrics } from '../executor.metrics.js';
 import { Admission } from './admission.js';
 import type { Encoded } from './attempts.store.js';
 import { Signals } from './signals.js';
@@ -34,6 +35,7 @@ export class Standby {
     private readonly catalog: Catalog,
     private readonly admission: Admission,
     private readonly signals: Signals,
+    private readonly metrics: ExecutorMetrics,
   ) {}
 
   /** Keeps those that are not due yet, as far as there is room, and snoozes their timers. */
@@ -47,6 +49,7 @@ export class Standby {
       room -= weightOf(body);
       kept.push({ workspace, pass, revision, timer, attempt, body });
     }
+    if (kept.length < offered.length) tx.afterCommit(() => this.metrics.rehearsed(0, offered.length - kept.length));
     if (kept.length === 0) return;
     this.bus.send(
       tx,
@@ -105,7 +108,8 @@ export class Standby {
     const now = this.database.now();
     const holds = ({ workspace, revision, timer }: Rehearsed): boolean =>
       view.workspaces.get(workspace)?.revision === revision && now < timer.dueAt + PASS_MS;
-    const wanted = page.filter(holds);
+    // A message that came twice is here twice.
+    const wanted = [...new Map(page.filter(holds).map((ready) => [ready.pass, ready])).values()];
     const missed = await takePasses(
       tx,
       wanted.map(({ attempt, pass }) => ({ run: attempt.run, id: pass })),
@@ -116,6 +120,7 @@ export class Standby {
       ...wanted.filter((_, index) => missed.has(index)),
     ]);
     const taken = wanted.filter((_, index) => !missed.has(index));
+    tx.afterCommit(() => this.metrics.rehearsed(taken.length, page.length - taken.length));
     await this.admission.admitRehearsed(tx, taken, view);
   }
 

@@ -1,6 +1,7 @@
 import type { Timer } from '@morrow/contracts';
 import { type Queryable, statement } from '@morrow/database';
 import type { Instant } from '@morrow/time';
+import { NOT_PERFORMED } from '../waits/waits.store.js';
 
 export type Position = Pick<Timer, 'dueAt' | 'id'>;
 export const START: Position = { dueAt: -1, id: '' };
@@ -23,7 +24,7 @@ export const OVERDUE_SINCE = statement(
   'resolver.overdue-since',
   `select min(since) as since from unnest($1::text[]) as name, lateral (
      select greatest(due_at, armed_at) as since from resolver.alarms
-     where workspace = name and due_at <= $2 and kind is not null order by due_at limit 1
+     where workspace = name and due_at <= $2 and kind is not null and ${NOT_PERFORMED} order by due_at limit 1
    ) as oldest`,
 );
 

@@ -17,7 +17,7 @@ export const HOUR_MS = 3_600_000;
 export const MOST_COUNTED = 1_000_000;
 
 /** A wait has ended once its pass is taken, though its alarm stays until the resolver hears of that. */
-const NOT_PERFORMED = `case when kind is null or due_at > (select (extract(epoch from now()) * 1000)::bigint) then true
+export const NOT_PERFORMED = `case when kind is null or due_at > (select (extract(epoch from now()) * 1000)::bigint) then true
   else not exists (select from catalog.passes
                    where run = left(alarms.id, 36)::uuid and alarm = alarms.id and taken_at is not null offset 0) end`;
 

@@ -4,9 +4,9 @@ import type { Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { Effort } from '../effort.js';
 import type { Frame, Run } from '../state/run.js';
+import type { Performed } from '../state/script.js';
 import type { Origin } from '../state/source.js';
 import { workflowOf } from './definition.js';
-import { followScript, type Script } from './performed.js';
 import { Place } from './place.js';
 import { logEntries } from './records.js';
 
@@ -36,17 +36,15 @@ export class Turn {
 
   static open(decision: Decision, id: string): Turn | undefined {
     const { draft, workspace } = decision;
-    const performed = draft.runs.has(id) ? undefined : draft.source.performed?.(id);
-    const script =
-      performed && draft.source.run(workspace.name, id) ? (JSON.parse(performed.rehearsal) as Script) : undefined;
-    const run = script?.run ?? draft.run(workspace.name, id);
+    const performed = draft.performed(workspace.name, id);
+    const run = performed?.script.run ?? draft.run(workspace.name, id);
     const origin = run && draft.origin(workspace.name, id);
     if (!run || !origin) return undefined;
     const workflow = origin.definition
       ? workflowOf(run.workflow, origin.definition)
       : draft.source.version(workspace.name, run.workflow, run.version);
     const turn = workflow && new Turn(decision, run, workflow, origin);
-    if (turn && script && performed) followScript(turn, script, performed.takenAt);
+    if (performed) turn?.follow(performed);
     return turn;
   }
 
@@ -104,6 +102,17 @@ export class Turn {
       if (this.changedFrames.has(frame)) shelves.frames(run.id).put(key, frame);
     }
     draft.putRun(workspace.name, run, newOrigin);
+  }
+
+  /** Goes on from where the rehearsed turn ended. Its attempt is already out. */
+  private follow({ script, takenAt }: Performed): void {
+    const { draft } = this.decision;
+    for (const timer of script.disarmed) draft.disarm(timer);
+    for (const alarm of script.armed) draft.arm(alarm);
+    for (const key of script.reported) this.place(key)?.report(false);
+    this.attempts.push(...script.attempts);
+    const wait = this.place(script.woken)?.state.wait;
+    if (wait) wait.latenessMs = takenAt - script.dueAt;
   }
 
   private placeOf(step: Step, indexes: readonly number[]): Place | undefined {

@@ -1,5 +1,5 @@
 import type { Timer } from '@morrow/contracts';
-import { nextOpening } from '@morrow/time';
+import { type Instant, nextOpening } from '@morrow/time';
 import type { Address, StepSlot } from '../state/alarm.js';
 import type { Wait } from '../state/run.js';
 import { sendAttempt, startAttempt } from './actions.js';
@@ -30,13 +30,18 @@ export function release(place: Place, { kind }: Wait): void {
   else takeLock(place, place.turn.now);
 }
 
+/** When the wait's window opens again, if it is shut at an instant. */
+export function shutUntil(place: Place, wait: Wait, at: Instant): Instant | undefined {
+  const opening =
+    wait.timing?.window && wait.kind === 'delay' && nextOpening(wait.timing, timingContext(place, at, at));
+  return opening && opening.ok && opening.at > at ? opening.at : undefined;
+}
+
 /** A wait that ends late may find its window shut. */
 function isInWindow(place: Place, wait: Wait): boolean {
-  const { now } = place.turn;
-  const opening = wait.timing?.window && wait.kind === 'delay' && nextOpening(wait.timing, timingContext(place, now));
-  if (!opening || !opening.ok || opening.at <= now) return true;
-  moveWait(place, wait, opening.at, { code: 'outside_window', why: 'Its window had closed' });
-  return false;
+  const opening = shutUntil(place, wait, place.turn.now);
+  if (opening !== undefined) moveWait(place, wait, opening, { code: 'outside_window', why: 'Its window had closed' });
+  return opening === undefined;
 }
 
 function onWaitDue(place: Place, { dueAt }: Timer): void {

@@ -2,6 +2,7 @@ import type { Attempt, LogEntry, Timer, Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { Alarm } from './alarm.js';
 import type { Run } from './run.js';
+import type { Performed, Script } from './script.js';
 import { compareKeys, type Entry, type Origin, type Source } from './source.js';
 
 /** When an entry may be removed. With `whileRunsOf`, not while a run of that workflow from before `since` goes on. */
@@ -60,7 +61,16 @@ export class Draft {
 
   constructor(readonly source: Source) {}
 
+  /** What has happened to a stored run, until a turn has been saved with it. */
+  performed(workspace: string, id: string): Performed | undefined {
+    const taken = this.runs.has(id) ? undefined : this.source.performed?.(id);
+    if (!taken || this.source.run(workspace, id) === undefined) return undefined;
+    return { script: JSON.parse(taken.rehearsal) as Script, takenAt: taken.takenAt };
+  }
+
   run(workspace: string, id: string): Run | undefined {
+    const performed = this.performed(workspace, id);
+    if (performed) return performed.script.run;
     const change = this.runs.get(id);
     const text = change?.workspace === workspace ? change.text : this.source.run(workspace, id);
     return text === undefined ? undefined : (JSON.parse(text) as Run);

@@ -1,0 +1,33 @@
+import { expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { HeldQueue } from './held.queue.js';
+
+it('behaves as a sorted list', () => {
+  const move = fc.record({
+    dueAts: fc.array(fc.nat(50), { maxLength: 40, size: 'max' }),
+    drops: fc.nat(20),
+    keep: fc.nat(200),
+    gone: fc.nat(50),
+  });
+  fc.assert(
+    fc.property(fc.array(move), (moves) => {
+      const queue = new HeldQueue();
+      let [list, made] = [[], 0];
+      for (const { dueAts, drops, keep, gone } of moves) {
+        const arrivals = dueAts.map((dueAt) => ({ attempt: { dueAt }, n: made++ }));
+        queue.add(arrivals as never);
+        list = [...list, ...arrivals].sort((a, b) => a.attempt.dueAt - b.attempt.dueAt);
+        const unwanted = list.filter(({ attempt }) => attempt.dueAt === gone);
+        expect(queue.remove(new Set(unwanted))).toEqual(unwanted);
+        list = list.filter((held) => !unwanted.includes(held));
+        for (const held of list.splice(0, drops)) {
+          expect(queue.at(0)).toBe(held);
+          queue.dropFirst();
+        }
+        expect(queue.cut(keep)).toEqual(list.splice(keep));
+        expect(queue.first(queue.length)).toEqual(list);
+      }
+    }),
+    { seed: 3, numRuns: 100 },
+  );
+});
