@@ -110,10 +110,19 @@ export class MorrowSystem {
     return (await this.call('GET', '/v1/stats?bucket=day&workflow=job')).runs.completed;
   }
 
+  async #metrics() {
+    const read = ({ url }) => new Api(url, this.#key).get('/metrics');
+    return (await Promise.all(Object.values(this.#processes).map(read))).join('\n');
+  }
+
+  /** How many calls so far were worked out before they were due. */
+  async rehearsed() {
+    return Number(/^morrow_rehearsals_total{outcome="taken"} (\S+)$/m.exec(await this.#metrics())?.[1] ?? 0);
+  }
+
   /** Whether every consumer has caught up and the outbox is empty. */
   async isQuiet() {
-    const read = ({ url }) => new Api(url, this.#key).get('/metrics');
-    const metrics = (await Promise.all(Object.values(this.#processes).map(read))).join('\n');
+    const metrics = await this.#metrics();
     const readings = [...metrics.matchAll(/^morrow_(?:consumer_lag|outbox_age_seconds)\S* (\S+)$/gm)];
     return readings.length > 0 && readings.every(([, value]) => Number(value) === 0);
   }
