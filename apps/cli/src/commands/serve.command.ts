@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, InvalidArgumentError } from 'commander';
 import { useUtc } from '../host-zone.js';
 import { loadServices, type ServiceName, SERVICES } from '../services.js';
@@ -5,6 +6,9 @@ import { VERSION } from '../version.js';
 
 /** Below the 30 seconds after which Kubernetes kills. Whatever is cut off is taken up again after the next start. */
 const LONGEST_SHUTDOWN_MS = 25_000;
+
+/** A service alone stays under 300 MB. Together they have more garbage and one thread to collect it with. */
+const HEAP_GROWTH_PERCENT = { alone: 30, together: 100 };
 
 function readServices(text: string): ServiceName[] {
   const names = text.toLowerCase().match(/[^\s,]+/g) ?? [''];
@@ -15,6 +19,8 @@ function readServices(text: string): ServiceName[] {
 
 async function serve({ services = SERVICES }: { services?: ServiceName[] }): Promise<void> {
   useUtc();
+  // On a large machine V8 would let the heap grow to four times what is live before it collects.
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT[services.length === 1 ? 'alone' : 'together']}`);
   const { describeApi, loadSettings, readEnvironment, startService } = await import('@morrow/service');
   if (services.length < SERVICES.length && !readEnvironment(process.env).KAFKA_BROKERS?.length) {
     throw new Error('--services needs KAFKA_BROKERS: without Kafka, messages pass only inside one process.');
