@@ -33,7 +33,7 @@ export function readOptions() {
     .option('--systems <names>', `some of ${Object.keys(SYSTEMS)}`, someOf(Object.keys(SYSTEMS)))
     .option('--rounds <n>', 'rounds of burst, intake and lateness, also in each stage of scale', whole(1), 3)
     .option('--count <n>', 'jobs in a burst', whole(1), 30_000)
-    .option('--seconds <n>', 'length of lateness and of idle', whole(1), 10)
+    .option('--seconds <n>', 'length of lateness and of idle', whole(1), 20)
     .option('--kafka-warm <seconds>', 'traffic that a new broker gets before anything is measured', whole(1), 25)
     .option('--rate <n>', 'sustained: the first rate to try (default: a guess from a burst)', whole(1))
     .option('--trials <n>', 'sustained: the most trials; 0 goes straight to confirming', whole(0), 4)

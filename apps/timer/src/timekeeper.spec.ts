@@ -109,6 +109,18 @@ it('keeps the row while its message is not safe, and sends it again', async () =
   expect(a.ids()).toEqual(['timer-a']);
 });
 
+it('leaves due timers in their rows while the resolver is far behind, and keeps their order', async () => {
+  const a = owner(database, SMALL);
+  const timers = many(40, (index) => timer(100 + index, 0));
+  await a.order(timers);
+  a.isBackedUp = true;
+  for (const instant of [0, 6000]) await a.at(instant);
+  expect(a.fired).toEqual([]);
+  a.isBackedUp = false;
+  await a.at(6001);
+  expect(a.ids()).toEqual(timers.map(({ id }) => id));
+});
+
 it('lets a new owner fire what was left, and two owners lose nothing', async () => {
   const [a, b] = [owner(database), owner(database)];
   await a.order([timer(1, 10), timer(2, 20), timer(3, 9000)]);

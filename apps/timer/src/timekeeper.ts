@@ -24,6 +24,8 @@ export interface Sizes {
 export interface Wiring {
   /** Resolves once the due messages are safe. */
   send(fired: Fired): Promise<void>;
+  /** Whether the resolver is so far behind that due timers are better left in their rows. */
+  isBackedUp(): boolean;
   warn(timers: readonly Timer[]): Promise<void>;
   wakeWarning(): void;
   wakeFiring(): void;
@@ -86,7 +88,7 @@ export class Timekeeper {
   async fire(): Promise<number> {
     if (this.sends.size >= SENDS_IN_FLIGHT) await Promise.race(this.sends);
     await this.throwFailure();
-    if (this.sent.length >= this.sizes.capacity) return LOAD_EVERY_MS;
+    if (this.sent.length >= this.sizes.capacity || this.wiring.isBackedUp()) return LOAD_EVERY_MS;
     const { wheel, hasRoom } = this.window;
     const fired = wheel.takeDue(this.database.now(), this.sizes.page);
     if (fired.due.length || fired.snoozed.length) {

@@ -21,6 +21,7 @@ export function owner(database: Database, sizes?: Sizes, shards = ALL_SHARDS) {
     fired: [] as (Timer & { firedAt: number })[],
     snoozed: [] as string[],
     warned: [] as string[],
+    isBackedUp: false,
     mostLoaded: 0,
     beforeSend: async () => {},
     afterQuery: async () => {},
@@ -36,7 +37,14 @@ export function owner(database: Database, sizes?: Sizes, shards = ALL_SHARDS) {
     state.snoozed.push(...snoozed.map(({ id }) => id));
   };
   const warn = async (timers) => void state.warned.push(...timers.map(({ id }) => id));
-  const wiring = { send, warn, wakeFiring() {}, wakeTending() {}, wakeWarning() {} };
+  const wiring = {
+    send,
+    warn,
+    isBackedUp: () => state.isBackedUp,
+    wakeFiring() {},
+    wakeTending() {},
+    wakeWarning() {},
+  };
   const keeper = new Timekeeper({ now: () => state.now, query }, wiring, sizes);
   keeper.own(shards);
   const consumer = new TimerConsumer(keeper as never);

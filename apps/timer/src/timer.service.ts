@@ -32,6 +32,7 @@ export class TimerService implements OnApplicationBootstrap, OnModuleDestroy {
         await Promise.all([bus.publish('due', due), bus.publish('results', snoozed)]);
         lateness.observe((database.now() - firesAt) / 1000);
       },
+      isBackedUp: () => bus.isBackedUp('due'),
       warn: (timers) => bus.publish('soon', timers),
       wakeWarning: () => this.warning?.wake(),
       wakeFiring: () => this.firing?.wake(),

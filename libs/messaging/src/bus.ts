@@ -157,6 +157,8 @@ export abstract class Bus {
   /** Writes to a topic that is not Morrow's. Throws `Unavailable`, or `Rejected` if trying again is pointless. */
   abstract produce(record: OutsideRecord): Promise<{ partition: number; offset: number }>;
   abstract isOwnTopic(name: string): boolean;
+  /** Whether a sender that can wait should, well before `publish` would refuse it. */
+  abstract isBackedUp(topic: Topic): boolean;
 
   protected consumerOf(source: Source, subscription: Subscription): BatchConsumer {
     return new BatchConsumer(source, subscription, {

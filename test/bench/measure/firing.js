@@ -5,6 +5,8 @@ import { mapValues, residentMb } from '../rig/usage.js';
 const LATENESS_RATE = 500;
 /** A load must be stored this long before it is due. */
 const CALM_MS = 300;
+/** Real waits are stored long before they are due, so every system has this much longer to get ready for a burst. */
+const AHEAD_MS = 6500;
 const TRIES = 3;
 
 const perSecond = (count, ms) => Math.round((count * 1000) / ms);
@@ -38,7 +40,10 @@ async function loadAndFire(rig, { name, count, gapMs = 0, leadMs = rig.leadMs(co
 /** A trial whose loading ran into its firing would measure both, so it is made again with more time. */
 async function undisturbed(rig, plan) {
   for (let tries = 1; tries <= TRIES; tries++) {
-    const trial = await loadAndFire(rig, { ...plan, leadMs: rig.leadMs(plan.count) * tries });
+    const trial = await loadAndFire(rig, {
+      ...plan,
+      leadMs: rig.leadMs(plan.count) * tries + (plan.gapMs ? 0 : AHEAD_MS),
+    });
     if (trial.inTime) return trial;
     console.error(`${rig.description.name}: the load was not stored in time for ${plan.name}`);
   }
@@ -65,7 +70,10 @@ export async function warmUp(rig) {
 /** Its loading is the measurement of intake. */
 export async function burst(rig) {
   const count = rig.sized(rig.options.count);
-  const { dueAt, lastAt, finishedAt, acceptedMs, storedMs, cost, rehearsed } = await undisturbed(rig, { name: 'burst', count });
+  const { dueAt, lastAt, finishedAt, acceptedMs, storedMs, cost, rehearsed } = await undisturbed(rig, {
+    name: 'burst',
+    count,
+  });
   return {
     count,
     rehearsed,
@@ -101,7 +109,12 @@ export async function flood(rig) {
       samples.slice(Math.floor((samples.length * n) / 4), Math.ceil((samples.length * (n + 1)) / 4));
     return mapValues(samples[0], (_, name) => [0, 1, 2, 3].map((n) => Math.max(...quarter(n).map((mb) => mb[name]))));
   }
-  const { dueAt, lastAt, mostDisplaced, inTime, watched } = await loadAndFire(rig, { name: 'flood', count, watch });
+  const { dueAt, lastAt, mostDisplaced, inTime, watched } = await loadAndFire(rig, {
+    name: 'flood',
+    count,
+    watch,
+    leadMs: Math.ceil(1.4 * rig.leadMs(count)),
+  });
   return { count, callsPerSecond: perSecond(count, lastAt - dueAt), mostDisplaced, inTime, residentMb: watched };
 }
 

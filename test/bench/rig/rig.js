@@ -14,8 +14,6 @@ const BATCHES_IN_FLIGHT = 4;
 /** A call is lost when the receiver has heard nothing for this long. */
 const PATIENCE_MS = 45_000;
 const CATCH_UP = { timeoutMs: 900_000, everyMs: 150 };
-/** Real waits are stored long before they are due, so every system has this long to get ready. */
-const AHEAD_MS = 8000;
 let lastTrial = 0;
 
 /** Calls `send(first, size)` for every batch of `count` things, a few at a time. */
@@ -104,7 +102,7 @@ export class Rig {
 
   /** How far ahead a load must be due for it to be stored in time. */
   leadMs(count) {
-    return Math.ceil((1300 * count) / this.storeRate) + AHEAD_MS;
+    return Math.ceil((1300 * count) / this.storeRate) + (this.options.profile ? 4000 : 1500);
   }
 
   untilStored() {

@@ -104,6 +104,11 @@ export class KafkaBus extends Bus {
     return this.topics.isOwn(name) || name.startsWith('__');
   }
 
+  /** The backlog is on the brokers' disks. */
+  isBackedUp(): boolean {
+    return false;
+  }
+
   protected store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void> {
     return this.queues[topic].offer(parcels, deadlineMs);
   }

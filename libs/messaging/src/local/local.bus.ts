@@ -59,6 +59,10 @@ export class LocalBus extends Bus {
     return false;
   }
 
+  isBackedUp(topic: Topic): boolean {
+    return this.outbox.lanes[topic].backlog.count >= this.maxBacklog.count / 2;
+  }
+
   protected async start(): Promise<this> {
     await this.outbox.adopt();
     this.outbox.startSweeping();
