@@ -34,7 +34,7 @@ beforeAll(async () => {
     insert into messaging.parked values ('${RUN}', 9007199254740993, E'a\\\\b\\r\\n"é\\u2028', '\\x00ff');
     insert into executor.results (recorded_at, results) values (1, ''), (2, 'null');
     insert into executor.attempts (run, number, step, body) values ('${RUN}', 1, 'call', '{}');
-    insert into timer.timers select n, 1, 0, 't', 'default' from generate_series(1, 4500) n;
+    insert into timer.timers (due_at, generation, shard, id, workspace) select n, 1, 0, 't', 'default' from generate_series(1, 4500) n;
     select log.add_day(20000);
     insert into log.steps values ('${RUN}', 20000, 0, 1, null, true, '{1,2}', 'completed', 'default', 'a', '{}');`);
   file = await exported(source);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Json, mergePatch } from '@morrow/json';
+import { mergePatch } from '@morrow/json';
 import { calendarSchema } from '@morrow/time';
 import { anyObject } from '../shapes.js';
 
@@ -33,4 +33,4 @@ export const settingsChangeSchema = z
 export type SettingsChange = z.output<typeof settingsChangeSchema>;
 
 export const mergeSettings = (stored: SettingsView, change: SettingsChange): SettingsChange =>
-  mergePatch(stored as Json, change as Json) as SettingsChange;
+  mergePatch(stored, change) as SettingsChange;
