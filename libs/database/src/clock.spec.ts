@@ -20,5 +20,20 @@ it('follows the server closely and from behind, through slow answers and steps b
     monotonic += 5000;
     expect(monotonic + offset - clock.now()).toBeGreaterThanOrEqual(0);
     expect(monotonic + offset - clock.now()).toBeLessThanOrEqual(3);
+    expect(clock.nowAtMost() - monotonic - offset).toBeGreaterThanOrEqual(0);
+    expect(clock.nowAtMost() - monotonic - offset).toBeLessThanOrEqual(3);
   }
+});
+
+it('knows how late it may be when every answer was slow, until one is prompt', async () => {
+  let [monotonic, answerMs] = [0, 40];
+  const clock = new Clock(
+    async () => (monotonic += answerMs) - answerMs,
+    () => monotonic,
+  );
+  await clock.adjust();
+  expect([clock.now(), clock.nowAtMost(), clock.doubtMs]).toEqual([0, 40, 40]);
+  answerMs = 1;
+  await clock.adjust();
+  expect([clock.now(), clock.nowAtMost(), clock.doubtMs]).toEqual([40, 41, 1]);
 });

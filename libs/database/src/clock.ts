@@ -1,9 +1,10 @@
-/** How much faster than the server's this machine's clock is assumed to run, at worst. */
+/** How much faster or slower than the server's this machine's clock is assumed to run, at worst. */
 const DRIFT = 1e-4;
 
-/** A lower bound on the database's clock, carried between readings by the monotonic clock. */
+/** Bounds on the database's clock, carried between readings by the monotonic clock. */
 export class Clock {
-  private reading = -Infinity;
+  private earliest = -Infinity;
+  private latest = Infinity;
   private readAt = 0;
 
   constructor(
@@ -11,8 +12,17 @@ export class Clock {
     private readonly monotonic: () => number = () => performance.now(),
   ) {}
 
+  /** How far apart the bounds are. */
+  get doubtMs(): number {
+    return this.nowAtMost() - this.now();
+  }
+
   now(): number {
-    return Math.floor(this.estimate(this.monotonic()));
+    return Math.floor(this.boundsAt(this.monotonic())[0]);
+  }
+
+  nowAtMost(): number {
+    return Math.floor(this.boundsAt(this.monotonic())[1]);
   }
 
   /** The server read its clock between the question and the answer, which bounds its time from both sides. */
@@ -21,12 +31,15 @@ export class Clock {
     const earliest = await this.readServer();
     const answeredAt = this.monotonic();
     const latest = earliest + (answeredAt - askedAt);
-    const estimate = this.estimate(answeredAt);
-    this.reading = estimate > latest ? earliest : Math.max(estimate, earliest);
+    const [low, high] = this.boundsAt(answeredAt);
+    const wasStepped = low > latest || high < earliest;
+    this.earliest = wasStepped ? earliest : Math.max(low, earliest);
+    this.latest = wasStepped ? latest : Math.min(high, latest);
     this.readAt = answeredAt;
   }
 
-  private estimate(at: number): number {
-    return this.reading + (at - this.readAt) * (1 - DRIFT);
+  private boundsAt(at: number): [low: number, high: number] {
+    const elapsed = at - this.readAt;
+    return [this.earliest + elapsed * (1 - DRIFT), this.latest + elapsed * (1 + DRIFT)];
   }
 }

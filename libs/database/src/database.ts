@@ -32,6 +32,8 @@ export interface DatabaseOptions {
 
 const TICK_MS = 5000;
 const STATISTICS_TICK_MS = 1000;
+const DOUBT_TICK_MS = 200;
+const CLOCK_DOUBT_MS = 2;
 const ANSWER_MS = 3000;
 const READ_CLOCK = statement('database.clock', `select extract(epoch from clock_timestamp())::float8 * 1000 as now`);
 
@@ -78,6 +80,11 @@ export class Database implements Queryable {
   /** Whole epoch milliseconds by the database's clock, and never ahead of it. */
   now(): number {
     return this.clock?.now() ?? Date.now();
+  }
+
+  /** As `now`, but never a millisecond behind: for an instant that a wait will count from. */
+  nowAtMost(): number {
+    return this.clock?.nowAtMost() ?? Date.now();
   }
 
   async query<Row>(statement: Statement | string, params?: readonly unknown[]): Promise<Row[]> {
@@ -141,6 +148,11 @@ export class Database implements Queryable {
     for (let reading = 0; reading < 3; reading++) await clock.adjust();
     this.clock = clock;
     this.repeat(() => clock.adjust());
+    // A busy process reads its answers late, so it asks until one comes promptly. The other loop reports an outage.
+    this.repeat(
+      async () => void (clock.doubtMs > CLOCK_DOUBT_MS && (await clock.adjust().catch(() => undefined))),
+      DOUBT_TICK_MS,
+    );
     // An outage is reported by the clock, which fails too.
     const unlessOutage = (error: unknown): void => void (isTransient(error) || this.onError(error));
     if (claim) this.repeat(() => analyseOutgrown(this).catch(unlessOutage), STATISTICS_TICK_MS);

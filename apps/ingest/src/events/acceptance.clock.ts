@@ -9,11 +9,11 @@ export class AcceptanceClock {
   constructor(private readonly database: Database) {}
 
   /**
-   * Waits count from this instant, and the database's clock is read rounded down: one more millisecond keeps them from
-   * ending early. It never goes back, so events keep their order when that clock is corrected.
+   * Waits count from this instant, so it errs on the late side: the reading of the database's clock is rounded down,
+   * and may lag. It never goes back, so events keep their order when that reading is corrected.
    */
   now(): Instant {
-    this.last = Math.max(this.last, this.database.now() + 1);
+    this.last = Math.max(this.last, this.database.now() + 1, this.database.nowAtMost());
     return this.last;
   }
 }

@@ -41,11 +41,21 @@ describe('an event', () => {
 
   it('is never stamped before the one ahead of it, even if the clock steps back', async () => {
     await send({ type: 'paid' });
-    jest.spyOn(api.get(Database), 'now').mockReturnValue(Date.now() - 60_000);
+    for (const reading of ['now', 'nowAtMost'])
+      jest.spyOn(api.get(Database), reading).mockReturnValue(Date.now() - 60_000);
     await send({ type: 'paid' });
     jest.restoreAllMocks();
     const [first, second] = await api.take('triggers');
     expect(second.acceptedAt).toBe(first.acceptedAt);
+  });
+
+  it('is stamped at the late end of what the clock may be', async () => {
+    const atMost = Date.now() + 5;
+    jest.spyOn(api.get(Database), 'now').mockReturnValue(atMost - 60_000);
+    jest.spyOn(api.get(Database), 'nowAtMost').mockReturnValue(atMost);
+    await send({ type: 'paid' });
+    jest.restoreAllMocks();
+    expect(await api.take('triggers')).toMatchObject([{ acceptedAt: atMost }]);
   });
 
   it('keeps its data exactly as written', async () => {
