@@ -32,7 +32,8 @@ export class ResolverConsumer {
     );
   }
 
-  @Consumes('soon', { gatherMs: 20, maxBatch: 500 })
+  /** In small batches, since calls in the same process fall due meanwhile. */
+  @Consumes('soon', { gatherMs: 20, maxBatch: 100 })
   async soon({ messages, tx }: Batch<Timer>): Promise<void> {
     const reachable = this.database.now() + REHEARSAL_LEAD_MS;
     await this.decider.apply(
