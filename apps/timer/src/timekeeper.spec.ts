@@ -42,12 +42,12 @@ it('fires on time a timer that is committed while a load is under way', async ()
   await a.at(0);
   a.afterQuery = async () => {
     a.afterQuery = async () => {};
-    await a.order([timer('a', 8500)]);
+    await a.order([timer('a', 9500)]);
   };
   await a.at(1000);
-  await a.at(8499);
+  await a.at(9499);
   expect(a.keeper.loaded).toBe(1);
-  await a.at(8500);
+  await a.at(9500);
   expect(a.ids()).toEqual(['timer-a']);
 });
 
@@ -57,9 +57,10 @@ it('warns once of a timer that asks for it, in the seconds before it is due', as
   const asking = (id, afterMs) => ({ ...timer(id, afterMs), warn: true });
   await a.order([asking('near', 500), asking('far', 60_000), asking('past', -1), timer('plain', 500)]);
   await a.at(1);
-  await a.at(50_000);
+  await a.at(51_999);
+  expect(a.keeper.loaded).toBe(1);
   expect(a.warned).toEqual(['timer-near']);
-  for (const instant of [53_000, 55_000, 59_000]) await a.at(instant);
+  for (const instant of [52_000, 55_000, 59_000]) await a.at(instant);
   expect(a.warned).toEqual(['timer-near', 'timer-far']);
 });
 

@@ -5,8 +5,11 @@ import { deleteTimers, readTimers } from './timer.store.js';
 import type { Fired } from './wheel.js';
 import { Window } from './window.js';
 
-const LOOK_AHEAD_MS = 8000;
+const WARN_AHEAD_MS = 8000;
+/** Warnings go out evenly, since a second's worth at once would hold up the calls that are due meanwhile. */
+const WARN_EVERY_MS = 50;
 const LOAD_EVERY_MS = 1000;
+const LOOK_AHEAD_MS = WARN_AHEAD_MS + LOAD_EVERY_MS;
 const DELETE_AFTER_MS = 250;
 const SWEEP_EVERY_MS = 5000;
 const SENDS_IN_FLIGHT = 3;
@@ -46,7 +49,7 @@ export class Timekeeper {
   /** Those of `taken` whose message is safe. */
   private readonly sent: Timer[] = [];
   /** Timers whose warning is yet to be sent. A warning only saves time, so one that is lost is not made up for. */
-  private readonly near: Timer[] = [];
+  private near: Timer[] = [];
   private deleteAt = Infinity;
   private sweepAt = 0;
 
@@ -80,9 +83,15 @@ export class Timekeeper {
 
   async warn(): Promise<number> {
     const now = this.database.now();
-    const ahead = this.near.splice(0, this.sizes.page).filter(({ dueAt }) => dueAt > now);
-    if (ahead.length) await this.wiring.warn(ahead);
-    return this.near.length ? 0 : UNTIL_WOKEN_MS;
+    const [page, rest]: [Timer[], Timer[]] = [[], []];
+    for (const timer of this.near) {
+      if (timer.dueAt <= now) continue;
+      (timer.dueAt <= now + WARN_AHEAD_MS && page.length < this.sizes.page ? page : rest).push(timer);
+    }
+    this.near = rest;
+    if (page.length) await this.wiring.warn(page);
+    if (page.length === this.sizes.page) return 0;
+    return this.near.length ? WARN_EVERY_MS : UNTIL_WOKEN_MS;
   }
 
   async fire(): Promise<number> {

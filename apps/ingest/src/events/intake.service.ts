@@ -43,7 +43,6 @@ export class IntakeService {
     const workspace = (await before(deadline, this.catalog.latest())).get(workspaceName);
     if (!workspace) throw new Error(`There is no workspace "${workspaceName}".`);
 
-    this.bus.rush.noteEvents(arrivals.length);
     const acceptedAt = this.clock.now();
     const time = formatInstant(acceptedAt);
     const events = arrivals.map((arrival) => stamp(arrival, () => newId(acceptedAt), time));
@@ -63,6 +62,8 @@ export class IntakeService {
       throw error;
     });
     endAcceptances(spans, true);
+    // Only what was stored counts: the resolver must not give way to events that its own backlog has refused.
+    this.bus.rush.noteEvents(triggers.length);
     this.accepted.inc({ via: 'http' }, events.length);
     return { ids: events.map(({ id }) => id), redirect };
   }
