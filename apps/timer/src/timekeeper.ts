@@ -37,7 +37,8 @@ export interface Wiring {
 
 /**
  * Moves timers from the table through the wheel to their due messages. `fire`, `tend` and `warn` are the passes of
- * three loops, so that no query stands between a due instant and its message. Each answers the milliseconds until its next pass.
+ * three loops, so that no query stands between a due instant and its message. Each answers the milliseconds
+ * until its next pass.
  */
 export class Timekeeper {
   private shards: readonly number[] = [];

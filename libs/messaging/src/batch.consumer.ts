@@ -71,7 +71,7 @@ export class BatchConsumer {
     return this.gathering.pauseMs(performance.now());
   }
 
-  /** What can gather can also wait for the calls of a burst to go out. */
+  /** What can gather can also wait for the calls of a burst to go out, and events can wait for more to come in. */
   private mustGiveWay(now: number): boolean {
     const { gatherMs, yieldsToIntake } = this.subscription;
     const { rush } = this.context;

@@ -10,7 +10,7 @@ import type { Encoded } from './attempts.store.js';
 import { Signals } from './signals.js';
 
 const MIB = 1024 * 1024;
-/** Some 40,000 ordinary attempts. */
+/** Some 35,000 ordinary attempts. */
 const MOST_WEIGHT = 64 * MIB;
 /** The first page of a burst is small, so that calls go out while the next is taken. */
 const PAGE = { first: 250, most: 2000, weight: 4 * MIB };
