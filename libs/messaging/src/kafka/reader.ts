@@ -5,6 +5,7 @@ import { reasonOf } from '../errors.js';
 import type { Parcel } from '../parcel.js';
 import { shardsOn } from '../shards.js';
 import { backoffMs, isNoteworthy, rest, within } from '../waiting.js';
+import { type Fetched, interleave } from './interleave.js';
 import { Offsets } from './offsets.js';
 import type { Decode } from './record.js';
 import { METADATA_AGE_MS, type Topics } from './topics.js';
@@ -180,8 +181,8 @@ export class Reader {
     }, HEARTBEAT_MS);
     try {
       const readable = parts.map((part) => this.decode(part));
-      await consumer.consume(readable.flat(), round.signal);
-      parts.forEach((part, index) => this.resolve(part, readable[index]?.length ?? 0, offsets));
+      await consumer.consume(interleave(readable), round.signal);
+      parts.forEach((part, index) => this.resolve(part, readable[index]?.parcels.length ?? 0, offsets));
       // The next fetch waits for this round, and so collects what arrives meanwhile.
       const pauseMs = parts.every(({ batch }) => batch.offsetLag() === '0') ? consumer.pauseMs() : 0;
       if (pauseMs > 0) await rest(pauseMs, round.signal);
@@ -194,14 +195,14 @@ export class Reader {
   }
 
   /** Up to the first record of an unknown version. */
-  private decode({ batch }: EachBatchPayload): Parcel[] {
+  private decode({ batch }: EachBatchPayload): Fetched {
     const parcels: Parcel[] = [];
     for (const record of batch.messages) {
       const parcel = this.options.decode(record, batch.partition);
       if (!parcel) break;
       parcels.push(parcel);
     }
-    return parcels;
+    return { parcels, writtenAt: batch.messages.map(({ timestamp }) => Number(timestamp)) };
   }
 
   private resolve(part: EachBatchPayload, count: number, offsets: Offsets): void {
