@@ -67,22 +67,32 @@ it('warns once of a timer that asks for it, in the seconds before it is due', as
 it('fires a snoozed timer late, unless it is ordered again or gets a new owner', async () => {
   const a = owner(database);
   await a.at(0);
-  const timers = ['snoozed', 'before', 'after'].map((id) => timer(id, 100));
+  const timers = ['snoozed', 'before', 'after'].map((id) => timer(id, 200));
   await a.order(timers);
-  await a.order([...timers, timer('unknown', 100)].map((order) => ({ ...order, snooze: true })));
+  await a.order([...timers, timer('unknown', 200)].map((order) => ({ ...order, snooze: true })));
   await a.order([timers[1]]);
-  await a.at(100);
+  await a.at(200);
   expect(a.ids()).toEqual(['timer-before']);
   await a.order([timers[2]]);
-  await a.at(101);
-  await a.at(99 + PASS_MS);
+  await a.at(201);
+  await a.at(199 + PASS_MS);
   expect(a.ids()).toEqual(['timer-before', 'timer-after']);
   const b = owner(database);
-  await b.at(99 + PASS_MS);
+  await b.at(199 + PASS_MS);
   expect(b.ids()).toEqual(['timer-snoozed']);
-  await a.at(100 + PASS_MS);
-  expect(a.fired.at(-1)).toEqual({ ...timers[0], firedAt: T0 + 100 + PASS_MS });
+  await a.at(200 + PASS_MS);
+  expect(a.fired.at(-1)).toEqual({ ...timers[0], firedAt: T0 + 200 + PASS_MS });
   expect(a.snoozed).toEqual(['timer-snoozed']);
+});
+
+it('fires snoozed timers together, and none later than its pass ends', async () => {
+  const a = owner(database);
+  await a.at(0);
+  const timers = [200, 300, 399, 400].map((afterMs) => timer(String(afterMs), afterMs));
+  await a.order(timers);
+  await a.order(timers.map((order) => ({ ...order, snooze: true })));
+  for (const afterMs of [199, 200, 399, 400]) await a.at(afterMs + PASS_MS);
+  expect(a.fired.map(({ firedAt }) => firedAt - T0 - PASS_MS)).toEqual([200, 200, 200, 400]);
 });
 
 it('takes redelivered orders, and obeys the last one for each timer', async () => {

@@ -10,10 +10,14 @@ const WARN_AHEAD_MS = 8000;
 const WARN_EVERY_MS = 50;
 const LOAD_EVERY_MS = 1000;
 const LOOK_AHEAD_MS = WARN_AHEAD_MS + LOAD_EVERY_MS;
+/** Snoozed timers fire together this often. Nearly all find nothing to do, so none is worth a message of its own. */
+const SNOOZE_STEP_MS = 200;
 const DELETE_AFTER_MS = 250;
 const SWEEP_EVERY_MS = 5000;
 const SENDS_IN_FLIGHT = 3;
 const UNTIL_WOKEN_MS = 60_000;
+
+const endOfSnooze = ({ dueAt }: Timer): number => Math.floor((dueAt + PASS_MS) / SNOOZE_STEP_MS) * SNOOZE_STEP_MS;
 
 export interface Sizes {
   /** The most timers in the wheel, and the most that are sent but not yet deleted. */
@@ -77,7 +81,7 @@ export class Timekeeper {
   stored(armed: readonly TimerOrder[], disarmed: readonly Timer[] = [], snoozed: readonly Timer[] = []): void {
     const { wheel } = this.window;
     for (const timer of disarmed) wheel.disarm(timer);
-    for (const timer of snoozed) wheel.snooze(timer, PASS_MS);
+    for (const timer of snoozed) wheel.snooze(timer, endOfSnooze(timer));
     for (const timer of armed) wheel.dropSnoozed(timer);
     this.offer(armed);
   }

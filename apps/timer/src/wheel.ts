@@ -46,9 +46,9 @@ export class Wheel {
     if (entry) this.forget(entry);
   }
 
-  snooze(timer: Timer, ms: number): void {
+  snooze(timer: Timer, until: number): void {
     const entry = this.armed.get(identityOf(timer));
-    if (entry) entry.firesAt = timer.dueAt + ms;
+    if (entry) entry.firesAt = until;
   }
 
   /** Removes a timer if it is snoozed, so that it can be added afresh. */
