@@ -79,7 +79,7 @@ const statements: Record<string, (tx: Tx) => Promise<unknown>> = {
     ),
   throttle: async (tx) =>
     passWaiters(tx, await lockWaiters(tx, [{ key: throttleKeyOf('default', 'k'), taken: 0 }], 200)),
-  take: (tx) => takePasses(tx, few(passes), 1),
+  take: (tx) => takePasses(tx, few(passes), 1, Number.MAX_SAFE_INTEGER),
   recall: (tx) =>
     recallPasses(
       tx,

@@ -1,6 +1,7 @@
 import { afterAll, beforeEach, expect, it } from '@jest/globals';
-import { takePasses } from '@morrow/catalog';
+import { Catalog, takePasses } from '@morrow/catalog';
 import { startResolver } from './resolver.fixture.js';
+import { overdueSince } from './upkeep/overdue.store.js';
 
 const resolver = await startResolver({ MORROW_LOG_LEVEL: 'silent' });
 const { sent, database } = resolver;
@@ -18,7 +19,8 @@ beforeEach(async () => {
 });
 
 async function take({ attempt, pass } = rehearsed) {
-  return (await takePasses(database, [{ run: attempt.run, id: pass }], timer.dueAt + 4)).size === 0;
+  const { revision } = await resolver.get(Catalog).read(database);
+  return (await takePasses(database, [{ run: attempt.run, id: pass }], timer.dueAt + 4, revision)).size === 0;
 }
 const statuses = () => sent.log.map(({ run }) => run.status);
 const passes = () => database.query('select from catalog.passes');
@@ -88,4 +90,11 @@ it('once taken, has a /v1/later call running, so that it is neither cancelled no
     expect((await ask()).status).toBe(409);
     expect((await resolver.call('GET', '/v1/later/k')).body).toMatchObject({ status: 'running' });
   }
+});
+
+it('does not count a wait as overdue once its pass is taken', async () => {
+  await database.query('update resolver.alarms set due_at = 1000, armed_at = 0');
+  expect(await overdueSince(database, ['default'], database.now())).toBe(1000);
+  await take();
+  expect(await overdueSince(database, ['default'], database.now())).toBeUndefined();
 });

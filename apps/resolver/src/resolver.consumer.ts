@@ -23,7 +23,7 @@ export class ResolverConsumer {
     private readonly bus: Bus,
   ) {}
 
-  @Consumes('triggers', { yieldsToIntake: true })
+  @Consumes('triggers', { yieldsTo: 'intake' })
   async triggers({ messages, tx }: Batch<Trigger>): Promise<void> {
     const fresh = await firstSeen(tx, messages, eventIdentity, this.database.now());
     await this.decider.apply(
@@ -32,7 +32,10 @@ export class ResolverConsumer {
     );
   }
 
-  /** In small batches, since calls in the same process fall due meanwhile. */
+  /**
+   * In small batches, since calls in the same process fall due meanwhile. It never gives way: a wait that misses its
+   * rehearsal costs more, so a busy process would fall further behind.
+   */
   @Consumes('soon', { gatherMs: 20, maxBatch: 100 })
   async soon({ messages, tx }: Batch<Timer>): Promise<void> {
     const reachable = this.database.now() + REHEARSAL_LEAD_MS;
@@ -53,7 +56,8 @@ export class ResolverConsumer {
     );
   }
 
-  @Consumes('results', { gatherMs: 50 })
+  /** In larger batches, since a rehearsed call brings two messages. */
+  @Consumes('results', { gatherMs: 50, maxBatch: 600, yieldsTo: 'calls' })
   async results({ messages, tx }: Batch<AttemptResult | Timer>): Promise<void> {
     await this.decider.apply(
       tx,

@@ -34,6 +34,8 @@ export interface Change {
   now: Instant;
 }
 
+type Reading = Pick<Snapshot, 'revision' | 'workspaces' | 'deliveries'>;
+
 /** Workspaces, their published workflows, keys and secrets, held in memory and checked against one revision number. */
 export class Catalog {
   readonly vault: Vault;
@@ -130,8 +132,13 @@ export class Catalog {
   }
 
   /** `current` and `deliveries` of one moment, from one query. */
-  read(db: Queryable): Promise<Pick<Snapshot, 'workspaces' | 'deliveries'>> {
+  read(db: Queryable): Promise<Reading> {
     return this.#refresh(db);
+  }
+
+  /** Possibly stale: the caller must check its revision. */
+  get lastRead(): Reading {
+    return this.#snapshot;
   }
 
   /** Runs one change in a transaction. Changes take turns across all replicas, so `work` may read and then write. */

@@ -48,19 +48,25 @@ const TAKE_PASSES = statement(
      select place, (select ctid from catalog.passes p
                     where p.run = g.run and p.id = g.id and taken_at is null for update skip locked) as found
      from unnest($1::text[]::uuid[], $2::text[]::uuid[]) with ordinality g (run, id, place)
+     where (select revision from catalog.head) <= $4
    ), taken as (
      update catalog.passes set taken_at = $3 where ctid = any(array(select found from wanted))
    )
-   select array(select place::int - 1 from wanted where found is null) as missed`,
+   select array(select place::int - 1 from wanted where found is null) as missed
+   where (select revision from catalog.head) <= $4`,
 );
 
-/** Answers with the indexes of the passes that could not be taken. */
+/**
+ * Answers with the indexes of the passes that could not be taken. If the catalog has changed since `revision`, it takes
+ * none and answers undefined.
+ */
 export async function takePasses(
   tx: Queryable,
   passes: readonly Pick<Pass, 'run' | 'id'>[],
   now: Instant,
-): Promise<Set<number>> {
-  const params = [passes.map(({ run }) => run), passes.map(({ id }) => id), now];
+  revision: number,
+): Promise<Set<number> | undefined> {
+  const params = [passes.map(({ run }) => run), passes.map(({ id }) => id), now, revision];
   const [row] = await tx.query<{ missed: number[] }>(TAKE_PASSES, params);
-  return new Set(row?.missed);
+  return row && new Set(row.missed);
 }

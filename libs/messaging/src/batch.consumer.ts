@@ -14,7 +14,7 @@ export const BATCH_BYTES = 4 * 1024 * 1024;
 /** A larger batch outlives the young heap, and keeps due calls in the same process waiting. */
 const BATCH_MESSAGES = 250;
 const GIVE_WAY_MS = 50;
-const PATIENCE_MS = { withCalls: 5000, withIntake: 1000 };
+const PATIENCE_MS = { calls: 5000, intake: 1000 };
 /** A batch that fails after this long may have run into one of Postgres's timeouts, and at its size would again. */
 const TOO_SLOW_MS = 14_000;
 
@@ -46,7 +46,7 @@ export class BatchConsumer {
   ) {
     this.maxBatch = subscription.maxBatch ?? BATCH_MESSAGES;
     this.gathering = new Gathering(subscription.gatherMs ?? 0);
-    this.patience = new Patience(subscription.yieldsToIntake ? PATIENCE_MS.withIntake : PATIENCE_MS.withCalls);
+    this.patience = new Patience(subscription.yieldsTo ? PATIENCE_MS[subscription.yieldsTo] : 0);
   }
 
   /** `finish` commits with the last of the work. Rejects only when the signal aborts, between two transactions. */
@@ -71,11 +71,9 @@ export class BatchConsumer {
     return this.gathering.pauseMs(performance.now());
   }
 
-  /** What can gather can also wait for the calls of a burst to go out, and events can wait for more to come in. */
   private mustGiveWay(now: number): boolean {
-    const { gatherMs, yieldsToIntake } = this.subscription;
     const { rush } = this.context;
-    const isWanted = yieldsToIntake ? rush.isFlooded(now) : Boolean(gatherMs) && rush.isOn(now);
+    const isWanted = this.subscription.yieldsTo === 'intake' ? rush.isFlooded(now) : rush.isOn(now);
     return isWanted && this.patience.spend(GIVE_WAY_MS, now);
   }
 

@@ -3,13 +3,19 @@ import { Patience, Rush } from './rush.js';
 
 function isOnAfter(perSecond: number, latenessMs: number, pauseMs = 0) {
   const rush = new Rush();
-  for (let now = 0; now <= 1000; now += 10) rush.note(latenessMs, perSecond / 100, now);
+  for (let n = 0; n <= perSecond; n++) rush.note(latenessMs, (1000 * n) / perSecond);
   return rush.isOn(1000 + pauseMs);
 }
 
 it('is a rush only while much work is late', () => {
   expect(isOnAfter(5000, 500)).toBe(true);
-  expect([isOnAfter(5000, 5), isOnAfter(300, 60_000), isOnAfter(5000, 500, 500)]).toEqual([false, false, false]);
+  expect([isOnAfter(5000, 100), isOnAfter(300, 60_000), isOnAfter(30_000, 500, 120)]).toEqual([false, false, false]);
+});
+
+it('is a rush from the first moment of a burst that is seen, and not for long without late work', () => {
+  const rush = new Rush();
+  rush.begin(1000);
+  expect([rush.isOn(1000), rush.isOn(1100), rush.isOn(1120)]).toEqual([true, true, false]);
 });
 
 it('is a flood only above 20,000 events a second, which one full request is not', () => {

@@ -1,10 +1,12 @@
-/** Work this late is part of a burst. */
-const LATE_MS = 20;
+/** Work this late is part of a burst. A steady load stays well under it, as long as it is kept up with. */
+const LATE_MS = 250;
 /** Loads are counted over about this long. */
 const SPAN_MS = 100;
 /** A rush is on above 1,000 late calls a second, and a flood above 20,000 events. */
 const RUSH_COUNT = 100;
 const FLOOD_COUNT = 2000;
+/** A count stops at this many times its threshold, so that it is high for only about a span after its cause has gone. */
+const HEADROOM = 3;
 /** A consumer earns its patience back at this share of the time that passes. */
 const EARNED_SHARE = 0.5;
 
@@ -13,12 +15,18 @@ class Load {
   private count = 0;
   private addedAt = 0;
 
+  constructor(private readonly threshold: number) {}
+
   add(count: number, now: number): void {
-    this.count = this.at(now) + count;
+    this.count = Math.min(this.at(now) + count, HEADROOM * this.threshold);
     this.addedAt = now;
   }
 
-  at(now: number): number {
+  isHigh(now: number): boolean {
+    return this.at(now) > this.threshold;
+  }
+
+  private at(now: number): number {
     return this.count * Math.exp((this.addedAt - now) / SPAN_MS);
   }
 }
@@ -28,12 +36,17 @@ class Load {
  * a slow endpoint is late too, but it leaves the processor free.
  */
 export class Rush {
-  private readonly late = new Load();
-  private readonly intake = new Load();
+  private readonly late = new Load(RUSH_COUNT);
+  private readonly intake = new Load(FLOOD_COUNT);
 
-  /** To be told of due work as it is taken up. */
-  note(latenessMs: number, count = 1, now = performance.now()): void {
-    if (latenessMs >= LATE_MS) this.late.add(count, now);
+  /** To be told of each piece of due work as it is taken up. */
+  note(latenessMs: number, now = performance.now()): void {
+    if (latenessMs >= LATE_MS) this.late.add(1, now);
+  }
+
+  /** For whoever can see a burst before its calls are late. */
+  begin(now = performance.now()): void {
+    this.late.add(Infinity, now);
   }
 
   noteEvents(count: number, now = performance.now()): void {
@@ -41,11 +54,11 @@ export class Rush {
   }
 
   isOn(now: number): boolean {
-    return this.late.at(now) > RUSH_COUNT;
+    return this.late.isHigh(now);
   }
 
   isFlooded(now: number): boolean {
-    return this.intake.at(now) > FLOOD_COUNT;
+    return this.intake.isHigh(now);
   }
 }
 

@@ -77,6 +77,23 @@ it.each([
   expect(await recallPasses(database, [one.attempt.run])).toEqual([]);
 });
 
+it.each([
+  ['its own workspace', 'default', false],
+  ['another workspace', 'other', true],
+])('notices a change to %s that this process has yet to read', async (_, name, isSent) => {
+  await executor.catalog.change((change) =>
+    executor.catalog.addWorkspace(change, { name: 'other', kafkaTopics: [], mailSenders: [] }),
+  );
+  const [one] = await rehearse(1);
+  const stale = executor.catalog.lastRead;
+  await executor.catalog.change(({ tx, revision }) =>
+    tx.query('update catalog.workspaces set revision = $1 where name = $2', [revision, name]),
+  );
+  jest.spyOn(executor.catalog, 'lastRead', 'get').mockReturnValue(stale);
+  await reach(one.timer.dueAt);
+  expect([await hasRow(one), (await recallPasses(database, [one.attempt.run])).length]).toEqual([isSent, +isSent]);
+});
+
 it('holds only as much as its memory allows, and does not snooze the rest', async () => {
   const all = await rehearse(70, 'x'.repeat(1_000_000));
   await until('the snoozes', () => ordersFor(all[60]).length > 0);

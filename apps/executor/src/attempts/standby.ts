@@ -1,8 +1,9 @@
 import { Catalog, takePasses } from '@morrow/catalog';
 import { PASS_MS, type Rehearsed } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
-import { Bus } from '@morrow/messaging';
+import { Bus, Gathering } from '@morrow/messaging';
 import { Injectable } from '@nestjs/common';
+import { DueQueue } from '../dispatch/due.queue.js';
 import { weightOf } from '../dispatch/lane.js';
 import { ExecutorMetrics } from '../executor.metrics.js';
 import { Admission } from './admission.js';
@@ -14,6 +15,10 @@ const MIB = 1024 * 1024;
 const MOST_WEIGHT = 64 * MIB;
 /** The first page of a burst is small, so that calls go out while the next is taken. */
 const PAGE = { first: 250, most: 2000, weight: 4 * MIB };
+/** This many due at once are a burst. */
+const BURST = 1000;
+/** Above about 1,000 calls a second, those of this long share a transaction. One for each would take half the process. */
+const GATHER_MS = 5;
 const UNTIL_WOKEN_MS = 60_000;
 
 type Ready = Rehearsed & Encoded;
@@ -24,8 +29,8 @@ type Ready = Rehearsed & Encoded;
  */
 @Injectable()
 export class Standby {
-  /** Soonest first. */
-  private readonly waiting: Ready[] = [];
+  private readonly waiting = new DueQueue<Ready>(({ timer }) => timer.dueAt);
+  private readonly gathering = new Gathering(GATHER_MS);
   private weight = 0;
   private lastPage = 0;
 
@@ -66,55 +71,56 @@ export class Standby {
   }
 
   async runOnce(): Promise<number> {
-    const page = this.takeDue(this.database.now());
-    if (page.length > 0) await this.database.transaction((tx) => this.admit(tx, page), { keyed: true });
-    return Math.min((this.waiting[0]?.timer.dueAt ?? Infinity) - this.database.now(), UNTIL_WOKEN_MS);
+    const pauseMs = this.gathering.pauseMs(performance.now());
+    if (pauseMs > 0) return pauseMs;
+    const now = this.database.now();
+    if (this.waiting.dueAt(BURST) <= now) this.bus.rush.begin();
+    const page = this.takeDue(now);
+    if (page.length > 0) {
+      this.gathering.began(page.length, this.waiting.dueAt(0) <= now, performance.now());
+      await this.database.transaction((tx) => this.admit(tx, page), { keyed: true });
+    }
+    return Math.min(this.waiting.dueAt(0) - this.database.now(), UNTIL_WOKEN_MS);
   }
 
   /** For an executor that stops: lets the timers of all that it holds fire on time. */
   async standDown(): Promise<void> {
-    const held = this.waiting.splice(0);
+    const held = this.waiting.cut(0);
     this.weight = 0;
     if (held.length > 0) await this.database.transaction((tx) => Promise.resolve(this.endSnoozes(tx, held)));
   }
 
   private keep(arrivals: readonly Ready[]): void {
-    const { waiting } = this;
-    let inOrder = true;
-    for (const rehearsed of arrivals) {
-      inOrder &&= (waiting.at(-1)?.timer.dueAt ?? -Infinity) <= rehearsed.timer.dueAt;
-      waiting.push(rehearsed);
-      this.weight += weightOf(rehearsed.body);
-    }
-    if (!inOrder) waiting.sort((a, b) => a.timer.dueAt - b.timer.dueAt);
+    this.waiting.add(arrivals);
+    for (const { body } of arrivals) this.weight += weightOf(body);
     this.signals.emit('rehearsed');
   }
 
   private takeDue(now: number): Ready[] {
     const most = Math.min(Math.max(PAGE.first, 2 * this.lastPage), PAGE.most);
-    let [count, weight] = [0, 0];
-    for (const { timer, body } of this.waiting) {
-      if (timer.dueAt > now || count === most || weight >= PAGE.weight) break;
-      count += 1;
-      weight += weightOf(body);
+    const page: Ready[] = [];
+    let weight = 0;
+    for (const ready of this.waiting.first(most)) {
+      if (ready.timer.dueAt > now || weight >= PAGE.weight) break;
+      page.push(ready);
+      weight += weightOf(ready.body);
     }
+    this.waiting.drop(page.length);
     this.weight -= weight;
-    this.lastPage = count;
-    return this.waiting.splice(0, count);
+    this.lastPage = page.length;
+    return page;
   }
 
-  private async admit(tx: Tx, page: readonly Ready[]): Promise<void> {
-    const view = await this.catalog.read(tx);
+  /** It goes by the catalog in memory, which saves a round trip unless that has changed. */
+  private async admit(tx: Tx, page: readonly Ready[], view = this.catalog.lastRead): Promise<void> {
     const now = this.database.now();
     const holds = ({ workspace, revision, timer }: Rehearsed): boolean =>
       view.workspaces.get(workspace)?.revision === revision && now < timer.dueAt + PASS_MS;
     // A message that came twice is here twice.
     const wanted = [...new Map(page.filter(holds).map((ready) => [ready.pass, ready])).values()];
-    const missed = await takePasses(
-      tx,
-      wanted.map(({ attempt, pass }) => ({ run: attempt.run, id: pass })),
-      now,
-    );
+    const passes = wanted.map(({ attempt, pass }) => ({ run: attempt.run, id: pass }));
+    const missed = await takePasses(tx, passes, now, view.revision);
+    if (!missed) return this.admit(tx, page, await this.catalog.read(tx));
     this.endSnoozes(tx, [
       ...page.filter((rehearsed) => !holds(rehearsed)),
       ...wanted.filter((_, index) => missed.has(index)),

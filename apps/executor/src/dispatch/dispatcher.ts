@@ -115,7 +115,7 @@ export class Dispatcher {
       const [held, later] = [lane.queue.at(0), lane.queue.at(lane.reserve(at))];
       if (!isCleared(held, at)) return this.feed(lane);
       if (later ? !isCleared(later, at) : lane.backlog > 0) this.feed(lane);
-      lane.queue.dropFirst();
+      lane.queue.drop(1);
       const now = this.database.now();
       if (isExpired(held.attempt, now)) {
         this.weigh(lane, -held.weight);

@@ -1,6 +1,6 @@
 import type { Delivery } from '@morrow/catalog';
 import type { Claimed } from '../attempts/attempt.js';
-import { HeldQueue } from './held.queue.js';
+import { DueQueue } from './due.queue.js';
 
 /** The finding that an attempt is neither withdrawn nor switched off. It soon goes stale. */
 export interface Clearance {
@@ -26,7 +26,7 @@ const MOST_IN_RESERVE = 500;
 
 /** One endpoint in one executor: its calls under way, and the claimed attempts that are next, oldest first. */
 export class Lane {
-  readonly queue = new HeldQueue();
+  readonly queue = new DueQueue<Held>(({ attempt }) => attempt.dueAt);
   running = 0;
   /** Of the attempts that are queued here or running. */
   weight = 0;

@@ -19,7 +19,8 @@ export class HistoryConsumer {
     private readonly bus: Bus,
   ) {}
 
-  @Consumes('log', { gatherMs: GATHER_MS })
+  /** In larger batches, since each run brings two entries or more. */
+  @Consumes('log', { gatherMs: GATHER_MS, maxBatch: 600, yieldsTo: 'calls' })
   async record({ messages, tx }: Batch<LogEntry>): Promise<void> {
     const byRun = new Map<string, [LogEntry, ...LogEntry[]]>();
     for (const entry of messages) if (!byRun.get(entry.run.id)?.push(entry)) byRun.set(entry.run.id, [entry]);

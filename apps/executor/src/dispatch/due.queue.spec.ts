@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { HeldQueue } from './held.queue.js';
+import { DueQueue } from './due.queue.js';
 
 it('behaves as a sorted list', () => {
   const move = fc.record({
@@ -11,19 +11,17 @@ it('behaves as a sorted list', () => {
   });
   fc.assert(
     fc.property(fc.array(move), (moves) => {
-      const queue = new HeldQueue();
+      const queue = new DueQueue<{ attempt: { dueAt: number } }>(({ attempt }) => attempt.dueAt);
       let [list, made] = [[], 0];
       for (const { dueAts, drops, keep, gone } of moves) {
         const arrivals = dueAts.map((dueAt) => ({ attempt: { dueAt }, n: made++ }));
-        queue.add(arrivals as never);
+        queue.add(arrivals);
         list = [...list, ...arrivals].sort((a, b) => a.attempt.dueAt - b.attempt.dueAt);
         const unwanted = list.filter(({ attempt }) => attempt.dueAt === gone);
         expect(queue.remove(new Set(unwanted))).toEqual(unwanted);
         list = list.filter((held) => !unwanted.includes(held));
-        for (const held of list.splice(0, drops)) {
-          expect(queue.at(0)).toBe(held);
-          queue.dropFirst();
-        }
+        expect([queue.at(drops), queue.dueAt(drops)]).toEqual([list[drops], list[drops]?.attempt.dueAt ?? Infinity]);
+        queue.drop(list.splice(0, drops).length);
         expect(queue.cut(keep)).toEqual(list.splice(keep));
         expect(queue.first(queue.length)).toEqual(list);
       }
