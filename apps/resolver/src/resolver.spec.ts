@@ -1,5 +1,4 @@
-import { afterAll, beforeEach, expect, it, jest } from '@jest/globals';
-import { Bus } from '@morrow/messaging';
+import { afterAll, beforeEach, expect, it } from '@jest/globals';
 import { until } from '../../../test/stack/until.js';
 import { startResolver } from './resolver.fixture.js';
 import { Retention } from './upkeep/retention.service.js';
@@ -73,22 +72,6 @@ it('sweeps up a wait whose timer was lost, and an attempt that was never answere
   }
   await resolver.deliver('results', [answer(sent.actions[0])]);
   expect(await state()).toEqual([[], [], []]);
-});
-
-it('leaves overdue waits to the due messages that are on their way', async () => {
-  await resolver.publish('queued', [call({ delay: '1 day' })]);
-  await resolver.deliver('triggers', await resolver.triggers([{ type: 'queued' }]));
-  await backdateAlarms();
-  let endBacklog;
-  jest.spyOn(resolver.get(Bus), 'caughtUp').mockReturnValueOnce(new Promise((resolve) => (endBacklog = resolve)));
-  const sweeping = resolver.get(Sweep).runOnce();
-  await until('the sweep waits', () => jest.mocked(resolver.get(Bus).caughtUp).mock.calls.length > 0);
-  await resolver.settled();
-  expect(sent.actions).toEqual([]);
-  endBacklog(false);
-  await sweeping;
-  await resolver.settled();
-  expect(sent.actions).toHaveLength(1);
 });
 
 it('lets a cancel count that was applied before the event that starts its run', async () => {

@@ -1,7 +1,6 @@
 import { Catalog } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { liveSchedules, type Workspace } from '@morrow/engine';
-import { Bus } from '@morrow/messaging';
 import { Loops } from '@morrow/service';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Decider } from '../deciding/decider.service.js';
@@ -11,8 +10,6 @@ import { Ringer } from './ringer.service.js';
 
 const EVERY_MS = 10_000;
 const OVERDUE_MS = 10_000;
-/** For how long a pass leaves overdue alarms to a backlog of due messages, which rings them in order. */
-const PATIENCE_MS = 5000;
 
 /**
  * The rows are the truth, so a lost message strands no run: whatever is well overdue is rung from its row, be it a
@@ -26,7 +23,6 @@ export class Sweep implements OnApplicationBootstrap {
   constructor(
     private readonly database: Database,
     private readonly catalog: Catalog,
-    private readonly bus: Bus,
     private readonly decider: Decider,
     private readonly ringer: Ringer,
     private readonly loops: Loops,
@@ -37,15 +33,11 @@ export class Sweep implements OnApplicationBootstrap {
   }
 
   async runOnce(): Promise<number> {
-    let backlog: Promise<boolean> | undefined;
     for (const [name, workspace] of await this.catalog.latest()) {
       const after = this.positions.get(name);
       if (!after) await this.syncSchedules(workspace);
       const alarms = await overdueAlarms(this.database, name, this.database.now() - OVERDUE_MS, after ?? START);
-      if (alarms.length > 0) {
-        await (backlog ??= this.bus.caughtUp(['due'], AbortSignal.timeout(PATIENCE_MS)));
-        await this.ringer.ring(alarms, false);
-      }
+      if (alarms.length > 0) await this.ringer.ring(alarms, false);
       const last = alarms[PAGE - 1];
       if (last) this.positions.set(name, last);
       else this.positions.delete(name);
