@@ -93,8 +93,10 @@ it('once taken, has a /v1/later call running, so that it is neither cancelled no
 });
 
 it('does not count a wait as overdue once its pass is taken', async () => {
-  await database.query('update resolver.alarms set due_at = 1000, armed_at = 0');
-  expect(await overdueSince(database, ['default'], database.now())).toBe(1000);
-  await take();
+  // Too recently for the sweep.
+  const dueAt = database.now() - 100;
+  await database.query('update resolver.alarms set due_at = $1, armed_at = 0', [dueAt]);
+  expect(await overdueSince(database, ['default'], database.now())).toBe(dueAt);
+  expect(await take()).toBe(true);
   expect(await overdueSince(database, ['default'], database.now())).toBeUndefined();
 });

@@ -1,4 +1,5 @@
-import { afterAll, beforeEach, expect, it } from '@jest/globals';
+import { afterAll, beforeEach, expect, it, jest } from '@jest/globals';
+import { Bus } from '@morrow/messaging';
 import { until } from '../../../test/stack/until.js';
 import { startResolver } from './resolver.fixture.js';
 import { Retention } from './upkeep/retention.service.js';
@@ -72,6 +73,18 @@ it('sweeps up a wait whose timer was lost, and an attempt that was never answere
   }
   await resolver.deliver('results', [answer(sent.actions[0])]);
   expect(await state()).toEqual([[], [], []]);
+});
+
+it('decides runs with large events a few at a time, and loses none', async () => {
+  await resolver.publish('large', [call({ delay: '1 day' })]);
+  const events = Array.from({ length: 70 }, () => ({ type: 'large', data: { text: 'x'.repeat(250_000) } }));
+  await resolver.deliver('triggers', await resolver.triggers(events));
+  const send = jest.spyOn(resolver.get(Bus), 'send');
+  await resolver.deliver('due', [...sent.timers]);
+  const batches = send.mock.calls.filter(([, topic, messages]) => topic === 'actions' && messages.length > 0);
+  send.mockRestore();
+  expect(batches.map(([, , messages]) => messages.length)).toEqual([35, 35]);
+  expect([sent.actions.length, sent['dead-letters']]).toEqual([70, []]);
 });
 
 it('lets a cancel count that was applied before the event that starts its run', async () => {

@@ -20,6 +20,7 @@ import { storeDraft } from './draft.store.js';
 import { OriginCache } from './origin.cache.js';
 import { offerRehearsals } from './rehearsals.js';
 import { Snapshot } from './snapshot.js';
+import { TooMuchWork } from './too-much-work.js';
 
 /** Each pass learns at least one more thing to fetch; a workflow of 200 steps that each read the last needs the most. */
 const MOST_PASSES = 500;
@@ -36,8 +37,8 @@ const FIRST_SEQUENCE = 2 ** 52;
  */
 const MOST_WORK = { units: 2_000_000, ms: 5000 };
 
-/** Never thrown for one input alone. Consumers halve a batch that fails, and so does `commit`. */
-class TooMuchWork extends Error {}
+/** A small message can name a run with a large event or request, so a batch's own size does not bound its memory. */
+const MOST_RUN_BYTES = 16 * 1024 * 1024;
 
 /** The run that an input names, which can be locked before anything is decided. */
 function runOf(input: Input): string | undefined {
@@ -99,7 +100,9 @@ export class Decider {
   /** At most once in a transaction: the writes travel with its commit. */
   async apply<K extends InputKind>(tx: Tx, inputs: readonly Input<K>[]): Promise<Answer<K>[]> {
     if (inputs.length === 0) return [];
-    const snapshot = new Snapshot(tx, this.catalog, this.origins);
+    // One message may hold many cancels, and could not be halved.
+    const isDivisible = inputs.length > 1 && inputs.every(({ kind }) => kind !== 'cancelRun');
+    const snapshot = new Snapshot(tx, this.catalog, this.origins, isDivisible ? MOST_RUN_BYTES : undefined);
     await foresee(snapshot, inputs as readonly unknown[] as readonly Input[]);
     for (let pass = 0; pass < MOST_PASSES; pass++) {
       if (snapshot.guessed) await snapshot.fetch();

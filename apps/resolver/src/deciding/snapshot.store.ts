@@ -39,11 +39,21 @@ export function latch(tx: Queryable, names: readonly string[]): Promise<unknown>
 
 const LOCK_RUNS = statement(
   'resolver.lockRuns',
-  `select id, workspace, workflow, subject, state, case when octet_length(origin) < 4096 then origin end as origin
-   from resolver.runs where id = any($1::text[]::uuid[]) order by id for update`,
+  `select id, workspace, workflow, subject,
+          case when $2::bigint is null or sum(octet_length(state) + octet_length(origin)) over () <= $2 then state end as state,
+          case when octet_length(origin) < 4096 then origin end as origin
+   from (select * from resolver.runs where id = any($1::text[]::uuid[]) order by id for update) locked`,
 );
 
-export const lockRuns = (tx: Queryable, ids: readonly string[]): Promise<RunRow[]> => tx.query(LOCK_RUNS, [ids]);
+/** Undefined if the runs and their events come to more than `mostBytes`. */
+export async function lockRuns(
+  tx: Queryable,
+  ids: readonly string[],
+  mostBytes?: number,
+): Promise<RunRow[] | undefined> {
+  const rows = await tx.query<RunRow | { state: null }>(LOCK_RUNS, [ids, mostBytes ?? null]);
+  return rows[0]?.state === null ? undefined : (rows as RunRow[]);
+}
 
 const READ_ORIGINS = statement(
   'resolver.readOrigins',

@@ -14,6 +14,7 @@ import {
   readPages,
   type RunRow,
 } from './snapshot.store.js';
+import { TooMuchWork } from './too-much-work.js';
 
 /** Fetched beyond what was asked for, since a batch may remove a few entries from the front before it asks again. */
 const PAGE_SLACK = 8;
@@ -79,6 +80,8 @@ export class Snapshot implements Source {
     private readonly tx: Tx,
     private readonly catalog: Catalog,
     private readonly originCache: OriginCache,
+    /** What the runs may come to, with their events. */
+    private readonly mostBytes?: number,
   ) {}
 
   /** Whether some question since the last fetch was answered with a guess. */
@@ -157,7 +160,8 @@ export class Snapshot implements Source {
       tx.query(this.fetched ? 'rollback to savepoint unlocked' : 'savepoint unlocked'),
       this.latches.answer((names) => latch(tx, names).then(() => names.map(() => true))),
       this.runs.answer(async (ids) => {
-        const [locked, taken] = await Promise.all([lockRuns(tx, ids), recallPasses(tx, ids)]);
+        const [locked, taken] = await Promise.all([lockRuns(tx, ids, this.mostBytes), recallPasses(tx, ids)]);
+        if (!locked) throw new TooMuchWork();
         this.taken = new Map(taken.map((pass) => [pass.run, pass]));
         const rows = new Map(locked.map((row) => [row.id, row]));
         return ids.map((id) => rows.get(id));
