@@ -29,7 +29,9 @@ export class TimerService implements OnApplicationBootstrap, OnModuleDestroy {
     });
     const timekeeper = new Timekeeper(database, {
       send: async ({ firesAt, due, snoozed }) => {
-        await Promise.all([bus.publish('due', due), bus.publish('results', snoozed)]);
+        // A refusal from a full `results` would hold up every timer.
+        const snoozedTo = bus.isBackedUp('results') ? 'due' : 'results';
+        await Promise.all([bus.publish('due', due), bus.publish(snoozedTo, snoozed)]);
         lateness.observe((database.now() - firesAt) / 1000);
       },
       isBackedUp: () => bus.isBackedUp('due'),
