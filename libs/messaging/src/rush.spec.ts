@@ -9,13 +9,13 @@ function isOnAfter(perSecond: number, latenessMs: number, pauseMs = 0) {
 
 it('is a rush only while much work is late', () => {
   expect(isOnAfter(5000, 500)).toBe(true);
-  expect([isOnAfter(5000, 100), isOnAfter(300, 60_000), isOnAfter(30_000, 500, 120)]).toEqual([false, false, false]);
+  expect([isOnAfter(5000, 100), isOnAfter(300, 60_000), isOnAfter(5000, 500, 500)]).toEqual([false, false, false]);
 });
 
 it('is a rush from the first moment of a burst that is seen, and not for long without late work', () => {
   const rush = new Rush();
   rush.begin(1000);
-  expect([rush.isOn(1000), rush.isOn(1100), rush.isOn(1120)]).toEqual([true, true, false]);
+  expect([rush.isOn(1000), rush.isOn(1200), rush.isOn(1250)]).toEqual([true, true, false]);
 });
 
 it('is a flood only above 20,000 events a second, which one full request is not', () => {

@@ -5,8 +5,8 @@ const SPAN_MS = 100;
 /** A rush is on above 1,000 late calls a second, and a flood above 20,000 events. */
 const RUSH_COUNT = 100;
 const FLOOD_COUNT = 2000;
-/** A count stops at this many times its threshold, so that it is high for only about a span after its cause has gone. */
-const HEADROOM = 3;
+/** What a burst that is seen counts for, which lasts about a quarter of a second. */
+const BURST_COUNT = 10 * RUSH_COUNT;
 /** A consumer earns its patience back at this share of the time that passes. */
 const EARNED_SHARE = 0.5;
 
@@ -15,18 +15,12 @@ class Load {
   private count = 0;
   private addedAt = 0;
 
-  constructor(private readonly threshold: number) {}
-
   add(count: number, now: number): void {
-    this.count = Math.min(this.at(now) + count, HEADROOM * this.threshold);
+    this.count = this.at(now) + count;
     this.addedAt = now;
   }
 
-  isHigh(now: number): boolean {
-    return this.at(now) > this.threshold;
-  }
-
-  private at(now: number): number {
+  at(now: number): number {
     return this.count * Math.exp((this.addedAt - now) / SPAN_MS);
   }
 }
@@ -36,8 +30,8 @@ class Load {
  * a slow endpoint is late too, but it leaves the processor free.
  */
 export class Rush {
-  private readonly late = new Load(RUSH_COUNT);
-  private readonly intake = new Load(FLOOD_COUNT);
+  private readonly late = new Load();
+  private readonly intake = new Load();
 
   /** To be told of each piece of due work as it is taken up. */
   note(latenessMs: number, now = performance.now()): void {
@@ -46,7 +40,7 @@ export class Rush {
 
   /** For whoever can see a burst before its calls are late. */
   begin(now = performance.now()): void {
-    this.late.add(Infinity, now);
+    this.late.add(BURST_COUNT, now);
   }
 
   noteEvents(count: number, now = performance.now()): void {
@@ -54,11 +48,11 @@ export class Rush {
   }
 
   isOn(now: number): boolean {
-    return this.late.isHigh(now);
+    return this.late.at(now) > RUSH_COUNT;
   }
 
   isFlooded(now: number): boolean {
-    return this.intake.isHigh(now);
+    return this.intake.at(now) > FLOOD_COUNT;
   }
 }
 
