@@ -91,6 +91,8 @@ export async function* scale(rig) {
   for (const pending of [0, ...options.pending]) {
     const stage = { pending, burst: [], lateness: [] };
     if (pending) {
+      // The first load is small enough to hide in the space that the bursts have freed.
+      if (!loaded) await system.compact();
       const bytesBefore = await system.storedBytes();
       stage.loadedPerSecond = await rig.phase('scale-load', () => load(rig, loaded, pending));
       bytes += (await system.storedBytes()) - bytesBefore;

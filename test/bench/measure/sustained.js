@@ -8,6 +8,8 @@ const MOST_IN_FLIGHT = 16;
 const HOPELESS_MS = 5000;
 const STEP = 1.2;
 const CLOSE_ENOUGH = 1.06;
+/** A rate that fails its confirmation is lowered by a step, this many times at most. */
+const MOST_STEPS_DOWN = 2;
 
 const medianOfThree = (values) => values.toSorted((a, b) => a - b)[1];
 
@@ -71,6 +73,10 @@ export async function sustained(rig) {
     else failed = trial.rate;
     rate = !held ? failed / STEP : failed === Infinity ? held * STEP : Math.sqrt(held * failed);
   }
-  const seconds = options.confirmSeconds;
-  return { rate: held, trials, confirmation: held && seconds ? await run(held, seconds) : undefined };
+  const confirmations = [];
+  for (let steps = 0; held && options.confirmSeconds && steps <= MOST_STEPS_DOWN; steps++) {
+    confirmations.push(await run(held / STEP ** steps, options.confirmSeconds));
+    if (confirmations.at(-1).held) break;
+  }
+  return { rate: held, trials, confirmations };
 }

@@ -62,23 +62,21 @@ const latenesses = (results) =>
     ]),
   );
 
-const bestTrial = ({ trials, confirmation }) =>
-  confirmation?.held ? confirmation : trials.findLast(({ held }) => held);
+const bestTrial = ({ trials, confirmations }) => [...trials, ...confirmations].findLast(({ held }) => held);
+
+const verdict = ({ rate, seconds, held }) => `${formatted(rate)} ${held ? 'held' : 'not held'} for ${seconds} s`;
 
 const sustained = (results) =>
   table(
     'Sustained, jobs a second',
     ['System', 'Highest held in a trial', 'Lowest not held', 'Confirmation', 'p99 lateness, ms'],
-    measured(results, 'sustained').map(({ title, values: [found] }) => {
-      const { rate, seconds, held } = found.confirmation ?? {};
-      return [
-        title,
-        found.trials.findLast((trial) => trial.held)?.rate ?? 'none',
-        found.trials.findLast((trial) => !trial.held)?.rate,
-        rate ? `${formatted(rate)} ${held ? 'held' : 'not held'} for ${seconds} s` : 'none',
-        bestTrial(found)?.p99Ms,
-      ];
-    }),
+    measured(results, 'sustained').map(({ title, values: [found] }) => [
+      title,
+      found.trials.findLast((trial) => trial.held)?.rate ?? 'none',
+      found.trials.findLast((trial) => !trial.held)?.rate,
+      found.confirmations.map(verdict).join('; ') || 'none',
+      bestTrial(found)?.p99Ms,
+    ]),
   );
 
 function costs(results) {

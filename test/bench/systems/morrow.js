@@ -127,6 +127,10 @@ export class MorrowSystem {
     return readings.length > 0 && readings.every(([, value]) => Number(value) === 0);
   }
 
+  async compact() {
+    if (this.databaseUrl) await sql(this.databaseUrl, 'vacuum full');
+  }
+
   /** Tables and indexes, without the WAL. */
   async storedBytes() {
     if (!this.databaseUrl) return parseInt(execFileSync('du', ['-sb', '--exclude=pg_wal', join(this.folder, 'data')]));
