@@ -20,7 +20,7 @@ async function loadAndFire(rig, { name, count, gapMs = 0, leadMs = rig.leadMs(co
     const beganAt = Date.now();
     await trial.addAll();
     const acceptedMs = Date.now() - beganAt;
-    await rig.untilStored();
+    await rig.untilStored(gapMs > 0);
     return { acceptedMs, storedMs: Date.now() - beganAt };
   };
   const { acceptedMs, storedMs } = await (gapMs ? load() : rig.phase(`${name}-load`, load));

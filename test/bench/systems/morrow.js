@@ -101,8 +101,9 @@ export class MorrowSystem {
     return (await this.call('GET', `/v1/stats?bucket=day&workflow=${workflow}`)).started;
   }
 
-  async hasStored(added) {
-    return (await this.started('job')) >= added && this.isQuiet();
+  /** `spread`: the waits fall due one by one, and their warnings keep the consumers from ever being quiet. */
+  async hasStored(added, spread) {
+    return (await this.started('job')) >= added && (spread || this.isQuiet());
   }
 
   /** A run counts once the log shows it as completed. */
