@@ -29,7 +29,7 @@ export class Servers {
     return this.#postgres;
   }
 
-  /** The caller pauses it when done. A broker that was paused may be fenced at first, and then takes no new topic. */
+  /** The caller pauses it when done. A broker that was paused may take no new topic at first, or may exit. */
   async kafka() {
     this.#kafka ??= await startLocalKafka();
     this.#kafka.resume();
@@ -39,7 +39,14 @@ export class Servers {
       await admin.deleteTopics({ topics: [topic] });
       return true;
     };
-    await until('Kafka takes topics', () => withKafkaAdmin(this.#kafka.brokers, probe), { everyMs: 500 });
+    const takesTopics = async () => {
+      if (!this.#kafka.running) {
+        this.kafkaIsWarm = false;
+        await this.#kafka.start();
+      }
+      return withKafkaAdmin(this.#kafka.brokers, probe);
+    };
+    await until('Kafka takes topics', takesTopics, { everyMs: 500 });
     return this.#kafka;
   }
 
