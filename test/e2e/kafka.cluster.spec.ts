@@ -111,3 +111,26 @@ it.concurrent.each(['gzip', 'snappy', 'lz4', 'zstd'])(
     expect(again).toMatchObject({ topic: 'events', key: 'u1', headers: { note: 'a\0b' }, payload: 'AP8=' });
   },
 );
+
+it.concurrent(
+  "paces a workspace's topic to its limit, and sets aside the records that would start too many runs",
+  async () => {
+    const { key } = await api.ok('POST', '/v1/workspaces', { name: 'limited', waitingRuns: 2, eventsPerSecond: 1 });
+    const limited = api.withKey(key);
+    await limited.publish('order', [{ id: 'p', delay: '1 day' }]);
+    const send = (count: number) =>
+      producer.send({
+        topic: `${prefix}.events.limited`,
+        messages: Array(count).fill({ key: 'k', value: '{"type":"order"}' }),
+      });
+    await until('the topic takes records', () => send(200).catch(() => false));
+    const letters = await until('the rest are set aside', async () => {
+      const items = await limited.list('/v1/dead-letters');
+      return items.length > 0 && items;
+    });
+    expect(letters[0].reason).toBe('The workspace may have 2 runs waiting.');
+    expect(await limited.untilWaits({}, 2)).toHaveLength(2);
+    expect((await limited.call('POST', '/v1/events', { type: 'other' })).body.code).toBe('rate_limited');
+    await api.ok('PATCH', '/v1/workspaces/limited', { eventsPerSecond: null });
+  },
+);

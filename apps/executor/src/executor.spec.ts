@@ -33,6 +33,24 @@ afterAll(async () => {
   await Promise.all(receivers.map((receiver) => receiver.close()));
 });
 
+it('gives workspaces turns at an endpoint that they share, within its one limit', async () => {
+  const workspace = 'neighbour';
+  await executor.catalog.change((change) =>
+    executor.catalog.addWorkspace(change, { name: workspace, kafkaTopics: [], mailSenders: [] }),
+  );
+  const receiver = await busyReceiver();
+  const [flood, quiet] = [
+    times(100, () => webhook(receiver.url)),
+    times(2, () => webhook(`${receiver.url}/quiet`, {}, { workspace })),
+  ];
+  await executor.admit(flood);
+  await executor.admit(quiet);
+  expect(receiver.hits).toHaveLength(1);
+  receiver.open();
+  await executor.outcomes([...flood, ...quiet]);
+  expect(receiver.hits.findLastIndex(({ path }) => path === '/quiet')).toBeLessThan(6);
+});
+
 describe('a duplicate', () => {
   it('of a running attempt changes nothing, and of a finished one brings the same result again', async () => {
     const { answer, open } = latch();

@@ -1,9 +1,9 @@
-import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, expect, it, jest } from '@jest/globals';
 import { freshDatabase } from '../../../test/stack/index.js';
 import { Decider } from './deciding/decider.service.js';
 import { unfinishedRuns } from './deciding/runs.store.js';
 import { startResolver } from './resolver.fixture.js';
-import { dueAlarms } from './upkeep/overdue.store.js';
+import { dueAlarms, workspacesDue } from './upkeep/overdue.store.js';
 import { expireEntries } from './upkeep/retention.store.js';
 import { findWaits } from './waits/waits.store.js';
 
@@ -78,8 +78,13 @@ it.each([
     "finding a workflow's runs",
     (tx) => unfinishedRuns(tx, { kind: 'cancel-runs', workspace, of: { workflow: 'loop' }, at: 2 ** 50 }, 10),
   ],
-  ['the sweep', (tx) => dueAlarms(tx, { by: Date.now() })],
-  ['the release', (tx) => dueAlarms(tx, { listeningIn: [0, 1], by: Date.now() })],
+  ['the sweep', (tx) => dueAlarms(tx, { workspace, by: Date.now() })],
+  ['the release', (tx) => dueAlarms(tx, { workspace, listeningIn: [0, 1], by: Date.now() })],
+  ['finding who has alarms due', (tx) => workspacesDue(tx, { listeningIn: [0, 1], by: Date.now() })],
+  [
+    'a change that no wait reads',
+    deciding(() => ({ kind: 'changeSubject', subject: 'u8', change: { merge: '{"a":1}' } })),
+  ],
   ['retention', (tx) => expireEntries(tx, 1)],
 ])('touches a handful of rows among thousands: %s', async (_, work) => {
   expect(await touched(work)).toBeLessThan(60);
@@ -96,9 +101,22 @@ it.each(['stop', 'many'])('finds by index the run that the event %s cancels', as
 it.each([
   ['nothing', () => ({})],
   ['a workflow', () => ({ workflow: 'loop' })],
+  ['a step that has none', () => ({ step: 'other' })],
   ['a subject', () => ({ subject: 'u4000' })],
   ['a run', () => ({ run: waits[4000].id.slice(0, 36) })],
   ['a cursor', () => ({ after: [waits[4000].dueAt, waits[4000].id] })],
 ])('lists waits by %s without a scan', async (_, filter) => {
   expect(await touched((tx) => findWaits(tx, { workspace, ...filter() }, 10), false)).toBeLessThan(60);
+});
+
+it('makes the forecast without reading the waits', async () => {
+  const queries = jest.spyOn(resolver.database, 'query');
+  const { body } = await resolver.call('GET', '/v1/waits/forecast?workflow=loop&hours=300');
+  const reads = queries.mock.calls.filter(
+    ([sql]) => /resolver\.runs/.test(sql.sql ?? sql) && /workflow, step/.test(sql.sql ?? sql),
+  );
+  queries.mockRestore();
+  expect([body.steps, reads.length > 0]).toEqual([[{ step: 'p', count: body.waiting }], true]);
+  expect(body.waiting).toBeGreaterThanOrEqual(1999);
+  expect(await touched((tx) => Promise.all(reads.map((query) => tx.query(...query))), false)).toBeLessThan(60);
 });

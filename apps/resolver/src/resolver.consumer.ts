@@ -1,7 +1,7 @@
 import type { AttemptResult, Command, Timer, Trigger } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import type { Input } from '@morrow/engine';
-import { type Batch, Bus, Consumes } from '@morrow/messaging';
+import { Bus, Consumes, TooMuchWork, type Batch, type Standing } from '@morrow/messaging';
 import { Controller } from '@nestjs/common';
 import { Decider } from './deciding/decider.service.js';
 import { unfinishedRuns } from './deciding/runs.store.js';
@@ -12,6 +12,11 @@ import { Retention } from './upkeep/retention.service.js';
 const RUNS_PER_CANCEL = 200;
 
 const eventIdentity = ({ workspace, event: { source, id } }: Trigger): Identity => ({ workspace, source, id });
+/** An event may pass a backlog that has nothing about its subject, and nothing that may join the same line. */
+const standingOf = ({ event, takesTurn }: Trigger): Standing => ({
+  kind: event.type,
+  ties: takesTurn ? [event.subject ?? event.id, ''] : [event.subject ?? event.id],
+});
 const startsRun = (command: Command): command is Command & { kind: 'test' | 'replay' } =>
   command.kind === 'test' || command.kind === 'replay';
 
@@ -25,21 +30,27 @@ export class ResolverConsumer {
     private readonly retention: Retention,
   ) {}
 
-  @Consumes('triggers')
-  async triggers({ messages, tx }: Batch<Trigger>): Promise<void> {
+  @Consumes('triggers', { standingOf })
+  async triggers({ messages, tx, again }: Batch<Trigger>): Promise<void> {
     const now = this.database.now();
     const oldest = messages.reduce((at, { acceptedAt }) => (acceptedAt < at ? acceptedAt : at), now);
-    const fresh = await firstSeen(tx, messages, eventIdentity, { now, since: oldest - this.retention.idsKeptMs });
-    await this.decider.apply(
+    const isFirst = await firstSeen(tx, messages, eventIdentity, { now, since: oldest - this.retention.idsKeptMs });
+    const { isUnfinished } = await this.decider.apply(
       tx,
-      fresh.map((trigger) => ({ kind: 'trigger', workspace: trigger.workspace, trigger })),
+      messages.map((trigger, index) => ({
+        kind: 'trigger',
+        workspace: trigger.workspace,
+        trigger,
+        isRepeat: !isFirst[index],
+      })),
     );
+    if (isUnfinished) again();
   }
 
   /** One that listens is left to the release, which must not hold up the others while it waits for intake. */
   @Consumes('due')
   async due({ messages, tx }: Batch<Timer>): Promise<void> {
-    if (messages.some(({ listens }) => listens)) this.release.wake();
+    for (const { listens, workspace } of messages) if (listens) this.release.wake(workspace);
     const oldestFirst = messages.filter(({ listens }) => !listens).sort((a, b) => a.dueAt - b.dueAt);
     await this.decider.apply(
       tx,
@@ -47,7 +58,7 @@ export class ResolverConsumer {
     );
   }
 
-  @Consumes('results', { gatherMs: 50 })
+  @Consumes('results', { gatherMs: 50, isAwaited: (result) => result?.awaited === true })
   async results({ messages, tx }: Batch<AttemptResult>): Promise<void> {
     await this.decider.apply(
       tx,
@@ -63,12 +74,23 @@ export class ResolverConsumer {
       source: '',
       id: run,
     });
-    const fresh = new Set<Command>(
-      await firstSeen(tx, messages.filter(startsRun), runIdentity, { now: this.database.now(), since: 0 }),
-    );
-    const wanted = messages.filter((command) => !startsRun(command) || fresh.has(command));
-    const inputs = await Promise.all(wanted.map((command) => this.inputsFor(tx, command)));
-    await this.decider.apply(tx, inputs.flat());
+    const starting = messages.filter(startsRun);
+    const isFirst = await firstSeen(tx, starting, runIdentity, { now: this.database.now(), since: 0 });
+    const repeats = new Set<Command>(starting.filter((_, index) => !isFirst[index]));
+    const wanted = messages.filter((command) => !repeats.has(command));
+    const lists = await Promise.all(wanted.map((command) => this.inputsFor(tx, command)));
+    // A command that may have more runs to cancel goes to the back of the topic.
+    let unfinished = wanted.filter((_, index) => (lists[index]?.length ?? 0) >= RUNS_PER_CANCEL);
+    for (let inputs = lists.flat(); ; unfinished = wanted) {
+      try {
+        await this.decider.apply(tx, inputs);
+        return this.bus.send(tx, 'commands', unfinished);
+      } catch (error) {
+        // One message cannot be split, so it does what fits.
+        if (!(error instanceof TooMuchWork) || messages.length > 1) throw error;
+        inputs = inputs.slice(0, Math.max(error.fitted, 1));
+      }
+    }
   }
 
   private async inputsFor(tx: Tx, command: Command): Promise<Input[]> {
@@ -84,11 +106,10 @@ export class ResolverConsumer {
         return [{ kind: 'cancelRun', workspace, run: command.run, reason: 'The run was deleted.', close: true }];
       case 'cancel-runs': {
         const runs = await unfinishedRuns(tx, command, RUNS_PER_CANCEL);
-        if (runs.length === RUNS_PER_CANCEL) this.bus.send(tx, 'commands', [command]);
         const reason = 'subject' in command.of ? 'The subject was deleted.' : 'The workflow or its log was deleted.';
         const { of, at, close } = command;
         const cancels = runs.map((run): Input => ({ kind: 'cancelRun', workspace, run, reason, close }));
-        if (close && 'workflow' in of) cancels.push({ kind: 'clearWorkflow', workspace, ...of, through: at });
+        if (close && 'workflow' in of) cancels.unshift({ kind: 'clearWorkflow', workspace, ...of, through: at });
         return cancels;
       }
     }

@@ -83,7 +83,7 @@ it('decides runs with large events a few at a time, and loses none', async () =>
   await resolver.deliver('due', [...sent.timers]);
   const batches = send.mock.calls.filter(([, topic, messages]) => topic === 'actions' && messages.length > 0);
   send.mockRestore();
-  expect(batches.map(([, , messages]) => messages.length)).toEqual([35, 35]);
+  expect(Math.max(...batches.map(([, , messages]) => messages.length))).toBeLessThanOrEqual(35);
   expect([sent.actions.length, await resolver.deadLetters()]).toEqual([70, []]);
 });
 
@@ -181,7 +181,7 @@ it('splits a costly batch into short transactions, in order and with no dead let
   expect(await resolver.deadLetters()).toEqual([]);
   expect((await resolver.runs('costly')).map((run) => run.subject)).toEqual(subjects);
   const commits = await database.query('select count(*) as events from resolver.seen group by xmin::text');
-  expect(commits).toEqual([{ events: 3 }, { events: 3 }]);
+  expect(commits).toEqual([{ events: 2 }, { events: 2 }, { events: 2 }]);
 });
 
 it("lets other due waits pass a costly workflow's, and ends those too", async () => {

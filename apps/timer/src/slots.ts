@@ -1,8 +1,9 @@
-import type { Timer } from '@morrow/contracts';
+import { groupBy, type Timer } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 
-/** Timers that are stored as one row. */
+/** Timers of one workspace that are stored as one row. */
 export interface Page {
+  workspace: string;
   shard: number;
   /** A fine page holds timers of one second, and goes into memory. A coarse one is split into finer ones. */
   coarse: boolean;
@@ -32,7 +33,12 @@ function splitsAt(dueAt: Instant, now: Instant): Instant | undefined {
 }
 
 /** A few pages, however widely the timers are scattered. The pages of one slot are split together, and so merge. */
-export function pagesOf(timers: readonly Timer[], shard: number, now: Instant): Page[] {
+export const pagesOf = (timers: readonly Timer[], shard: number, now: Instant): Page[] =>
+  [...groupBy(timers, ({ workspace }) => workspace)].flatMap(([workspace, own]) =>
+    pagesFor(workspace, own, shard, now),
+  );
+
+function pagesFor(workspace: string, timers: readonly Timer[], shard: number, now: Instant): Page[] {
   const pages: Page[] = [];
   let slot: Instant | undefined;
   for (const timer of timers.toSorted((a, b) => a.dueAt - b.dueAt)) {
@@ -41,7 +47,7 @@ export function pagesOf(timers: readonly Timer[], shard: number, now: Instant): 
     const own = at ?? floorTo(timer.dueAt, SECOND_MS);
     if (page && own === slot && page.coarse === (at !== undefined) && page.timers.length < PAGE_TIMERS) {
       page.timers.push(timer);
-    } else pages.push({ shard, coarse: at !== undefined, wakesAt: at ?? timer.dueAt, timers: [timer] });
+    } else pages.push({ workspace, shard, coarse: at !== undefined, wakesAt: at ?? timer.dueAt, timers: [timer] });
     slot = own;
   }
   return pages.map((page) => {

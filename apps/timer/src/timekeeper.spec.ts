@@ -51,6 +51,15 @@ it('fires on time a timer that is committed while a load is under way', async ()
   expect(a.ids()).toEqual(['timer-a']);
 });
 
+it("fires a workspace's timer while another's flood fills the wheel and is backed up", async () => {
+  const a = owner(database, SMALL);
+  a.isBackedUp = true;
+  await a.order(many(50, (index) => timer(`flood-${index}`, 1000 * (index % 2))));
+  await a.order([{ ...timer('quiet', 5000), workspace: 'other' }]);
+  for (const ms of [1000, 3000, 5000]) await a.at(ms);
+  expect(a.fired).toMatchObject([{ workspace: 'other', firedAt: T0 + 5000 }]);
+});
+
 /** Gives the resolver an alarm for each timer. */
 const want = (timers) =>
   database.query(
@@ -188,7 +197,7 @@ it('fires every timer once, oldest first and in the first pass at which it is du
 
 it('reads without touching the pages that lie further out', async () => {
   await database.query(
-    `insert into timer.pages select ${T0} + n, gen_random_uuid(), 1, 0, false, '[]' from generate_series(1, 20000) n`,
+    `insert into timer.pages select ${T0} + n, gen_random_uuid(), 1, 0, false, 'default', '[]' from generate_series(1, 20000) n`,
   );
   const [row] = await database.query(`explain (analyze, buffers, format json) ${READ.sql}`, [
     false,
@@ -196,6 +205,8 @@ it('reads without touching the pages that lie further out', async () => {
     ALL_SHARDS,
     [],
     5000,
+    [],
+    [],
   ]);
   const { Plan: plan } = row['QUERY PLAN'][0];
   expect(plan['Shared Hit Blocks'] + plan['Shared Read Blocks']).toBeLessThan(20);

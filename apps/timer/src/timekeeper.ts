@@ -1,13 +1,16 @@
 import type { Timer } from '@morrow/contracts';
 import type { Database } from '@morrow/database';
+import { Gathering } from '@morrow/messaging';
 import type { Instant } from '@morrow/time';
 import { LOOK_AHEAD_MS, pagesOf, WIDEST_MS } from './slots.js';
 import { deletePages, insertPages, readPages, type StoredPage, unwantedTimers, withIds } from './timer.store.js';
-import { Wheel } from './wheel.js';
+import { Wheels } from './wheels.js';
 
 const LOAD_EVERY_MS = 1000;
 const DELETE_AFTER_MS = 250;
 const SENDS_IN_FLIGHT = 3;
+/** Each send costs a transaction at every hop, so timers that follow each other closely leave together. */
+const GATHER_MS = 10;
 
 export interface Sizes {
   /** The timers in the wheel, beyond which it takes only pages that begin sooner than all of them. */
@@ -21,8 +24,8 @@ export interface Sizes {
 export interface Wiring {
   /** Resolves once the due messages are safe. */
   send(due: readonly Timer[]): Promise<void>;
-  /** Whether the resolver is so far behind that due timers are better left in their rows. */
-  isBackedUp(): boolean;
+  /** Whether the resolver is so far behind with a workspace that its due timers are better left in their rows. */
+  isBackedUp: (workspace: string) => boolean;
   wakeFiring(): void;
   wakeTending(): void;
 }
@@ -44,11 +47,12 @@ interface Entry {
  */
 export class Timekeeper {
   private shards: readonly number[] = [];
-  private wheel = new Wheel<Entry>();
+  private wheel: Wheels<Entry>;
   /** The pages that are in the wheel, or have left it and are still in the table. */
   private readonly pages = new Map<string, Loaded>();
   private readonly sent: Loaded[] = [];
   private readonly sends = new Set<Promise<void>>();
+  private readonly gathering = new Gathering(GATHER_MS);
   private failure?: Error;
   private loadAt = 0;
   /** A page that is near was left in the table for want of room. */
@@ -59,7 +63,9 @@ export class Timekeeper {
     private readonly database: Pick<Database, 'now' | 'query' | 'transaction'>,
     private readonly wiring: Wiring,
     private readonly sizes: Sizes = { capacity: 50_000, read: 5000, send: 500 },
-  ) {}
+  ) {
+    this.wheel = new Wheels(sizes.capacity);
+  }
 
   get loaded(): number {
     return this.wheel.size;
@@ -68,7 +74,7 @@ export class Timekeeper {
   /** Starts afresh, so the sent timers of a page that was under way are sent again. */
   own(shards: readonly number[]): void {
     this.shards = shards;
-    this.wheel = new Wheel();
+    this.wheel = new Wheels(this.sizes.capacity);
     for (const page of this.pages.values()) if (page.unsent > 0) this.pages.delete(page.id);
     this.loadSoon();
   }
@@ -82,14 +88,17 @@ export class Timekeeper {
   async fire(): Promise<number> {
     if (this.sends.size >= SENDS_IN_FLIGHT) await Promise.race(this.sends);
     await this.throwFailure();
-    if (this.wiring.isBackedUp()) return LOAD_EVERY_MS;
-    const due = this.wheel.takeDue(this.database.now(), this.sizes.send);
+    const [{ isBackedUp }, now] = [this.wiring, this.database.now()];
+    const pauseMs = this.gathering.pauseMs(now);
+    if (pauseMs > 0) return pauseMs;
+    const due = this.wheel.takeDue(now, this.sizes.send, isBackedUp);
     if (due.length > 0) {
+      this.gathering.began(due.length, due.length >= this.sizes.send, now);
       const sending: Promise<void> = this.send(due, this.wheel).finally(() => this.sends.delete(sending));
       this.sends.add(sending);
       if (this.isShort) this.loadSoon();
     }
-    return Math.min((this.wheel.nextDueAt ?? Infinity) - this.database.now(), LOAD_EVERY_MS);
+    return Math.min(this.wheel.nextDueAt(isBackedUp) - this.database.now(), LOAD_EVERY_MS);
   }
 
   /** Reads and deletes take turns here, so a read never returns a page that has just been forgotten. */
@@ -128,42 +137,37 @@ export class Timekeeper {
     this.wiring.wakeTending();
   }
 
-  /** The wheel has room for the pages that begin before this instant. */
-  private get roomBefore(): Instant {
-    return this.wheel.size < this.sizes.capacity ? Infinity : (this.wheel.nextDueAt ?? Infinity);
-  }
-
   private async load(now: Instant): Promise<void> {
-    const { shards, roomBefore } = this;
+    const [{ shards }, sooner] = [this, this.wheel.full()];
     this.loadAt = now + LOAD_EVERY_MS;
-    this.isShort = roomBefore < Infinity;
-    const search = { coarse: false, before: Math.min(now + LOOK_AHEAD_MS, roomBefore), shards };
+    this.isShort = sooner.length > 0;
+    const search = { coarse: false, before: now + LOOK_AHEAD_MS, shards, sooner };
     const pages = await readPages(this.database, { ...search, except: [...this.pages.keys()] }, this.sizes.read);
     if (pages.reduce((count, { timers }) => count + timers.length, 0) >= this.sizes.read) this.loadAt = 0;
     this.admit(pages);
   }
 
   private admit(pages: readonly StoredPage[]): void {
-    const { nextDueAt } = this.wheel;
+    const { size } = this.wheel;
     for (const { timers, ...key } of pages) {
       if (this.pages.has(key.id) || !this.shards.includes(key.shard)) continue;
-      if (key.wakesAt >= this.roomBefore) {
+      if (key.wakesAt >= this.wheel.roomBefore(key.workspace)) {
         this.isShort = true;
         continue;
       }
       const page = { ...key, unsent: timers.length };
       this.pages.set(page.id, page);
-      for (const timer of timers) this.wheel.add(timer.dueAt, { timer, page });
+      for (const timer of timers) this.wheel.add(key.workspace, timer.dueAt, { timer, page });
     }
-    if (this.wheel.nextDueAt !== nextDueAt) this.wiring.wakeFiring();
+    if (this.wheel.size > size) this.wiring.wakeFiring();
   }
 
-  private async send(due: readonly Entry[], wheel: Wheel<Entry>): Promise<void> {
+  private async send(due: readonly Entry[], wheel: Wheels<Entry>): Promise<void> {
     try {
       await this.wiring.send(due.map(({ timer }) => timer));
     } catch (cause) {
       this.failure = new Error('Due messages could not be sent', { cause });
-      for (const entry of due) wheel.add(entry.timer.dueAt, entry);
+      for (const entry of due) wheel.add(entry.page.workspace, entry.timer.dueAt, entry);
       return this.wiring.wakeFiring();
     }
     for (const { page } of due) if (--page.unsent === 0) this.sent.push(page);

@@ -35,7 +35,7 @@ export function owner(database: Database, sizes?: Sizes, shards = ALL_SHARDS) {
   };
   const wiring = {
     send,
-    isBackedUp: () => state.isBackedUp,
+    isBackedUp: (workspace) => state.isBackedUp && workspace === 'default',
     wakeFiring() {},
     wakeTending() {},
   };

@@ -31,7 +31,7 @@ export class TimerService implements OnApplicationBootstrap, OnModuleDestroy {
         await bus.publish('due', due);
         lateness.observe((database.now() - (due[0]?.dueAt ?? 0)) / 1000);
       },
-      isBackedUp: () => bus.isBackedUp('due'),
+      isBackedUp: (workspace) => bus.isBackedUp('due', workspace),
       wakeFiring: () => this.firing?.wake(),
       wakeTending: () => this.tending?.wake(),
     });

@@ -11,8 +11,8 @@ type Row = Omit<StoredPage, 'timers'> & { timers: string };
 
 const INSERT = statement(
   'timer.insert',
-  `insert into timer.pages (coarse, wakes_at, id, shard, count, timers)
-   select * from unnest($1::boolean[], $2::bigint[], $3::uuid[], $4::smallint[], $5::int[], $6::text[])`,
+  `insert into timer.pages (coarse, wakes_at, id, shard, count, timers, workspace)
+   select * from unnest($1::boolean[], $2::bigint[], $3::uuid[], $4::smallint[], $5::int[], $6::text[], $7::text[])`,
 );
 
 export function insertPages(db: Queryable, pages: readonly StoredPage[]): Promise<unknown> {
@@ -23,6 +23,7 @@ export function insertPages(db: Queryable, pages: readonly StoredPage[]): Promis
     pages.map(({ shard }) => shard),
     pages.map(({ timers }) => timers.length),
     pages.map(({ timers }) => JSON.stringify(timers)),
+    pages.map(({ workspace }) => workspace),
   ]);
 }
 
@@ -47,10 +48,11 @@ export function deletePages(db: Queryable, pages: readonly Omit<StoredPage, 'tim
 
 export const READ = statement(
   'timer.read',
-  `select id, shard, coarse, wakes_at as "wakesAt", timers from (
+  `select id, workspace, shard, coarse, wakes_at as "wakesAt", timers from (
      select *, sum(count) over (order by wakes_at, id) - count as ahead from (
        select * from timer.pages
        where coarse = $1 and wakes_at < $2 and shard = any($3::smallint[]) and id not in (select unnest($4::uuid[]))
+         and wakes_at < coalesce(($7::bigint[])[array_position($6::text[], workspace)], $2)
        order by wakes_at, id limit $5) first
    ) sized where ahead < $5 order by wakes_at, id`,
 );
@@ -60,12 +62,22 @@ export interface PageSearch {
   before: Instant;
   shards: readonly number[];
   except?: readonly string[];
+  /** Takes the place of `before` for these workspaces. */
+  sooner?: readonly (readonly [workspace: string, before: Instant])[];
 }
 
 /** Oldest first, up to the page that reaches `count` timers. */
 export async function readPages(db: Queryable, search: PageSearch, count: number): Promise<StoredPage[]> {
-  const { coarse, before, shards, except = [] } = search;
-  const rows = await db.query<Row>(READ, [coarse, before, shards, except, count]);
+  const { coarse, before, shards, except = [], sooner = [] } = search;
+  const rows = await db.query<Row>(READ, [
+    coarse,
+    before,
+    shards,
+    except,
+    count,
+    sooner.map(([name]) => name),
+    sooner.map(([, at]) => at),
+  ]);
   return rows.map((row) => ({ ...row, timers: JSON.parse(row.timers) as Timer[] }));
 }
 

@@ -13,6 +13,8 @@ export interface WorkspaceRow {
   changedAt: Instant;
   kafkaTopics: string[];
   mailSenders: string[];
+  eventsPerSecond: number | null;
+  waitingRuns: number | null;
   signingSecret: string;
   previousSigningSecret: string | null;
   previousSignsUntil: Instant | null;
@@ -82,6 +84,8 @@ export const WorkspaceEntity = new EntitySchema<WorkspaceRow>({
     changedAt: { name: 'changed_at', type: 'bigint' },
     kafkaTopics: { name: 'kafka_topics', type: 'text', array: true },
     mailSenders: { name: 'mail_senders', type: 'text', array: true },
+    eventsPerSecond: { name: 'events_per_second', type: 'int', nullable: true },
+    waitingRuns: { name: 'waiting_runs', type: 'int', nullable: true },
     signingSecret: { name: 'signing_secret', type: 'text' },
     previousSigningSecret: { name: 'previous_signing_secret', type: 'text', nullable: true },
     previousSignsUntil: { name: 'previous_signs_until', type: 'bigint', nullable: true },

@@ -9,6 +9,8 @@ export interface WorkspaceChange {
   changed_at: Instant;
   kafka_topics: string[];
   mail_senders: string[];
+  events_per_second: number | null;
+  waiting_runs: number | null;
   signing_secret: string;
   previous_signing_secret: string | null;
   previous_signs_until: Instant | null;

@@ -109,8 +109,9 @@ export class Catalog {
     return (await (known ? this.#latest : this.#keyLookup).get()).principals.get(hash);
   }
 
-  async checkOptions(db: Queryable, workspace: string): Promise<CheckOptions> {
-    const { workspaces, deliveries } = await this.#refresh(db);
+  /** Outside any transaction it needs no `db`, and shares its query. */
+  async checkOptions(workspace: string, db?: Queryable): Promise<CheckOptions> {
+    const { workspaces, deliveries } = await (db ? this.#refresh(db) : this.#latest.get());
     const { kafkaTopics, mailSenders, secrets } = entryOf(deliveries, workspace);
     return {
       settings: entryOf(workspaces, workspace).settings,
@@ -149,10 +150,13 @@ export class Catalog {
   /** Undefined when the name is taken. */
   async addWorkspace(
     { tx, revision, now }: Change,
-    given: Pick<WorkspaceRow, 'name' | 'kafkaTopics' | 'mailSenders'>,
+    given: Pick<WorkspaceRow, 'name' | 'kafkaTopics' | 'mailSenders'> &
+      Partial<Pick<WorkspaceRow, 'eventsPerSecond' | 'waitingRuns'>>,
   ): Promise<WorkspaceRow | undefined> {
     if (await tx.manager.existsBy(WorkspaceEntity, { name: given.name })) return undefined;
     const row: WorkspaceRow = {
+      eventsPerSecond: null,
+      waitingRuns: null,
       ...given,
       settings: '{}',
       vars: '{}',

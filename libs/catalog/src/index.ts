@@ -1,6 +1,7 @@
 export * from './access.js';
 export * from './catalog.entities.js';
 export * from './catalog.js';
+export * from './counts.store.js';
 export * from './delivery.js';
 export * from './vault.js';
 export * from './withdrawals.store.js';

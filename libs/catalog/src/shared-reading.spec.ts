@@ -1,6 +1,8 @@
-import { setImmediate as turn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { expect, it } from '@jest/globals';
 import { SharedReading } from './shared-reading.js';
+
+const turn = () => setImmediate().then(() => setImmediate());
 
 it('never hands a caller the reading that was already under way, and outlives a failure', async () => {
   const begun = [];

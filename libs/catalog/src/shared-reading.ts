@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 
 /**
  * Lets any number of callers share readings, one at a time. Each caller gets a reading that began after its call,
@@ -16,7 +16,9 @@ export class SharedReading<T> {
 
   get(): Promise<T> {
     if (this.#next) return this.#next;
-    const next = this.#turn.then(() => {
+    const next = this.#turn.then(async () => {
+      // The requests that have arrived together all ask first.
+      await setImmediate();
       this.#next = undefined;
       return this.read();
     });

@@ -32,6 +32,7 @@ export function applyChanges(base: Snapshot, changes: Changes, compile: Compile)
       name,
       settings: JSON.parse(change.settings) as TimeSettings,
       vars: parseJson(change.vars) as JsonObject,
+      limits: { eventsPerSecond: change.events_per_second ?? undefined, waitingRuns: change.waiting_runs ?? undefined },
       changedAt: change.changed_at,
       workflows: workspaces.get(name)?.workflows ?? new Map(),
     });

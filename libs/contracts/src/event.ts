@@ -12,6 +12,12 @@ export interface MorrowEvent {
   extensions?: Record<string, string | number | boolean>;
 }
 
+/** An event as runs, listeners and the log store it. */
+export interface KeptEvent extends MorrowEvent {
+  /** The key under which its data is stored once for all of them. Then `data` is empty. */
+  shared?: string;
+}
+
 export const SUBJECT_UPDATED = 'morrow.subject.updated';
 export const ACTION_REPLAYED = 'morrow.action.replayed';
 export const RUN_ERRORED = 'morrow.run.errored';

@@ -1,5 +1,5 @@
 import type { Instant } from '@morrow/time';
-import type { MorrowEvent } from './event.js';
+import type { KeptEvent } from './event.js';
 import type { ActionRequest, Outcome, RetryPolicy, Throttle } from './requests.js';
 
 export const RUN_STATUSES = [
@@ -112,7 +112,7 @@ export interface AttemptRecord {
 /** All that is known of a run. */
 export interface Story {
   run: RunRecord;
-  event?: MorrowEvent;
+  event?: KeptEvent;
   steps: StepRecord[];
   attempts: AttemptRecord[];
 }

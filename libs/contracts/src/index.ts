@@ -1,6 +1,7 @@
 export * from './echoes.js';
 export * from './event.js';
 export * from './finding.js';
+export * from './group-by.js';
 export * from './history.js';
 export * from './ids.js';
 export * from './limits.js';

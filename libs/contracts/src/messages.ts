@@ -12,6 +12,8 @@ export interface Trigger {
   sequence: number;
   /** The workflows that were on and had this event as a trigger when it was accepted. */
   starts: { workflow: string; version: number }[];
+  /** One of them has a queue, a lock or `overlap: skip`, where it matters which event comes first. */
+  takesTurn?: true;
   /** How many runs lie between this event and one from outside. */
   depth?: number;
   /** For an event that another set off at once: when the first of that chain was accepted. */
@@ -26,6 +28,8 @@ export interface Timer {
   dueAt: Instant;
   /** It rings only once every event accepted before it has been applied. */
   listens?: true;
+  /** Those of one queue share it, and so stay in order. */
+  key?: string;
 }
 
 /** An attempt's place among those that one transaction first sent. It keeps that place when it is sent again. */
@@ -53,6 +57,8 @@ export interface Attempt extends Stamp {
   throttle?: Throttle;
   traceparent?: string;
   tracestate?: string;
+  /** It is under a lock, so another step may be waiting for its result. */
+  awaited?: true;
   /** An executor that may have sent it was lost. */
   repeated?: true;
 }
@@ -66,6 +72,7 @@ export interface AttemptResult {
   beganAt: Instant;
   endedAt: Instant;
   outcome: Outcome;
+  awaited?: true;
 }
 
 /** What the log knows of the run in which a replayed action first failed. The replay obeys whatever governed that run. */
@@ -131,7 +138,7 @@ export interface Messages {
 export type Topic = keyof Messages;
 
 /** The timers of one run share the start of their ids, and so a shard. */
-const timerKey = (timer: Timer): string => timer.id.slice(0, 36);
+const timerKey = (timer: Timer): string => timer.key ?? timer.id.slice(0, 36);
 
 /** Messages with one key stay in order and reach one consumer. */
 export const KEY_OF: { [T in Topic]: (message: Messages[T]) => string } = {

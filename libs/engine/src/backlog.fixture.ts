@@ -51,9 +51,9 @@ export function behindBacklog(workflows: object[], start = '2027-06-07T10:00:00Z
   }
 
   /** Leaves an event in the backlog. */
-  function accept(type: string, data = {}, subject = 'u1') {
+  function accept(type: string, data = {}, subject = 'u1', afterMs = 10) {
     const event = { id: `e${count}`, source: 's', type, subject, time: '', data: JSON.stringify(data) };
-    const trigger = route(catalog.workspace, event, (now += 10), count++);
+    const trigger = route(catalog.workspace, event, (now += afterMs), count++);
     backlog.add(trigger);
     return trigger;
   }
@@ -74,6 +74,11 @@ export function behindBacklog(workflows: object[], start = '2027-06-07T10:00:00Z
     pass(minutes: number) {
       now += minutes * 60_000;
       ringOthers();
+    },
+    /** Moves the clock, and rings what is then due in one batch. Gives how many alarms that was. */
+    tick(ms: number) {
+      now += ms;
+      return apply(due(false).map((timer) => ({ kind: 'due', timer }))).length;
     },
     catchUp() {
       for (const trigger of backlog) read(trigger);

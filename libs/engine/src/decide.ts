@@ -3,10 +3,11 @@ import type { Instant } from '@morrow/time';
 import { sharingBudget } from '@morrow/workflow';
 import { Decision, type Environment } from './decision.js';
 import { countShare, hasHadShare } from './fair-share.js';
-import { tellFollowers, tellListeners } from './reactions.js';
+import { beginTelling, tellFollowers } from './followers.js';
+import { tellListeners } from './reactions.js';
 import { noteDeletion, startReplay } from './replay/start-replay.js';
 import { carryOn } from './run/flow.js';
-import { callNext } from './run/lines.js';
+import { callNext, firstIn, isLock } from './run/lines.js';
 import { operate, type Operated, type Operation } from './run/operations.js';
 import { applyResult, expectsResult } from './run/results.js';
 import { cancelRun, enforceLimits, withRun } from './run/run-end.js';
@@ -25,8 +26,8 @@ import type { Workspace } from './workspace.js';
 
 /** Each kind of input, with what it carries and what it is answered. */
 interface Inputs {
-  /** This and the next two start runs: the caller lets each through once. Every other input may come again. */
-  trigger: [{ trigger: Trigger }, void];
+  /** This and the next two start runs: the caller lets each through once, or says that it has. Every other may come again. */
+  trigger: [{ trigger: Trigger; isRepeat?: boolean }, void];
   test: [{ command: Command & { kind: 'test' } }, void];
   replay: [{ command: Command & { kind: 'replay' } }, Note | undefined];
   /** `caughtUpTo`: every event accepted before this instant has been applied. */
@@ -64,7 +65,7 @@ function onJob(decision: Decision, id: string, timer: Timer): void {
   const job = jobs.get(id);
   if (!job) return;
   if (job.generation !== timer.generation) {
-    decision.draft.isBehind = true;
+    decision.draft.behind.add(timer.workspace);
     return;
   }
   const rest = nextPage(decision, job);
@@ -77,10 +78,10 @@ function onDue(decision: Decision, { timer, caughtUpTo }: Input<'due'>): void {
   const address = addressOf(timer.id);
   // One that listens is found again by its row.
   const listens = caughtUpTo !== undefined;
-  if (listens && draft.isBehind && timer.dueAt !== BEFORE_ALL) return;
+  if (listens && draft.behind.has(timer.workspace) && timer.dueAt !== BEFORE_ALL) return;
   if (hasHadShare(decision, address)) {
     if (!listens) draft.putOff.push(timer);
-    else if (address.slot === 'job') draft.isBehind = true;
+    else if (address.slot === 'job') draft.behind.add(timer.workspace);
     return;
   }
   if (address.slot === 'job') onJob(decision, address.owner, timer);
@@ -110,10 +111,21 @@ function onResult(decision: Decision, { result }: Input<'result'>): void {
     if (turn.run.openFrames > 0) enforceLimits(turn);
     carryOn(place);
   });
+  // A lock that this has freed passes on here, which spares each of its holders a message and a transaction.
+  for (const line of [...decision.shortenedLines].filter(isLock)) {
+    decision.shortenedLines.delete(line);
+    const [, next] = firstIn(decision, line) ?? [];
+    if (!next) continue;
+    const [address, timer] = [
+      { owner: next.run, step: next.step, slot: 'turn' },
+      { generation: 0, dueAt: decision.now },
+    ];
+    withRun(decision, next.run, (turn) => ring(turn, address, timer));
+  }
 }
 
 const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Answer<K> } = {
-  trigger: (decision, { trigger }) => applyTrigger(decision, trigger),
+  trigger: (decision, { trigger, isRepeat }) => applyTrigger(decision, trigger, isRepeat),
   test: (decision, { command }) => startTest(decision, command),
   replay: (decision, { command }) => startReplay(decision, command),
   due: onDue,
@@ -159,10 +171,9 @@ export function decide<K extends InputKind>(
   const decision = new Decision(draft, workspace, now, environment, (input as Partial<Input<'due'>>).caughtUpTo);
   return sharingBudget(() => {
     const answer = HANDLERS[input.kind](decision, input);
-    for (const subject of decision.changedSubjects) {
+    for (const [subject, before] of decision.changedSubjects) {
       decision.changedSubjects.delete(subject);
-      const rest = tellFollowers(decision, { kind: 'followers', subject, generation: 0, after: '' });
-      if (rest) decision.postpone(rest);
+      beginTelling(decision, subject, before);
     }
     for (const line of decision.shortenedLines) callNext(decision, line);
     return answer;

@@ -30,9 +30,9 @@ export const PAGE = 200;
 /** One input being applied to one workspace at one instant. */
 export class Decision {
   readonly shelves: Shelves;
-  readonly effort = new Effort();
-  /** These two reach other runs, so they are dealt with once the run at hand has been put back. */
-  readonly changedSubjects = new Set<string>();
+  readonly effort: Effort;
+  /** These two reach other runs, so they are dealt with once the run at hand has been put back. A subject comes with what it was. */
+  readonly changedSubjects = new Map<string, string>();
   readonly shortenedLines = new Set<string>();
 
   constructor(
@@ -43,6 +43,7 @@ export class Decision {
     /** Every event that was accepted before this instant is known to have been applied. */
     readonly caughtUpTo: Instant = -Infinity,
   ) {
+    this.effort = new Effort(draft);
     this.shelves = new Shelves(draft, workspace.name);
   }
 
@@ -56,7 +57,7 @@ export class Decision {
     const generation = job.generation + 1;
     const isReaction = job.kind !== 'forEach';
     this.shelves.jobs().put(id, { ...job, generation });
-    if (isReaction && after === undefined) this.draft.isBehind = true;
+    if (isReaction && after === undefined) this.draft.behind.add(this.workspace.name);
     this.draft.arm({
       workspace: this.workspace.name,
       id: alarmId({ owner: id, slot: 'job' }),

@@ -56,7 +56,7 @@ it('keeps the order and the times of steps across a pause', () => {
   expect(actions).toEqual([...steps.map(({ id }) => `${id}@0`), 'end@5']);
 });
 
-it('bounds all that one event sets off, and still does what is plain', () => {
+it("gives each of an event's workflows a whole budget, however costly the others are", () => {
   const hostile = { id: 'a', log: '{% for i in (1..event.data.n) %}{% endfor %}' };
   const workflows = [
     ...many(6, (index) => ({ name: `a${index}`, trigger: { event: 'go' }, steps: [hostile] })),
@@ -65,5 +65,5 @@ it('bounds all that one event sets off, and still does what is plain', () => {
   const { requests, simulation } = play({}, [event(0, 'go', { n: 1e9 })], { workflows });
   expect(requests).toEqual(['1000000000']);
   const messages = simulation.runs.flatMap((run) => run.steps[0].notes.map(({ message }) => message));
-  expect(messages.map((message) => message.includes('for the same event'))).toEqual(many(6, (index) => index >= 4));
+  expect(messages.map((message) => message.includes('for the same event'))).toEqual(many(6, () => false));
 });

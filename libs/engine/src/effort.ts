@@ -1,18 +1,30 @@
 import { workDone } from '@morrow/workflow';
+import type { Draft } from './state/draft.js';
 
-/** About a quarter of a second. */
-const SLICE_UNITS = 1_000_000;
+/** Each takes about a quarter of a second at most. */
+const SLICE = { units: 1_000_000, size: 2 * 1024 * 1024 };
 
-/** The work that templates and conditions have taken since this was made. It is counted, so it repeats exactly. */
+/** The work that has been done since this was made. It is counted, so it repeats exactly. */
 export class Effort {
-  private readonly before = workDone();
+  private readonly unitsBefore = workDone();
+  private readonly sizeBefore: number;
 
+  constructor(private readonly draft: Pick<Draft, 'size'> = { size: 0 }) {
+    this.sizeBefore = draft.size;
+  }
+
+  /** Of templates and conditions. */
   get units(): number {
-    return workDone() - this.before;
+    return workDone() - this.unitsBefore;
+  }
+
+  /** By how much the draft has grown. */
+  get size(): number {
+    return this.draft.size - this.sizeBefore;
   }
 
   /** Whatever can wait should now be left to a later decision. */
   get isSpent(): boolean {
-    return this.units > SLICE_UNITS;
+    return this.units > SLICE.units || this.size > SLICE.size;
   }
 }

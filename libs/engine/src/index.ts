@@ -10,13 +10,14 @@ export { type Simulation, simulationSchema } from './simulator/history.js';
 export { scenarioSchema } from './simulator/scenario.schema.js';
 export * from './simulator/simulate.js';
 export { type CallAnswer, LATER_WORKFLOW } from './start/calls.js';
-export { route } from './start/route.js';
+export { interestIn, route } from './start/route.js';
 export { liveSchedules } from './start/schedules.js';
 export { addressOf, type Alarm, BEFORE_ALL, HELD_SLOT, heldId } from './state/alarm.js';
 export * from './state/draft.js';
 export { LIKE_SPILLED, likeZoneRules, runFromText } from './state/run-text.js';
 export {
   CLEARINGS,
+  EVENTS,
   type Line,
   LINES,
   placesOf,

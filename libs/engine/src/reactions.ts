@@ -1,22 +1,28 @@
-import type { Trigger } from '@morrow/contracts';
+import type { MorrowEvent } from '@morrow/contracts';
 import { valueAt } from '@morrow/workflow';
-import { type Decision, PAGE } from './decision.js';
+import { PAGE, type Decision } from './decision.js';
 import { carryOn } from './run/flow.js';
-import { heardKey, offerCancel, offerEvent, topicOf, turnOf } from './run/listening.js';
+import { heardKey, mayCancel, offerCancel, offerEvent, topicOf, turnOf } from './run/listening.js';
 import { enforceLimits, withRun } from './run/run-end.js';
 import { eventValue } from './run/scope.js';
-import { followSubject } from './run/wake.js';
-import { interestIn } from './start/route.js';
-import { digest, type Heard, type Job, orderOf } from './state/shelves.js';
+import type { Interest } from './start/route.js';
+import { digest, type Heard, type Job } from './state/shelves.js';
+import { pathsIn } from './workspace.js';
+
+/** Most of a long list is passed over with a glance. A decision stops sooner if it must open the runs. */
+const LONG_PAGE = 10 * PAGE;
 
 /** Gives the job for the next page, if there is one. */
 export function tellListeners(decision: Decision, job: Job & { kind: 'listeners' }): Job | undefined {
   const { topic, heard } = job;
-  const page = decision.shelves.listeners(topic).hold().page(job.after, PAGE);
+  const size = job.after ? LONG_PAGE : PAGE;
+  const page = decision.shelves.listeners(topic).hold().page(job.after, size);
   let served: string | undefined;
-  for (const [index, [, { run, step }]] of page.entries()) {
+  for (const [index, [, listening]] of page.entries()) {
+    const { run, step } = listening;
     if (run === served) continue;
     if (decision.effort.isSpent) return { ...job, after: page[index - 1]?.[0] ?? job.after };
+    if (!mayCancel(decision, listening, heard)) continue;
     withRun(decision, run, (turn) => {
       if (step === undefined) return offerCancel(turn, topic, heard);
       enforceLimits(turn);
@@ -26,50 +32,42 @@ export function tellListeners(decision: Decision, job: Job & { kind: 'listeners'
       carryOn(place);
     });
   }
-  const [after, last] = page[PAGE - 1] ?? [];
+  const [after, last] = page[size - 1] ?? [];
   // One event ends one waitFor of a run, so the run's other listeners are passed over.
   return after === undefined ? undefined : { ...job, after: last?.run === served ? `${served}~` : after };
 }
 
-export function tellFollowers(decision: Decision, job: Job & { kind: 'followers' }): Job | undefined {
-  decision.shelves.subjects().hold(job.subject);
-  const page = decision.shelves.followers(job.subject).page(job.after, PAGE);
-  for (const [index, [, { run, step }]] of page.entries()) {
-    if (decision.effort.isSpent) return { ...job, after: page[index - 1]?.[0] ?? job.after };
-    withRun(decision, run, (turn) => {
-      const place = turn.place(step);
-      if (place) followSubject(place);
-    });
-  }
-  const after = page[PAGE - 1]?.[0];
-  return after === undefined ? undefined : { ...job, after };
+/** `waitingIn`: the workflow whose runs may reach a `waitFor` for it at any later time. */
+export interface Hearing {
+  topic: string;
+  waitingIn?: string;
 }
 
-/** Applies an event to the runs that listen for it, and keeps it for those that will. */
-export function hear(decision: Decision, { event, acceptedAt, sequence }: Trigger): void {
-  const listened = interestIn(decision.workspace, event.type)?.listened;
-  if (!listened?.length) return;
-  const heard: Heard = { event, acceptedAt, order: orderOf(acceptedAt, sequence) };
-  // For each topic, the workflow whose runs may reach a waitFor for it at any later time.
+/** The topics under which an event is heard, in order. */
+export function topicsOf(event: MorrowEvent, listened: Interest['listened']): Hearing[] {
   const topics = new Map<string, string | undefined>();
   for (const { workflow, path, by } of listened) {
-    const value = valueAt(eventValue(event), path);
-    if (value === undefined) continue;
-    const topic = topicOf(workflow, event.type, path, value);
+    const values = pathsIn(path).map((each) => valueAt(eventValue(event), each));
+    if (!values.every((value) => value !== undefined)) continue;
+    const topic = topicOf(workflow, event.type, path, values);
     topics.set(topic, by === 'waitFor' ? workflow : topics.get(topic));
   }
-  for (const [topic, workflow] of topics) {
-    const whileRunsOf = workflow === undefined ? undefined : { workflow, since: acceptedAt };
-    // Until then a run that started before it may yet appear: from a backlog, a forEach, a dead letter or a replay.
-    const expiresAt = decision.inLogUntil;
-    decision.shelves.heard(topic).put(heardKey(heard), heard, { expiresAt, whileRunsOf });
-    const job = { kind: 'listeners', topic, heard, generation: 0, after: '' } as const;
-    if (workflow === undefined) {
-      const rest = tellListeners(decision, job);
-      if (rest) decision.postpone(rest);
-    } else if (decision.shelves.listeners(topic).hold().page('', 1).length > 0) {
-      // It lets runs go on, so an earlier event that is still unread goes first. The id keeps those of one instant in order.
-      decision.postpone(job, heard.order + digest(topic, event.source, event.id), turnOf(heard, decision.now));
-    }
+  return [...topics.keys()].sort().map((topic) => ({ topic, waitingIn: topics.get(topic) }));
+}
+
+/** Applies an event to the runs that listen for a topic, and keeps it for those that will. */
+export function hear(decision: Decision, { topic, waitingIn }: Hearing, heard: Heard): void {
+  const { event, acceptedAt, order } = heard;
+  const whileRunsOf = waitingIn === undefined ? undefined : { workflows: [waitingIn], since: acceptedAt };
+  // Until then a run that started before it may yet appear: from a backlog, a forEach, a dead letter or a replay.
+  const expiresAt = decision.inLogUntil;
+  decision.shelves.heard(topic).put(heardKey(heard), heard, { expiresAt, whileRunsOf });
+  const job = { kind: 'listeners', topic, heard, generation: 0, after: '' } as const;
+  if (waitingIn === undefined) {
+    const rest = tellListeners(decision, job);
+    if (rest) decision.postpone(rest);
+  } else if (decision.shelves.listeners(topic).hold().page('', 1).length > 0) {
+    // It lets runs go on, so an earlier event that is still unread goes first. The id keeps those of one instant in order.
+    decision.postpone(job, order + digest(topic, event.source, event.id), turnOf(heard, decision.now));
   }
 }

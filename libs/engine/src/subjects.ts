@@ -18,7 +18,7 @@ export function changeSubject(decision: Decision, id: string, change: SubjectCha
   }
   if (attributes !== stored) {
     subjects.put(id, attributes);
-    decision.changedSubjects.add(id);
+    if (!decision.changedSubjects.has(id)) decision.changedSubjects.set(id, stored ?? '{}');
   }
   return undefined;
 }

@@ -1,12 +1,22 @@
 import type { JsonObject } from '@morrow/json';
 import type { Instant, TimeSettings } from '@morrow/time';
-import type { Workflow } from '@morrow/workflow';
+import type { Listener, Workflow } from '@morrow/workflow';
 
-/** An event type and a path in it that `cancelOn` or `waitFor` compares. */
+/** An event type and what `cancelOn` or `waitFor` compares in it. */
 export interface ListenedFor {
   event: string;
+  /** One to a line. */
   path: string;
   by: 'cancelOn' | 'waitFor';
+}
+
+export const pathOf = ({ match }: Listener): string => match.map(({ path }) => path).join('\n');
+export const pathsIn = (path: string): string[] => path.split('\n');
+
+/** What the root key allows a workspace. */
+export interface WorkspaceLimits {
+  eventsPerSecond?: number;
+  waitingRuns?: number;
 }
 
 export interface PublishedWorkflow {
@@ -30,6 +40,7 @@ export interface Workspace {
   name: string;
   settings: TimeSettings;
   vars: JsonObject;
+  limits?: WorkspaceLimits;
   /** When `settings` or `vars` last changed. */
   changedAt: Instant;
   /** The workflows that are published and not deleted. */
@@ -47,9 +58,15 @@ export function isLive(workspace: Workspace, workflow: string, version: number, 
 export function listenedFor(workflow: Workflow, earlier: readonly ListenedFor[]): ListenedFor[] {
   const all: ListenedFor[] = [
     ...earlier,
-    ...workflow.cancelOn.map(({ event, path }) => ({ event, path, by: 'cancelOn' as const })),
+    ...workflow.cancelOn.map((listener) => ({
+      event: listener.event,
+      path: pathOf(listener),
+      by: 'cancelOn' as const,
+    })),
     ...workflow.allSteps.flatMap(({ body }) =>
-      body.kind === 'waitFor' ? [{ event: body.listener.event, path: body.listener.path, by: 'waitFor' as const }] : [],
+      body.kind === 'waitFor'
+        ? [{ event: body.listener.event, path: pathOf(body.listener), by: 'waitFor' as const }]
+        : [],
     ),
   ];
   return [...new Map(all.map((entry) => [JSON.stringify([entry.by, entry.event, entry.path]), entry])).values()];

@@ -15,7 +15,11 @@ export class BatchTransport extends Server implements CustomTransportStrategy {
     try {
       for (const [source, handler] of this.messageHandlers) {
         if (handler.next) throw new Error(`The topic ${source} has more than one handler.`);
-        this.bus.subscribe(source as Source, (batch) => call(handler, batch), handler.extras as ConsumeOptions);
+        this.bus.subscribe(
+          source as Source,
+          (batch) => call(handler, batch),
+          handler.extras as ConsumeOptions<unknown>,
+        );
       }
     } catch (error) {
       return started(error);

@@ -8,14 +8,30 @@ import type { Tx } from '@morrow/database';
 export interface Batch<M> {
   readonly messages: readonly M[];
   readonly tx: Tx;
+  /** What it did commits, and it is then given the same messages again, to go on with. */
+  readonly again: () => void;
+  /** After the commit, its workspaces' next batch waits for as long as this holds. */
+  readonly restWhile: (holds: () => boolean) => void;
 }
 
 export type Handler<M> = (batch: Batch<M>) => Promise<void>;
 
-export interface ConsumeOptions {
+/** What decides whether a message may go ahead of its workspace's backlog. */
+export interface Standing {
+  /** Only those of a kind that is rare in the backlog do. */
+  kind: string;
+  /** None passes a message with which it has one of these in common. */
+  ties: string[];
+}
+
+export interface ConsumeOptions<M = never> {
   /** Under load, the least time from one batch to the next, unless a full one is waiting. */
   gatherMs?: number;
+  /** No time is spent gathering after such a message, since the next may depend on it. */
+  isAwaited?: (message: M) => boolean;
   maxBatch?: number;
+  /** Lets messages overtake. The handler gets those twice: early, and in their place. */
+  standingOf?: (message: M) => Standing;
 }
 
 /** A record of a workspace's public topic, as its producer wrote it. */

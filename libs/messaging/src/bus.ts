@@ -3,9 +3,10 @@ import type { DeadLetter, KafkaRequest, Messages, Topic } from '@morrow/contract
 import type { Database, Tx } from '@morrow/database';
 import { BatchConsumer, type Subscription } from './batch.consumer.js';
 import type { ConsumeOptions, Handler, MessageOf, Source } from './batch.js';
-import { Unavailable, Unreplayable } from './errors.js';
+import { Overloaded, Unavailable, Unreplayable } from './errors.js';
 import { Outbox } from './outbox/outbox.js';
-import { packFor, TOPICS, unpack, type EncodedParcel } from './parcel.js';
+import type { Backlog } from './outbox/outbox.store.js';
+import { ownerOf, packFor, TOPICS, unpack, type EncodedParcel } from './parcel.js';
 import { SHARDS, shardOf } from './shards.js';
 import { withAny } from './waiting.js';
 
@@ -19,6 +20,8 @@ export interface BusOptions {
   logger: BusLogger;
   /** How long work may stand still before the bus counts as stalled. */
   stallMs?: number;
+  /** How much one workspace may have waiting on a topic before `publish` refuses it more. */
+  maxBacklog?: Backlog;
 }
 
 export interface BusHealth {
@@ -43,6 +46,7 @@ export type ShardListener = (shards: readonly number[]) => void;
 
 const PUBLISH_DEADLINE_MS = 10_000;
 const STALL_MS = 60_000;
+const MAX_BACKLOG: Backlog = { count: 250_000, bytes: 1024 * 1024 * 1024 };
 
 /** Carries messages between the services, at least once and in order for each key. */
 export abstract class Bus {
@@ -54,14 +58,16 @@ export abstract class Bus {
   protected readonly outbox: Outbox;
   protected readonly subscriptions = new Map<Source, Subscription>();
   private readonly stallMs: number;
-  private readonly closing = new AbortController();
+  private readonly maxBacklog: Backlog;
+  protected readonly closing = new AbortController();
   private closed?: Promise<void>;
   private outageSeenAt = 0;
 
-  protected constructor({ database, logger, stallMs = STALL_MS }: BusOptions) {
+  protected constructor({ database, logger, stallMs = STALL_MS, maxBacklog = MAX_BACKLOG }: BusOptions) {
     this.database = database;
     this.logger = logger;
     this.stallMs = stallMs;
+    this.maxBacklog = maxBacklog;
     this.outbox = new Outbox(database, logger);
     setMaxListeners(0, this.closing.signal);
   }
@@ -78,21 +84,31 @@ export abstract class Bus {
     { deadlineMs = PUBLISH_DEADLINE_MS }: { deadlineMs?: number } = {},
   ): Promise<void> {
     this.closing.signal.throwIfAborted();
-    if (messages.length > 0) await this.store(topic, packFor(topic, messages), deadlineMs);
+    const parcels = packFor(topic, messages);
+    if (parcels.some((parcel) => this.fullness(topic, ownerOf(parcel)) >= 1)) {
+      throw new Overloaded(`The workspace has too much waiting on ${topic} already.`);
+    }
+    if (parcels.length > 0) await this.store(topic, parcels, deadlineMs);
+  }
+
+  /** Whether a sender that can wait should, well before `publish` would refuse it. */
+  isBackedUp(topic: Topic, workspace: string): boolean {
+    return this.fullness(topic, workspace) >= 0.5;
   }
 
   /**
-   * Resolves once everything sent to the topic before the call has been handled, by whichever process. For `triggers`
-   * that includes the public event topics. It outlasts outages, and rejects only when the signal aborts or the bus closes.
+   * Resolves once everything sent to the topic before the call has been handled, by whichever process: all of one
+   * workspace, or of every one. For `triggers` that includes the public event topics. It outlasts outages, and rejects
+   * only when the signal aborts or the bus closes.
    */
-  drained(topic: Topic, signal?: AbortSignal): Promise<void> {
-    return withAny([this.closing.signal, signal], (joint) => this.drain(topic, joint));
+  drained(topic: Topic, signal?: AbortSignal, workspace?: string): Promise<void> {
+    return withAny([this.closing.signal, signal], (joint) => this.drain(topic, joint, workspace));
   }
 
-  /** Whether the topics were drained, one after the other, before the deadline. */
-  async caughtUp(topics: readonly Topic[], deadline: AbortSignal): Promise<boolean> {
+  /** Whether the workspace's part of the topic was drained before the deadline. */
+  async caughtUp(topic: Topic, workspace: string, deadline: AbortSignal): Promise<boolean> {
     try {
-      for (const topic of topics) await this.drained(topic, deadline);
+      await this.drained(topic, deadline, workspace);
       return true;
     } catch (error) {
       if (deadline.aborted || this.closing.signal.aborted) return false;
@@ -100,9 +116,13 @@ export abstract class Bus {
     }
   }
 
-  subscribe<S extends Source>(source: S, handler: Handler<MessageOf<S>>, options: ConsumeOptions = {}): void {
+  subscribe<S extends Source>(
+    source: S,
+    handler: Handler<MessageOf<S>>,
+    options: ConsumeOptions<MessageOf<S>> = {},
+  ): void {
     if (this.subscriptions.has(source)) throw new Error(`The topic ${source} has a handler already.`);
-    this.subscriptions.set(source, { ...options, handler: handler as Handler<unknown> });
+    this.subscriptions.set(source, { ...options, handler } as Subscription);
     this.startConsuming(source);
   }
 
@@ -160,8 +180,8 @@ export abstract class Bus {
   /** Writes to a topic that is not Morrow's. Throws `Unavailable`, or `Rejected` if trying again is pointless. */
   abstract produce(record: OutsideRecord): Promise<{ partition: number; offset: number }>;
   abstract isOwnTopic(name: string): boolean;
-  /** Whether a sender that can wait should, well before `publish` would refuse it. */
-  abstract isBackedUp(topic: Topic): boolean;
+  /** What the workspace has waiting on the topic. With Kafka it is up to a second old. */
+  abstract backlogOf(topic: Topic, workspace: string): Backlog;
 
   protected consumerOf(source: Source, subscription: Subscription): BatchConsumer {
     return new BatchConsumer(source, subscription, {
@@ -172,7 +192,7 @@ export abstract class Bus {
   }
 
   protected abstract store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void>;
-  protected abstract drain(topic: Topic, signal: AbortSignal): Promise<void>;
+  protected abstract drain(topic: Topic, signal: AbortSignal, workspace?: string): Promise<void>;
   protected abstract startConsuming(source: Source): void;
   protected abstract replayEvent(letter: DeadLetter, value: Buffer): Promise<void>;
   protected abstract transportOutages(): Promise<string[]>;
@@ -181,4 +201,9 @@ export abstract class Bus {
   protected abstract waits(): [name: string, since: number | undefined][];
   protected abstract topicReadings(): Promise<Omit<BusReadings, 'outboxAgeMs'>>;
   protected abstract disconnect(): Promise<void>;
+
+  private fullness(topic: Topic, workspace: string): number {
+    const { count, bytes } = this.backlogOf(topic, workspace);
+    return Math.max(count / this.maxBacklog.count, bytes / this.maxBacklog.bytes);
+  }
 }

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
 import type { DeadLetter, Timer, Topic } from '@morrow/contracts';
 import { TransientError, type Database } from '@morrow/database';
 import { until } from '../../../test/stack/until.js';
 import type { Bus, BusOptions } from './bus.js';
-import { Rejected, Unreplayable } from './errors.js';
+import { messageDeadLetter } from './dead-letter.js';
+import { Overloaded, Rejected, Unreplayable } from './errors.js';
 import { MAX_MESSAGE_BYTES } from './parcel.js';
 import { SHARDS } from './shards.js';
 
@@ -31,6 +33,9 @@ export function gate() {
   const opened = new Promise<void>((resolve) => (open = resolve));
   return { open, opened };
 }
+
+/** Makes a backlog last, without holding the one connection of an embedded database for good. */
+const slowUntil = (opened: Promise<void>) => Promise.race([opened, sleep(500)]);
 
 /** Subscribes a handler that keeps what it commits. */
 export function collect(bus: Bus, topic: Topic | 'events', before?: (batch) => unknown, options?) {
@@ -63,7 +68,7 @@ export function conformance(transport: Transport) {
 
   beforeEach(async () => {
     [buses, logged, database] = [[], [], transport.database()];
-    await database.query(`delete from messaging.outbox; delete from messaging.parked; delete from messaging.event_topics;
+    await database.query(`delete from messaging.outbox; delete from messaging.inbox; delete from messaging.parked; delete from messaging.suspects; delete from messaging.event_topics;
       drop table if exists public.seen; create table public.seen (id text primary key)`);
     bus = await open();
   });
@@ -254,6 +259,98 @@ export function conformance(transport: Transport) {
     await drained;
     flooding = false;
     expect(new Set(seen.map(({ id }) => id)).size).toBe(20);
+  });
+
+  it("lets a workspace pass another's backlog, is drained for it alone, and refuses only the other", async () => {
+    await bus.close();
+    bus = await open({ maxBacklog: { count: 4000, bytes: Infinity } });
+    const { open: release, opened } = gate();
+    const seen = collect(bus, 'due', ({ messages }) =>
+      messages[0].workspace === 'acme' ? slowUntil(opened) : undefined,
+    );
+    const flood = timers(5000, 7);
+    await bus.publish('due', flood);
+    const refused = () =>
+      bus.publish('due', [timer('more')]).then(
+        () => false,
+        (error) => error instanceof Overloaded,
+      );
+    await until('the flood is refused', refused);
+    await bus.publish('due', [{ ...timer('quiet'), workspace: 'other' }]);
+    await bus.drained('due', undefined, 'other');
+    expect(seen.some(({ id }) => id === 'quiet')).toBe(true);
+    expect(seen.length).toBeLessThan(flood.length / 2);
+
+    // Another process takes the backlog over, in order.
+    await bus.close();
+    release();
+    bus = await open();
+    const later = collect(bus, 'due');
+    await bus.drained('due', undefined, 'acme');
+    const ofKey = (list) => firstArrivals(list).filter(({ id }) => id === 't3');
+    expect([ofKey([...seen, ...later]), await database.query('select from messaging.inbox')]).toEqual([
+      ofKey(flood),
+      [],
+    ]);
+  });
+
+  it('handles the few messages of many workspaces together', async () => {
+    let batches = 0;
+    const seen = collect(bus, 'due', () => void batches++);
+    await bus.publish(
+      'due',
+      timers(200).map((each) => ({ ...each, workspace: each.id })),
+    );
+    await bus.drained('due');
+    expect([arrivals(seen).length, batches < 20]).toEqual([200, true]);
+  });
+
+  it('lets a message overtake a backlog with which it has no tie, and no other', async () => {
+    const { open: release, opened } = gate();
+    const standingOf = ({ id, generation }) => ({ kind: String(generation < 0), ties: [id] });
+    const seen = collect(bus, 'due', () => slowUntil(opened), { standingOf });
+    const flood = timers(5000);
+    await bus.publish('due', flood);
+    await until('the backlog is known', () => bus.backlogOf('due', 'acme').count > 3000);
+    const [free, next, tied] = [timer('free', -1), timer('free', -2), timer('t4999', -1)];
+    await bus.publish('due', [tied, free, next]);
+    await until('they have passed', () => seen.some(({ generation }) => generation === -2));
+    expect(seen.length).toBeLessThan(flood.length);
+    release();
+    await bus.drained('due');
+    const firsts = firstArrivals(seen);
+    expect(firsts.filter(({ id }) => id === 'free')).toEqual([free, next]);
+    expect(firsts.filter(({ id }) => id === 't4999')).toEqual([flood.at(-1), tied]);
+  });
+
+  it('handles alone what a process died with, and sets aside what kills it every time', async () => {
+    const sent = timers(3, 1);
+    await bus.publish('due', sent);
+    await bus.close();
+    for (const [index, deaths] of [1, 4, 1].entries()) {
+      const { id } = messageDeadLetter('due', sent[index], '', 0);
+      await database.query('insert into messaging.suspects select $1, gen_random_uuid() from generate_series(1, $2)', [
+        id,
+        deaths,
+      ]);
+    }
+    await sleep(5);
+    bus = await open();
+    const [letters, noted] = [collect(bus, 'dead-letters'), []];
+    const seen = collect(bus, 'due', async ({ messages, tx }) => {
+      noted.push([
+        messages.length,
+        (await tx.query("select from messaging.suspects where at > now() - interval '1 day'")).length,
+      ]);
+    });
+    await bus.drained('due');
+    await bus.drained('dead-letters');
+    expect(arrivals(seen)).toEqual([sent[0], sent[2]]);
+    expect(noted.slice(0, 2)).toEqual([
+      [1, 7],
+      [1, 6],
+    ]);
+    expect(letters[0].reason).toMatch(/died each of the 4 times/);
   });
 
   it('is stalled while work waits and nothing advances, and not when idle', async () => {

@@ -1,4 +1,4 @@
-import type { Topic } from '@morrow/contracts';
+import type { Messages, Topic } from '@morrow/contracts';
 import { applyDecorators, UseFilters, type RpcExceptionFilter } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import { throwError } from 'rxjs';
@@ -11,7 +11,8 @@ const consumes = (source: Source, options: ConsumeOptions): MethodDecorator =>
   applyDecorators(EventPattern(source, options) as MethodDecorator, UseFilters(keepError));
 
 /** Marks a controller's method `(batch: Batch<Message>) => Promise<void>` as the handler of an inner topic. */
-export const Consumes = (topic: Topic, options: ConsumeOptions = {}): MethodDecorator => consumes(topic, options);
+export const Consumes = <T extends Topic>(topic: T, options: ConsumeOptions<Messages[T]> = {}): MethodDecorator =>
+  consumes(topic, options);
 
 /** The same for `Batch<EventRecord>`, from every workspace's public topic. A batch holds one workspace's records. */
 export const ConsumesEvents = (options: ConsumeOptions = {}): MethodDecorator => consumes('events', options);

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { DeadLetter, Topic } from '@morrow/contracts';
 import type { EventRecord } from './batch.js';
-import { MAX_MESSAGE_BYTES } from './parcel.js';
+import { MAX_MESSAGE_BYTES, workspaceOf } from './parcel.js';
 
 export const DEFAULT_WORKSPACE = 'default';
 const REASON_LENGTH = 2000;
@@ -13,7 +13,7 @@ export function eventDeadLetter(record: EventRecord, reason: string, at: number)
   const fits = Buffer.byteLength(JSON.stringify([key, headers])) <= ENVELOPE_BYTES;
   return {
     workspace,
-    id: idOf(topic, `${partition}/${offset}/${timestamp}`),
+    id: letterIdOf(topic, `${partition}/${offset}/${timestamp}`),
     topic: 'events',
     at,
     ...contentOf(value ?? Buffer.alloc(0), fits ? reason : `${reason} (Its key and headers were too large to keep.)`),
@@ -22,14 +22,13 @@ export function eventDeadLetter(record: EventRecord, reason: string, at: number)
 }
 
 export function messageDeadLetter(topic: Topic, message: unknown, reason: string, at: number): DeadLetter {
-  const workspace = (message as { workspace?: unknown } | null)?.workspace;
   const letter = recordDeadLetter(topic, Buffer.from(JSON.stringify(message)), reason, at);
-  return typeof workspace === 'string' && /^[\w.-]{1,256}$/.test(workspace) ? { ...letter, workspace } : letter;
+  return { ...letter, workspace: workspaceOf(message) || letter.workspace };
 }
 
 /** Nothing says whose an undecodable record is, so it goes to the operator's own workspace. */
 export function recordDeadLetter(topic: Topic, payload: Buffer, reason: string, at: number): DeadLetter {
-  return { workspace: DEFAULT_WORKSPACE, id: idOf(topic, payload), topic, at, ...contentOf(payload, reason) };
+  return { workspace: DEFAULT_WORKSPACE, id: letterIdOf(topic, payload), topic, at, ...contentOf(payload, reason) };
 }
 
 function contentOf(payload: Buffer, reason: string): Pick<DeadLetter, 'payload' | 'reason'> {
@@ -42,7 +41,7 @@ function contentOf(payload: Buffer, reason: string): Pick<DeadLetter, 'payload' 
 }
 
 /** A version 8 UUID. */
-function idOf(topic: string, identity: Buffer | string): string {
+export function letterIdOf(topic: string, identity: Buffer | string): string {
   const hex = createHash('sha256').update(`${topic}\n`).update(identity).digest('hex');
   return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-8${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
 }

@@ -15,6 +15,16 @@ export class Rejected extends Error {
   override readonly name = 'Rejected';
 }
 
+/** A batch comes to more than one transaction may hold, and is to be split. Never thrown for one input alone. */
+export class TooMuchWork extends Error {
+  override readonly name = 'TooMuchWork';
+
+  /** `fitted`: about how many of its inputs had room. */
+  constructor(readonly fitted: number) {
+    super('A batch is too much work for one transaction.');
+  }
+}
+
 export class Unreplayable extends Error {
   override readonly name = 'Unreplayable';
 }

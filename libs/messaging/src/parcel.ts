@@ -1,4 +1,4 @@
-import { KEY_OF, type Topic } from '@morrow/contracts';
+import { groupBy, KEY_OF, type Topic } from '@morrow/contracts';
 import { reasonOf, Rejected } from './errors.js';
 
 /**
@@ -25,6 +25,8 @@ export const TOPICS = Object.keys(KEY_OF) as Topic[];
 export interface Parcel {
   readonly messages: readonly unknown[];
   readonly bytes: number;
+  /** Of one that was read back. */
+  readonly writtenAt?: number;
   /** Set, with no messages, when the stored form could not be decoded. */
   readonly unreadable?: { payload: Buffer; reason: string };
 }
@@ -51,9 +53,15 @@ export function pack(messages: readonly unknown[], texts?: readonly string[]): E
   return parcels;
 }
 
+/** Empty for a malformed message. */
+export function workspaceOf(message: unknown): string {
+  const workspace = (message as { workspace?: unknown } | null)?.workspace;
+  return typeof workspace === 'string' && /^[\w.-]{1,256}$/.test(workspace) ? workspace : '';
+}
+
 /** A dead letter has room to spare, since it wraps a message that may itself be at the limit. */
 export function packFor(topic: Topic, messages: readonly unknown[]): EncodedParcel[] {
-  const parcels = pack(messages);
+  const parcels = [...groupBy(messages, workspaceOf).values()].flatMap((own) => pack(own));
   const large = parcels.find(({ bytes }) => bytes > MAX_MESSAGE_BYTES + 1);
   if (large && topic !== 'dead-letters') {
     throw new Rejected(`A message for ${topic} has ${large.bytes - 1} bytes, and the limit is ${MAX_MESSAGE_BYTES}.`);
@@ -76,6 +84,9 @@ export function unpack(payload: Buffer | string): Parcel {
 export function unreadable(payload: Buffer | string, reason: string): Parcel {
   return { messages: [], bytes: Buffer.byteLength(payload), unreadable: { payload: Buffer.from(payload), reason } };
 }
+
+/** For a parcel of one workspace, as `packFor` makes them. */
+export const ownerOf = ({ messages }: Parcel): string => workspaceOf(messages[0]);
 
 export const bytesOf = (parcels: readonly Parcel[]): number => parcels.reduce((sum, { bytes }) => sum + bytes, 0);
 export const countOf = (parcels: readonly Parcel[]): number =>

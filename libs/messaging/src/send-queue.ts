@@ -1,5 +1,6 @@
 import { Overloaded, reasonOf, Unavailable } from './errors.js';
-import { bytesOf, PARCEL_BYTES, type EncodedParcel } from './parcel.js';
+import { ownerOf, PARCEL_BYTES, type EncodedParcel } from './parcel.js';
+import { Quota } from './quota.js';
 
 const WAITING_BYTES = 32 * 1024 * 1024;
 
@@ -12,7 +13,7 @@ interface Call {
 /** Writes one topic's parcels in order, one write at a time. Calls that arrive during a write share the next. */
 export class SendQueue {
   private calls: Call[] = [];
-  private waitingBytes = 0;
+  private readonly waiting = new Quota(WAITING_BYTES);
   private writing = false;
   private last: Promise<unknown> = Promise.resolve();
 
@@ -20,7 +21,7 @@ export class SendQueue {
 
   /** For callers that can be told to come back later. */
   offer(parcels: readonly EncodedParcel[], deadlineMs: number): Promise<void> {
-    if (this.waitingBytes > WAITING_BYTES)
+    if (!parcels.every((parcel) => this.waiting.allows(ownerOf(parcel))))
       throw new Overloaded('Messages are arriving faster than they can be stored.');
     return this.add(parcels, deadlineMs);
   }
@@ -31,7 +32,7 @@ export class SendQueue {
     const written = new Promise<void>((resolve, reject) => {
       const call: Call = { unsent: [...parcels], resolve, reject };
       this.calls.push(call);
-      this.waitingBytes += bytesOf(parcels);
+      this.count(parcels, 1);
       if (deadlineMs === undefined) return;
       timer = setTimeout(() => {
         this.calls = this.calls.filter((other) => other !== call);
@@ -84,12 +85,16 @@ export class SendQueue {
       if (unsent.length > 0) break;
       whole += 1;
     }
-    this.waitingBytes -= bytes;
+    this.count(parcels, -1);
     return { parcels, finished: this.calls.splice(0, whole) };
   }
 
+  private count(parcels: readonly EncodedParcel[], sign: number): void {
+    for (const parcel of parcels) this.waiting.add(ownerOf(parcel), sign * parcel.bytes);
+  }
+
   private fail(call: Call, error: Error): void {
-    this.waitingBytes -= bytesOf(call.unsent.splice(0));
+    this.count(call.unsent.splice(0), -1);
     call.reject(error);
   }
 }

@@ -2,11 +2,13 @@
 export const SHARDS = 64;
 
 /** FNV-1a, with the high bits folded in because its low ones mix poorly. */
-export function shardOf(key: string): number {
+export function hashOf(key: string): number {
   let hash = 0x811c9dc5;
   for (let index = 0; index < key.length; index++) hash = Math.imul(hash ^ key.charCodeAt(index), 0x01000193);
-  return ((hash ^ (hash >>> 16)) >>> 0) % SHARDS;
+  return hash ^ (hash >>> 16);
 }
+
+export const shardOf = (key: string): number => (hashOf(key) >>> 0) % SHARDS;
 
 export const partitionOf = (shard: number, partitionCount: number): number => shard % partitionCount;
 

@@ -31,12 +31,12 @@ export class TestBus extends LocalBus {
 
   /** Calls a handler once, in a transaction, and lets its error through. */
   deliver<M>(handler: Handler<M>, messages: readonly M[]): Promise<void> {
-    return this.database.transaction((tx) => handler({ messages, tx }), { keyed: true });
+    return this.database.transaction((tx) => handler({ messages, tx, again() {}, restWhile() {} }), { keyed: true });
   }
 
   /** Resolves when the attached handlers have nothing left, including what they sent each other. */
   async settled(): Promise<void> {
-    const busy = () => Object.values(this.outbox.lanes).filter((lane) => lane.started && !lane.idle);
+    const busy = () => Object.values(this.outbox.lanes).filter((lane) => lane.sink && !lane.isIdle());
     while (busy().length > 0) await Promise.all(busy().map((lane) => lane.passed()));
   }
 

@@ -4,6 +4,7 @@ import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { HealthController } from './health/health.controller.js';
 import { Health } from './health/health.js';
+import { Limits } from './http/limits.js';
 import { ApiDescription, OpenApiController } from './openapi/openapi.controller.js';
 import { Logger } from './runtime/logger.js';
 import { Loops } from './runtime/loops.js';
@@ -35,6 +36,7 @@ export class ServiceModule {
       { provide: Database, useFactory: () => resources?.database },
       { provide: Catalog, useFactory: () => resources?.catalog },
       { provide: Bus, useFactory: () => resources?.bus },
+      Limits,
       Loops,
       Metrics,
     ];

@@ -31,7 +31,7 @@ export type Evaluated<T> = { ok: true; value: T } | Failure;
 /** Anything in a workflow that may hold tokens or CEL, compiled once. It never throws and never changes the scope. */
 export interface Expression<T> {
   evaluate(scope: Scope): Evaluated<T>;
-  /** The members of the scope that it may read, such as `subject`. */
+  /** The members of the scope that it may read, such as `subject`, and for that one also `subject.NAME` or `subject.*`. */
   readonly reads: ReadonlySet<string>;
 }
 
@@ -42,13 +42,18 @@ export interface CompiledTiming {
   queue?: Expression<string> | true;
 }
 
-/** A `cancelOn` entry or a `waitFor`. */
-export interface Listener {
-  event: string;
-  /** The path in the incoming event, such as `data.order_id`. */
+/** One value that an incoming event must have. */
+export interface Match {
+  /** Such as `data.order_id`. */
   path: string;
   /** Absent: the value at the same path in the run's own event. */
   equals?: Expression<string>;
+}
+
+/** A `cancelOn` entry or a `waitFor`. */
+export interface Listener {
+  event: string;
+  match: Match[];
   if?: Expression<boolean>;
 }
 

@@ -1,12 +1,12 @@
 import { RUN_ERRORED, SUBJECT_UPDATED } from '@morrow/contracts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '@morrow/json';
 import { compileCondition } from './cel/condition.js';
-import type { Listener } from './compiled.js';
+import type { Listener, Match } from './compiled.js';
 import { quote } from './failure.js';
 import { keyFault } from './liquid/key.template.js';
 import { compileText } from './liquid/template.js';
 import type { Site } from './site.js';
-import type { ListenerDocument } from './workflow.schema.js';
+import type { ListenerDocument, MatchDocument } from './workflow.schema.js';
 
 /** `.name`, `[0]`, or any name in brackets and quotes, where a backslash escapes the next character. */
 const MEMBER = /\.([^.\s\p{C}{}[\]]+)|\[ *(?:(\d+)|"((?:[^"\\]|\\["'\\])*)"|'((?:[^'\\]|\\["'\\])*)') *\]/gu;
@@ -38,20 +38,26 @@ export function checkEventType(site: Site, type: string): void {
   }
 }
 
-export function compileListener(site: Site, { event, match, if: condition }: ListenerDocument): Listener {
-  checkEventType(site.at('event'), event);
+function compileMatch(site: Site, match: MatchDocument): Match {
   const path = typeof match === 'string' ? match : match.path;
   if (keyFault(path) || site.hasTokens(path) || !MATCH_PATH.test(path)) {
-    const place = typeof match === 'string' ? site.at('match') : site.at('match', 'path');
-    place.report(
+    (typeof match === 'string' ? site : site.at('path')).report(
       'bad_match',
       `${quote(path)} is not a path in an event, such as subject, data.order_id or data["issue key"].`,
     );
   }
-  const listener: Listener = { event, path };
-  if (typeof match !== 'string') {
-    listener.equals = site.at('match', 'equals').expression((inner) => compileText(inner, match.equals));
-  }
+  if (typeof match === 'string') return { path };
+  return { path, equals: site.at('equals').expression((inner) => compileText(inner, match.equals)) };
+}
+
+export function compileListener(site: Site, { event, match, if: condition }: ListenerDocument): Listener {
+  checkEventType(site.at('event'), event);
+  const listener: Listener = {
+    event,
+    match: Array.isArray(match)
+      ? match.map((each, index) => compileMatch(site.at('match', index), each))
+      : [compileMatch(site.at('match'), match)],
+  };
   if (condition !== undefined) listener.if = compileCondition(site.at('if').seeing('incoming', 'steps'), condition);
   return listener;
 }

@@ -62,7 +62,10 @@ function bodyText(step: StepDocument): string | undefined {
     return `repeat for each item of ${short(typeof loop === 'string' ? loop : stringifyJson(loop))}`;
   if (waitFor) {
     const { event, match, timeout } = waitFor;
-    const matching = typeof match === 'string' ? `with the same ${match}` : `whose ${match.path} is ${match.equals}`;
+    const matching = [match]
+      .flat()
+      .map((each) => (typeof each === 'string' ? `with the same ${each}` : `whose ${each.path} is ${each.equals}`))
+      .join(' and ');
     const limit = timeout === undefined ? '' : `, at most ${waitText(timeout, 'step')}`;
     return `wait for ${short(event)} ${short(matching)}${limit}`;
   }

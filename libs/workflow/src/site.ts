@@ -87,7 +87,7 @@ export class Site {
       throw new StepFailure('unknown_variable', `"${name}" exists only ${PLACES[name as LocalVariable]}.`);
     }
     this.varies(name.endsWith('_timestamp') ? 'now' : name);
-    if (name === 'subject' && step !== 'id') this.compilation.reads.add('attributes');
+    if (name === 'subject' && step !== 'id') this.useAttribute(step);
     if (name === 'steps') this.useStep(step, member);
   }
 
@@ -129,6 +129,12 @@ export class Site {
         }
       },
     };
+  }
+
+  private useAttribute(name: string | undefined): void {
+    this.compilation.reads.add('attributes');
+    // Liquid answers these for the subject as a whole.
+    this.varies(name === undefined || ['size', 'first', 'last'].includes(name) ? 'subject.*' : `subject.${name}`);
   }
 
   private useStep(step: string | undefined, member: string | undefined): void {

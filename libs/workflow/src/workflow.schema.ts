@@ -36,11 +36,15 @@ const waitShape = {
 };
 export const waitSchema = z.union([text, z.strictObject(waitShape)]);
 
+const matchSchema = z.union([text, z.strictObject({ path: text, equals: text })]);
+
 const listenerShape = {
   event: eventType,
   match: z
-    .union([text, z.strictObject({ path: text, equals: text })])
-    .describe('A path with the same value in both events, such as subject or data.order_id; or { path, equals }'),
+    .union([...matchSchema.options, z.array(matchSchema).min(1).max(10)])
+    .describe(
+      'A path with the same value in both events, such as subject or data.order_id; or { path, equals }; or a list of those',
+    ),
   if: text.optional().describe('A CEL condition, in which the incoming event is "incoming"'),
 };
 const listenerSchema = z.strictObject(listenerShape);
@@ -135,6 +139,7 @@ export const workflowSchema = z
 export type WorkflowDocument = z.infer<typeof workflowSchema>;
 export type StepDocument = z.infer<typeof stepSchema>;
 export type WaitDocument = z.infer<typeof waitSchema>;
+export type MatchDocument = z.infer<typeof matchSchema>;
 export type ListenerDocument = z.infer<typeof listenerSchema>;
 export type TimeoutDocument = NonNullable<z.infer<typeof waitForSchema>['timeout']>;
 

@@ -57,6 +57,11 @@ export class MorrowSystem {
     return mapValues(this.#processes, ({ pid }) => pid);
   }
 
+  /** Of a system in one process. */
+  get url() {
+    return this.#processes.morrow.url;
+  }
+
   start() {
     return Promise.all(Object.values(this.#processes).map((morrow) => morrow.start()));
   }

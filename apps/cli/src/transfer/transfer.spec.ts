@@ -33,7 +33,7 @@ beforeAll(async () => {
     insert into messaging.outbox values ('due', '${RUN}', 1, 1, repeat('x', 3000000));
     insert into messaging.parked values ('${RUN}', 9007199254740993, E'a\\\\b\\r\\n"é\\u2028', '\\x00ff');
     insert into executor.results (batch, results) values ('${RUN}', ''), ('${RUN}', 'null');
-    insert into timer.pages select n, '${RUN}', 0, 0, false, '[]' from generate_series(1, 4500) n;
+    insert into timer.pages select n, '${RUN}', 0, 0, false, 'default', '[]' from generate_series(1, 4500) n;
     select log.add_day(20000);
     insert into log.pages values ('${RUN}', 20000, E'a\\nb');
     insert into log.steps values ('${RUN}', 0, true, '{1,2}', 'completed', 'a', '{}');`);

@@ -44,13 +44,13 @@ export class Admission {
     const fits = this.dispatcher.planRoom();
     const [direct, queued, repeated, refused]: [Arrival[], Placed[], Placed[], Ending[]] = [[], [], [], []];
     for (const [index, attempt] of attempts.entries()) {
-      const endpoint = this.performer.endpointOf(attempt.request, view.deliveries.get(attempt.workspace));
+      const endpoint = this.performer.queueOf(attempt, view.deliveries.get(attempt.workspace));
       const code = objection(view, attempt, withdrawn.has(index), now);
       if (repeats.has(index)) repeated.push({ attempt, endpoint });
       else if (code) refused.push(withheld({ attempt, hasSlot: false }, code, now));
       else {
         const body = attempt.throttle ? undefined : JSON.stringify(attempt);
-        if (body && fits(endpoint, weightOf(body))) direct.push({ attempt, endpoint, body });
+        if (body && fits(attempt.workspace, endpoint, weightOf(body))) direct.push({ attempt, endpoint, body });
         else queued.push({ attempt, endpoint });
       }
     }

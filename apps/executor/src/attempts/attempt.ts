@@ -9,7 +9,7 @@ export interface Claim {
   number: number;
 }
 
-/** An attempt with the endpoint whose concurrency it counts against. */
+/** An attempt with the queue in which it would wait: its workspace, a slash, and its endpoint. */
 export interface Placed {
   attempt: Attempt;
   endpoint: string;

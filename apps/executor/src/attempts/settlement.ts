@@ -26,8 +26,8 @@ interface SlotEnd {
 }
 
 function resultOf({ attempt, beganAt, endedAt, outcome }: Ending): AttemptResult {
-  const { workspace, run, step, number } = attempt;
-  return { workspace, run, step, number, beganAt, endedAt, outcome };
+  const { workspace, run, step, number, awaited } = attempt;
+  return { workspace, run, step, number, beganAt, endedAt, outcome, awaited };
 }
 
 function slotEnd({ workspace, throttle }: Ending['attempt'], use?: Omit<SlotUse, 'perMs'>): SlotEnd[] {

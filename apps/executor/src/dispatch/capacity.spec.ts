@@ -1,19 +1,47 @@
 import { expect, it } from '@jest/globals';
 import { Capacity } from './capacity.js';
+import { Lane } from './lane.js';
 
-const fresh = { running: 0, concurrency: 64 };
+const endpoint = (concurrency = 64) => ({ name: '', concurrency, running: 0, wanting: new Set<Lane>() });
+const lane = (workspace = 'a', to = endpoint()) => new Lane('', workspace, to);
+
+/** Endpoints of the workspace `a` take all that they can, and keep it. */
+function hoard(capacity: Capacity, endpoints: number, weight = 2048) {
+  for (const each of Array.from({ length: endpoints }, () => lane())) {
+    while (capacity.freeCalls(each) > 0) capacity.countCall(each, 1);
+    while (capacity.freeWeight('a', each.weight) > 0) capacity.weigh(each, weight);
+  }
+  return capacity;
+}
+const room = (capacity: Capacity, workspace: string) => [
+  capacity.freeCalls(lane(workspace)) > 0,
+  capacity.freeWeight(workspace, 0) > 0,
+];
 
 it('has a call and memory for a new endpoint after a thousand others took all that they could and kept it', () => {
-  const capacity = new Capacity(4096);
-  for (let endpoint = 0; endpoint < 1000; endpoint += 1) {
-    capacity.running += capacity.freeCalls(fresh);
-    for (let own = 0; capacity.freeWeight(own) > 0; own += 2048) capacity.weight += 2048;
-  }
-  expect(capacity.freeCalls(fresh)).toBeGreaterThan(0);
-  expect(capacity.freeWeight(0)).toBeGreaterThan(0);
+  expect(room(hoard(new Capacity(4096), 1000), 'a')).toEqual([true, true]);
 });
 
 it('has nothing past its totals', () => {
-  const capacity = Object.assign(new Capacity(10), { running: 10, weight: 128 * 1024 * 1024 });
-  expect([capacity.freeCalls(fresh), capacity.freeWeight(0)]).toEqual([0, 0]);
+  const capacity = hoard(new Capacity(3), 200, 1024 * 1024);
+  expect([capacity.running, ...room(capacity, 'a')]).toEqual([3, false, false]);
+});
+
+it('keeps some of both for another workspace', () => {
+  const capacity = hoard(new Capacity(4096), 10_000, 1024 * 1024);
+  expect([room(capacity, 'a'), room(capacity, 'b')]).toEqual([
+    [false, false],
+    [true, true],
+  ]);
+});
+
+it('gives an endpoint to one workspace alone, or in equal parts to those that want it', () => {
+  const [capacity, shared] = [new Capacity(4096), endpoint()];
+  const [a, b] = [lane('a', shared), lane('b', shared)];
+  shared.wanting.add(a);
+  while (capacity.freeCalls(a) > 0) capacity.countCall(a, 1);
+  shared.wanting.add(b);
+  expect([a.running, capacity.freeCalls(b)]).toEqual([64, 0]);
+  for (let ended = 0; ended < 10; ended++) capacity.countCall(a, -1);
+  expect([capacity.freeCalls(a), capacity.freeCalls(b)]).toEqual([0, 10]);
 });

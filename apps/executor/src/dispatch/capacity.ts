@@ -1,3 +1,4 @@
+import { Quota } from '@morrow/messaging';
 import type { Lane } from './lane.js';
 
 const MIB = 1024 * 1024;
@@ -8,24 +9,44 @@ const MOST_WEIGHT = 128 * MIB;
 
 /**
  * An executor's connections and memory. The fuller either is, the less of it any one endpoint may take, so endpoints
- * that hang on to their share leave some for the next.
+ * that hang on to their share leave some for the next. The last of both is kept for workspaces that hold little.
  */
 export class Capacity {
   running = 0;
   weight = 0;
+  private readonly sharedCalls: number;
+  private readonly calls: Quota;
+  private readonly memory = new Quota(MOST_WEIGHT);
 
-  constructor(private readonly concurrency: number) {}
+  constructor(private readonly concurrency: number) {
+    this.sharedCalls = Math.ceil(concurrency / 1.25);
+    this.calls = new Quota(this.sharedCalls);
+  }
 
-  /** How many more calls the lane may have under way. */
-  freeCalls(lane: Pick<Lane, 'running' | 'concurrency'>): number {
-    const fill = this.running / this.concurrency;
-    const share = fill < 0.25 ? lane.concurrency : fill < 0.5 ? 8 : fill < 0.75 ? 2 : 1;
-    return Math.max(0, Math.min(Math.min(share, lane.concurrency) - lane.running, this.concurrency - this.running));
+  /** How many more calls the lane may have under way. Those that want one endpoint share it equally. */
+  freeCalls({ workspace, running, endpoint }: Pick<Lane, 'workspace' | 'running' | 'endpoint'>): number {
+    if (!this.calls.allows(workspace, 1)) return 0;
+    const fill = this.running / this.sharedCalls;
+    const most = Math.min(endpoint.concurrency, fill < 0.25 ? Infinity : fill < 0.5 ? 8 : fill < 0.75 ? 2 : 1);
+    const share = Math.ceil(most / Math.max(endpoint.wanting.size, 1));
+    const free = [share - running, endpoint.concurrency - endpoint.running, this.concurrency - this.running];
+    return Math.max(0, Math.min(...free));
   }
 
   /** A lane may take another attempt while this is above 0. `planned`: weight that is about to be added to the total. */
-  freeWeight(laneWeight: number, planned = 0): number {
-    const total = this.weight + planned;
-    return total >= MOST_WEIGHT ? 0 : Math.max(SHARED_WEIGHT - total, ASSURED_WEIGHT) - laneWeight;
+  freeWeight(workspace: string, laneWeight: number, planned = 0): number {
+    if (!this.memory.allows(workspace, planned + 1)) return 0;
+    return Math.max(SHARED_WEIGHT - this.weight - planned, ASSURED_WEIGHT) - laneWeight;
+  }
+
+  countCall(lane: Lane, change: 1 | -1): void {
+    for (const holder of [this, lane, lane.endpoint]) holder.running += change;
+    this.calls.add(lane.workspace, change);
+  }
+
+  weigh(lane: Lane, weight: number): void {
+    lane.weight += weight;
+    this.weight += weight;
+    this.memory.add(lane.workspace, weight);
   }
 }

@@ -8,7 +8,7 @@ import { Signals } from '../attempts/signals.js';
 import { ExecutorMetrics } from '../executor.metrics.js';
 import { Performer } from '../send/performer.js';
 import { Capacity } from './capacity.js';
-import { type Clearance, type Held, Lane } from './lane.js';
+import { Lane, type Clearance, type Endpoint, type Held } from './lane.js';
 import { Lease } from './lease.js';
 import { Recorder } from './recorder.js';
 
@@ -30,6 +30,7 @@ export class Dispatcher {
   /** The lanes that have room for a call, and attempts that must be checked or fetched first. */
   readonly hungry = new Set<Lane>();
   private readonly lanes = new Map<string, Lane>();
+  private readonly endpoints = new Map<string, Endpoint>();
   /** The lanes that have work and no call under way whose end would bring their turn. */
   private readonly starved = new Set<Lane>();
   private stopped = false;
@@ -56,13 +57,13 @@ export class Dispatcher {
   }
 
   /** For one batch, in order: whether each attempt can be held in memory without overtaking one in the database. */
-  planRoom(): (endpoint: string, weight: number) => boolean {
+  planRoom(): (workspace: string, endpoint: string, weight: number) => boolean {
     const planned = new Map<string, number>();
     let total = 0;
-    return (endpoint, weight) => {
+    return (workspace, endpoint, weight) => {
       const lane = this.lanes.get(endpoint);
       const laneWeight = planned.get(endpoint) ?? lane?.weight ?? 0;
-      if (this.stopped || lane?.backlog || this.capacity.freeWeight(laneWeight, total) <= 0) return false;
+      if (this.stopped || lane?.backlog || this.capacity.freeWeight(workspace, laneWeight, total) <= 0) return false;
       planned.set(endpoint, laneWeight + weight);
       total += weight;
       return true;
@@ -77,7 +78,7 @@ export class Dispatcher {
     for (const held of attempts) {
       const lane = this.laneOf(held.endpoint);
       held.claimedAt = now;
-      this.weigh(lane, held.weight);
+      this.capacity.weigh(lane, held.weight);
       if (!byLane.get(lane)?.push(held)) byLane.set(lane, [held]);
     }
     for (const [lane, arrivals] of byLane) {
@@ -98,15 +99,17 @@ export class Dispatcher {
   /** Takes attempts out of a lane's queue, and answers with those that were still in it. */
   remove(lane: Lane, attempts: ReadonlySet<Held>): Held[] {
     const removed = lane.queue.remove(attempts);
-    for (const held of removed) this.weigh(lane, -held.weight);
+    for (const held of removed) this.capacity.weigh(lane, -held.weight);
     return removed;
   }
 
   pump(lane: Lane): void {
     if (this.stopped || !this.lease.mayBegin || this.recorder.isFull) return;
+    const { wanting } = lane.endpoint;
     while (lane.queue.length > 0 || lane.backlog > 0) {
+      wanting.add(lane);
       if (this.capacity.freeCalls(lane) === 0) {
-        if (lane.running === 0) this.starved.add(lane);
+        if (lane.endpoint.running === 0) this.starved.add(lane);
         return;
       }
       const at = performance.now();
@@ -116,12 +119,15 @@ export class Dispatcher {
       lane.queue.drop(1);
       const now = this.database.now();
       if (isExpired(held.attempt, now)) {
-        this.weigh(lane, -held.weight);
+        this.capacity.weigh(lane, -held.weight);
         this.recorder.record(withheld({ ...held, hasSlot: true }, 'expired', now));
       } else {
         void this.perform(lane, held, held.clearance.delivery, now);
       }
     }
+    // The others' shares have grown.
+    const [next] = wanting.delete(lane) ? wanting : [];
+    if (next) this.pump(next);
   }
 
   /** Returns to the database what a slow endpoint will not reach soon, where other executors and the sweep see it. */
@@ -130,10 +136,12 @@ export class Dispatcher {
     for (const lane of this.lanes.values()) {
       const keep = TICKS_AHEAD * lane.ended + this.capacity.freeCalls(lane);
       if ((lane.queue.at(keep)?.claimedAt ?? Infinity) < claimedBefore) this.handBack(lane, keep);
-      if (lane.weight + lane.backlog + lane.ended === 0) this.lanes.delete(lane.endpoint);
+      if (lane.weight + lane.backlog + lane.ended === 0) this.lanes.delete(lane.name);
       lane.ended = 0;
       this.pump(lane);
     }
+    const inUse = new Set([...this.lanes.values()].map(({ endpoint }) => endpoint));
+    for (const [name, endpoint] of this.endpoints) if (!inUse.has(endpoint)) this.endpoints.delete(name);
     return TICK_MS;
   }
 
@@ -145,8 +153,7 @@ export class Dispatcher {
 
   private async perform(lane: Lane, held: Held, delivery: Delivery, beganAt: number): Promise<void> {
     const { attempt, claim, place } = held;
-    lane.running += 1;
-    this.capacity.running += 1;
+    this.capacity.countCall(lane, 1);
     this.metrics.began(beganAt - attempt.dueAt);
     const permitted = (): boolean => this.lease.holds(claim);
     const outcome = await this.performer.perform(attempt, delivery, permitted);
@@ -162,16 +169,20 @@ export class Dispatcher {
         outcome,
       });
     }
-    lane.running -= 1;
-    this.capacity.running -= 1;
-    this.weigh(lane, -held.weight);
+    this.capacity.countCall(lane, -1);
+    this.capacity.weigh(lane, -held.weight);
     lane.noteEnd(performance.now());
-    for (const next of this.starved) {
-      this.starved.delete(next);
-      this.pump(next);
+    for (const starved of this.starved) {
+      this.starved.delete(starved);
+      this.pump(starved);
       break;
     }
-    this.pump(lane);
+    // The lane goes to the back of the turns. If the next has no call under way, the free place is kept for it.
+    const { wanting } = lane.endpoint;
+    if (wanting.delete(lane)) wanting.add(lane);
+    const [next] = wanting;
+    if (next) this.pump(next);
+    if (next !== lane && next?.running !== 0) this.pump(lane);
   }
 
   private feed(lane: Lane): void {
@@ -195,21 +206,20 @@ export class Dispatcher {
 
   private handBack(lane: Lane, keep: number): void {
     const surplus = lane.queue.cut(keep);
-    for (const held of surplus) this.weigh(lane, -held.weight);
+    for (const held of surplus) this.capacity.weigh(lane, -held.weight);
     lane.backlog += 1;
     this.recorder.handBack(surplus);
   }
 
-  private weigh(lane: Lane, weight: number): void {
-    lane.weight += weight;
-    this.capacity.weight += weight;
-  }
-
-  private laneOf(endpoint: string): Lane {
-    const known = this.lanes.get(endpoint);
+  private laneOf(name: string): Lane {
+    const known = this.lanes.get(name);
     if (known) return known;
-    const lane = new Lane(endpoint, this.performer.concurrencyOf(endpoint));
-    this.lanes.set(endpoint, lane);
+    const [workspace = '', target = ''] = name.split(/\/(.*)/s);
+    const concurrency = this.performer.concurrencyOf(target);
+    const endpoint = this.endpoints.get(target) ?? { name: target, concurrency, running: 0, wanting: new Set() };
+    const lane = new Lane(name, workspace, endpoint);
+    this.endpoints.set(target, endpoint);
+    this.lanes.set(name, lane);
     return lane;
   }
 }

@@ -41,7 +41,8 @@ export class Feeder {
     for (const lane of lanes) {
       hungry.delete(lane);
       // A lane with no memory to claim into waits for a call to end, or for the dispatcher's tick.
-      if (lane.queue.length > 0 || this.dispatcher.capacity.freeWeight(lane.weight) > 0) this.dispatcher.pump(lane);
+      if (lane.queue.length > 0 || this.dispatcher.capacity.freeWeight(lane.workspace, lane.weight) > 0)
+        this.dispatcher.pump(lane);
     }
     return hungry.size > 0 ? 0 : UNTIL_WOKEN_MS;
   }
@@ -52,9 +53,9 @@ export class Feeder {
       .map((lane): Order & { lane: Lane; backlog: number } => ({
         lane,
         backlog: lane.backlog,
-        endpoint: lane.endpoint,
+        endpoint: lane.name,
         count: Math.min(capacity.freeCalls(lane) + PACES_AHEAD * lane.pace(performance.now()), MOST_FOR_A_LANE),
-        weight: Math.min(capacity.freeWeight(lane.weight), Math.floor(WEIGHT_AT_ONCE / lanes.length)),
+        weight: Math.min(capacity.freeWeight(lane.workspace, lane.weight), Math.floor(WEIGHT_AT_ONCE / lanes.length)),
       }))
       .filter(({ count, weight }) => count > 0 && weight > 0);
     const claim = orders.length > 0 ? this.lease.openClaim() : undefined;
@@ -67,7 +68,7 @@ export class Feeder {
       return { attempt, endpoint, claim, place, weight: weightOf(body), claimedAt: 0, clearance: undefined };
     });
     for (const { lane, backlog, count, weight } of orders) {
-      const own = rows.filter(({ endpoint }) => endpoint === lane.endpoint);
+      const own = rows.filter(({ endpoint }) => endpoint === lane.name);
       const emptied =
         own.length < count && own.reduce((sum, { body }) => sum + Buffer.byteLength(body) + OVERHEAD_BYTES, 0) < weight;
       // Rows announced while the claim was under way may have been too new for it.

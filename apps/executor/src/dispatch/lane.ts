@@ -24,7 +24,16 @@ export const weightOf = (body: string): number => body.length + OVERHEAD_BYTES;
 const PACE_SPAN_MS = 100;
 const MOST_IN_RESERVE = 500;
 
-/** One endpoint in one executor: its calls under way, and the claimed attempts that are next, oldest first. */
+/** A host and port, a topic or the mail server, which the lanes of several workspaces may share. */
+export interface Endpoint {
+  readonly name: string;
+  readonly concurrency: number;
+  running: number;
+  /** The lanes that have attempts waiting, in the order of their turns. */
+  readonly wanting: Set<Lane>;
+}
+
+/** One workspace's queue for one endpoint in one executor: its calls under way, and the claimed attempts that are next, oldest first. */
 export class Lane {
   readonly queue = new DueQueue<Held>(({ attempt }) => attempt.dueAt);
   running = 0;
@@ -39,8 +48,9 @@ export class Lane {
   private endedInLastSpan = 0;
 
   constructor(
-    readonly endpoint: string,
-    readonly concurrency: number,
+    readonly name: string,
+    readonly workspace: string,
+    readonly endpoint: Endpoint,
   ) {}
 
   noteEnd(now: number): void {

@@ -61,7 +61,7 @@ export class Recorder {
     if (this.isEmpty) return UNTIL_WOKEN_MS;
     const now = performance.now();
     const gatherMs = this.writtenAt + GATHER_MS - now;
-    if (gatherMs > 0 && now < this.busyUntil && this.weight < BATCH_WEIGHT && !this.holdsThrottled()) return gatherMs;
+    if (gatherMs > 0 && now < this.busyUntil && this.weight < BATCH_WEIGHT && !this.holdsAwaited()) return gatherMs;
 
     const endings: Ending[] = [];
     const unbegun: Held[] = [];
@@ -84,9 +84,11 @@ export class Recorder {
     if (this.entries.push(entry) === 1) this.signals.emit('unrecorded');
   }
 
-  /** A throttle's next attempt waits for the end of this one to be written. */
-  private holdsThrottled(): boolean {
-    return this.entries.some((entry) => 'ending' in entry && entry.ending.attempt.throttle);
+  /** The next attempt of a throttle or a lock waits for the end of this one to be written. */
+  private holdsAwaited(): boolean {
+    return this.entries.some(
+      (entry) => 'ending' in entry && (entry.ending.attempt.throttle ?? entry.ending.attempt.awaited),
+    );
   }
 
   private noteWrite(count: number): void {

@@ -25,7 +25,12 @@ export class Performer {
     private readonly kafka: KafkaSender,
   ) {}
 
-  endpointOf(request: Attempt['request'], delivery: Delivery | undefined): string {
+  /** Each workspace has a queue of its own for an endpoint. */
+  queueOf({ workspace, request }: Attempt, delivery: Delivery | undefined): string {
+    return `${workspace}/${this.endpointOf(request, delivery)}`;
+  }
+
+  private endpointOf(request: Attempt['request'], delivery: Delivery | undefined): string {
     if (request.kind === 'permit') return NOWHERE;
     if (request.kind === 'email') return MAIL;
     if (request.kind === 'kafka') return `topic ${encodeURIComponent(request.topic).slice(0, 256)}`;

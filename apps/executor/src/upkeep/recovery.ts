@@ -35,7 +35,7 @@ export class Recovery {
       const deliveries = await this.catalog.deliveries(tx);
       const abandoned = (await takeAbandoned(tx, lost, doubtful)).map((attempt): Placed => ({
         attempt: { ...attempt, repeated: true },
-        endpoint: this.performer.endpointOf(attempt.request, deliveries.get(attempt.workspace)),
+        endpoint: this.performer.queueOf(attempt, deliveries.get(attempt.workspace)),
       }));
       await this.settlement.settle(tx, { abandoned });
       return abandoned.length;

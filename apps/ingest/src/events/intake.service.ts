@@ -3,9 +3,9 @@ import { Counter } from 'prom-client';
 import { Catalog } from '@morrow/catalog';
 import { newId, type Trigger } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { mayRedirect, redirectFor, route, type Workspace } from '@morrow/engine';
+import { interestIn, mayRedirect, redirectFor, route, type Workspace } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
-import { Metrics, Problem, Tracing } from '@morrow/service';
+import { Limits, Metrics, Problem, Tracing } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
 import { AcceptanceClock } from './acceptance.clock.js';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
@@ -27,6 +27,7 @@ export class IntakeService {
     private readonly bus: Bus,
     private readonly clock: AcceptanceClock,
     private readonly tracing: Tracing,
+    private readonly limits: Limits,
     metrics: Metrics,
   ) {
     this.accepted = new Counter({
@@ -42,6 +43,9 @@ export class IntakeService {
     // An event that nobody cares for is dropped, so routing must know of every publish answered before this request.
     const workspace = (await before(deadline, this.catalog.latest())).get(workspaceName);
     if (!workspace) throw new Error(`There is no workspace "${workspaceName}".`);
+
+    if (workspace.limits?.eventsPerSecond ?? workspace.limits?.waitingRuns)
+      await before(deadline, this.admit(workspace, arrivals));
 
     const acceptedAt = this.clock.now();
     const time = formatInstant(acceptedAt);
@@ -66,6 +70,13 @@ export class IntakeService {
     endAcceptances(spans, true);
     this.accepted.inc({ via: 'http' }, events.length);
     return { ids: events.map(({ id }) => id), redirect };
+  }
+
+  private async admit(workspace: Workspace, arrivals: readonly Arrival[]): Promise<void> {
+    await this.limits.demandRate(workspace, arrivals.length);
+    const runs = arrivals.reduce((sum, { type }) => sum + (interestIn(workspace, type)?.triggered.length ?? 0), 0);
+    const refusal = await this.limits.objectToRuns(workspace, runs);
+    if (refusal) throw refusal;
   }
 
   private async redirect(workspace: Workspace, trigger: Trigger, deadline: number): Promise<string | undefined> {

@@ -1,9 +1,10 @@
+import { Database } from '@morrow/database';
 import { Controller } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import { type DeadLetter, LIMITS, type Trigger } from '@morrow/contracts';
 import { route } from '@morrow/engine';
 import { type Batch, Bus, ConsumesEvents, eventDeadLetter, type EventRecord } from '@morrow/messaging';
-import { type Span, Tracing } from '@morrow/service';
+import { Limits, Tracing, type Span } from '@morrow/service';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
 import { IntakeService } from './intake.service.js';
 import { readRecord } from './record.reader.js';
@@ -15,11 +16,15 @@ export class RecordsConsumer {
     private readonly bus: Bus,
     private readonly intake: IntakeService,
     private readonly tracing: Tracing,
+    private readonly database: Database,
+    private readonly limits: Limits,
   ) {}
 
   @ConsumesEvents()
-  async consume({ messages, tx }: Batch<EventRecord>): Promise<void> {
-    const workspaces = await this.catalog.current(tx);
+  async consume({ messages, tx, restWhile }: Batch<EventRecord>): Promise<void> {
+    const name = messages[0]?.workspace ?? '';
+    const workspace = (await this.catalog.current(tx)).get(name);
+    if (!workspace) throw new Error(`There is no workspace "${name}".`);
     const triggers: Trigger[] = [];
     const letters: DeadLetter[] = [];
     const { tracer } = this.tracing;
@@ -28,21 +33,25 @@ export class RecordsConsumer {
     tx.afterFailure(() => endAcceptances(spans, false));
     let accepted = 0;
     for (const record of messages) {
-      const workspace = workspaces.get(record.workspace);
-      if (!workspace) throw new Error(`There is no workspace "${record.workspace}".`);
       const reading = readRecord(record);
       if (!reading.ok) {
         letters.push(eventDeadLetter(record, reading.reason, record.acceptedAt));
         continue;
       }
+      const routed = reading.events.flatMap((event, index) => {
+        if (tracer) spans.push(startAcceptance(tracer, name, event));
+        return route(workspace, event, record.acceptedAt, record.offset * LIMITS.eventsPerRequest + index) ?? [];
+      });
+      // Reading cannot stop for room, since the cancels and the waits that would make some need it to go on.
+      const runs = routed.reduce((sum, { starts }) => sum + starts.length, 0);
+      const refusal = workspace.limits?.waitingRuns && (await this.limits.objectToRuns(workspace, runs));
+      if (refusal) letters.push(eventDeadLetter(record, refusal.message, record.acceptedAt));
+      else triggers.push(...routed);
       accepted += reading.events.length;
-      for (const [index, event] of reading.events.entries()) {
-        if (tracer) spans.push(startAcceptance(tracer, record.workspace, event));
-        const sequence = record.offset * LIMITS.eventsPerRequest + index;
-        const trigger = route(workspace, event, record.acceptedAt, sequence);
-        if (trigger) triggers.push(trigger);
-      }
     }
+    // Meanwhile the backlog stays in the workspace's own topic.
+    const resumeAt = await this.limits.pace(tx, workspace, accepted);
+    restWhile(() => this.database.now() < resumeAt || this.bus.isBackedUp('triggers', name));
     this.bus.send(tx, 'triggers', triggers);
     this.bus.send(tx, 'dead-letters', letters);
     tx.afterCommit(() => this.intake.accepted.inc({ via: 'kafka' }, accepted));

@@ -32,7 +32,7 @@ export class LifecycleService {
   ) {}
 
   async save(id: WorkflowId, source: string, publish: boolean): Promise<SavedWorkflow> {
-    const options = await this.catalog.checkOptions(this.database, id.workspace);
+    const options = await this.catalog.checkOptions(id.workspace);
     const definition = readSource(id.name, source, publish ? options : draftOptions(options));
     return this.change(async (change) => {
       const before = await findOrStartWorkflow(change, id);
@@ -44,7 +44,7 @@ export class LifecycleService {
   }
 
   async publish(id: WorkflowId): Promise<SavedWorkflow> {
-    const options = await this.catalog.checkOptions(this.database, id.workspace);
+    const options = await this.catalog.checkOptions(id.workspace);
     return this.change(async (change) => {
       const row = await findWorkflow(change.tx, id);
       return this.addVersion(change, row, readSource(id.name, row.draftSource, options));
@@ -82,7 +82,7 @@ export class LifecycleService {
         { kind: 'cancel-runs', workspace: id.workspace, at: this.clock.now(), of: { workflow: id.name } },
       ]);
     });
-    await this.resolverCaughtUp();
+    await this.resolverCaughtUp(id.workspace);
   }
 
   private async addVersion(change: Change, row: SavedWorkflow, definition: Definition): Promise<SavedWorkflow> {
@@ -121,11 +121,12 @@ export class LifecycleService {
       const row = await work(change);
       return { row, released: isPublished(row) && row.revision === change.revision };
     });
-    if (released && compileStored(row.draftDocument).trigger.kind === 'schedule') await this.resolverCaughtUp();
+    if (released && compileStored(row.draftDocument).trigger.kind === 'schedule')
+      await this.resolverCaughtUp(row.workspace);
     return row;
   }
 
-  private async resolverCaughtUp(): Promise<void> {
-    await this.bus.caughtUp(['commands'], AbortSignal.timeout(RESOLVER_WAIT_MS));
+  private async resolverCaughtUp(workspace: string): Promise<void> {
+    await this.bus.caughtUp('commands', workspace, AbortSignal.timeout(RESOLVER_WAIT_MS));
   }
 }

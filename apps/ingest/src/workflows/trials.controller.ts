@@ -71,7 +71,7 @@ export class TrialsController {
     @RawBody() body: Buffer,
   ): Promise<Check> {
     const source = textOf(body);
-    const options = await this.catalog.checkOptions(this.database, workspace);
+    const options = await this.catalog.checkOptions(workspace);
     const checked = checkSource(name, source, options);
     const errors = Array.isArray(checked) ? checked : [];
     const draft = Array.isArray(checked) ? checkSource(name, source, draftOptions(options)) : checked;
@@ -102,7 +102,7 @@ export class TrialsController {
     const source =
       (typeof given === 'string' ? given : texts.get('document')) ??
       (await this.database.transaction((tx) => findWorkflow(tx, { workspace, name }))).draftSource;
-    const options = await this.catalog.checkOptions(this.database, workspace);
+    const options = await this.catalog.checkOptions(workspace);
     const { document, workflow } = readSource(name, source, send ? options : draftOptions(options));
     if (step !== undefined && !workflow.stepsById.has(step)) {
       throw Problem.invalid([

@@ -54,7 +54,14 @@ export class WorkspacesController {
     const name = MoreThan(decodeCursor(cursor, workspaceName) ?? '');
     const rows = await this.database.transaction((tx) =>
       tx.manager.find(WorkspaceEntity, {
-        select: { name: true, kafkaTopics: true, mailSenders: true, createdAt: true },
+        select: {
+          name: true,
+          kafkaTopics: true,
+          mailSenders: true,
+          eventsPerSecond: true,
+          waitingRuns: true,
+          createdAt: true,
+        },
         where: { name },
         order: { name: 'ASC' },
         take: limit + 1,
@@ -68,10 +75,10 @@ export class WorkspacesController {
   @ApiOperation({ summary: 'Make a workspace and its first admin key' })
   @Returns(createdWorkspaceSchema, 201)
   async create(@Body({ schema: newWorkspaceSchema }) body: NewWorkspace): Promise<WorkspaceView & { key: string }> {
-    const { name, kafkaTopics = [], mailSenders = [] } = body;
+    const { name, kafkaTopics = [], mailSenders = [], ...limits } = body;
     const created = await this.catalog.change(async (change) => {
       demandRoom('workspaces', await change.tx.manager.count(WorkspaceEntity));
-      const row = await this.catalog.addWorkspace(change, { name, kafkaTopics, mailSenders });
+      const row = await this.catalog.addWorkspace(change, { name, kafkaTopics, mailSenders, ...limits });
       if (!row) throw new Problem(409, 'exists', `There is already a workspace "${name}".`);
       const { key } = await addKey(change, { workspace: name, name: 'First admin key', role: 'admin' });
       return { row, key };
@@ -102,16 +109,21 @@ export class WorkspacesController {
     const viewOf = await this.viewer();
     return this.catalog.change(async ({ tx, revision }) => {
       await tx.manager.update(WorkspaceEntity, { name }, { ...allowances, revision });
+      // What was owed at the old rate would hold up the new.
+      if (allowances.eventsPerSecond !== undefined)
+        await tx.query('delete from catalog.rates where workspace = $1', [name]);
       return viewOf(await find(tx, name));
     });
   }
 
   private async viewer(): Promise<(row: WorkspaceRow) => WorkspaceView> {
     const faults = await this.bus.eventTopicFaults();
-    return ({ name, kafkaTopics, mailSenders, createdAt }) => ({
+    return ({ name, kafkaTopics, mailSenders, eventsPerSecond, waitingRuns, createdAt }) => ({
       name,
       kafkaTopics,
       mailSenders,
+      eventsPerSecond,
+      waitingRuns,
       createdAt: formatInstant(createdAt),
       topicFault: faults.get(name),
     });

@@ -33,8 +33,17 @@ const mailSenders = z
   .max(100)
   .describe('Whom email actions may send as: an address, "@example.com" or "*".');
 
+const limit = z.int().min(1).max(1_000_000_000).nullable();
+const eventsPerSecond = limit.describe(
+  'How many events and /v1/later calls it may send in a second; null for no limit.',
+);
+const waitingRuns = limit.describe(
+  'With this many unfinished runs, it is refused whatever would start more; null for no limit.',
+);
+
 export const allowancesSchema = z
-  .strictObject({ kafkaTopics: kafkaTopics.optional(), mailSenders: mailSenders.optional() })
+  .strictObject({ kafkaTopics, mailSenders, eventsPerSecond, waitingRuns })
+  .partial()
   .meta({ id: 'WorkspaceAllowances' });
 export type Allowances = z.output<typeof allowancesSchema>;
 
@@ -48,6 +57,8 @@ export const workspaceSchema = z
     name: z.string(),
     kafkaTopics: z.array(z.string()),
     mailSenders: z.array(z.string()),
+    eventsPerSecond,
+    waitingRuns,
     createdAt: instantText,
     topicFault: z
       .string()

@@ -63,7 +63,7 @@ export class ReplayService {
 
   /** Answers the new run's id. Unlike a bulk replay, this sends an action that was replayed before. */
   async replayOne(workspace: string, run: string, key: string): Promise<string> {
-    await this.catchUp();
+    await this.catchUp(workspace);
     return this.database.transaction(async (tx) => {
       await lockLog(tx, workspace);
       const history = await this.reader.find(tx, workspace, run);
@@ -79,7 +79,7 @@ export class ReplayService {
 
   /** Leaves out test runs, and what has been replayed. It goes from new to old, and so never meets its own replays. */
   async replayAll(filter: ActionFilter, from: ActionPosition | undefined): Promise<Progress> {
-    await this.catchUp();
+    await this.catchUp(filter.workspace);
     const deadline = AbortSignal.timeout(BULK_DEADLINE_MS);
     let progress: Progress = { replayed: 0, held: [], next: from };
     do {
@@ -94,8 +94,8 @@ export class ReplayService {
   }
 
   /** An event that was accepted before the request must count, even if it is still in the backlog. */
-  private catchUp(): Promise<void> {
-    return awaitBacklog(this.bus, ['triggers'], CATCH_UP_MS);
+  private catchUp(workspace: string): Promise<void> {
+    return awaitBacklog(this.bus, 'triggers', workspace, CATCH_UP_MS);
   }
 
   private async replayPage(tx: Tx, filter: ActionFilter, from: ActionPosition | undefined): Promise<Progress> {

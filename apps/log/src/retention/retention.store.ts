@@ -2,7 +2,7 @@ import { lingerers, type Queryable, type Tx, WAIT_BRIEFLY } from '@morrow/databa
 import type { Instant } from '@morrow/time';
 import { DAY_MS } from '../history/days.js';
 import { removeRuns, SPILLED_RUNS_IN_A_PAGE } from '../runs/deletion.store.js';
-import { MINUTES_KEPT_MS, SPANS_MS } from '../stats/stats.store.js';
+import { DUE_SPAN, MINUTES_KEPT_MS, SPANS_MS } from '@morrow/catalog';
 
 const ROWS_IN_A_PAGE = 2000;
 /** In the order in which the resolver locks them. */
@@ -42,7 +42,7 @@ export async function prune(db: Queryable, now: Instant, keptFrom: Instant): Pro
     ['dead_letters', 'at < $1', [keptFrom]],
     ['counts', 'span_ms = $1 and at < $2', [SPANS_MS.minute, now - MINUTES_KEPT_MS - SPANS_MS.minute]],
     ['counts', 'span_ms = any($1::int[]) and at < $2', [[SPANS_MS.hour, SPANS_MS.day], keptFrom - DAY_MS]],
-    ['counts', 'span_ms = 0 and count = 0', []],
+    ['counts', 'span_ms = any($1::int[]) and count = 0', [[0, DUE_SPAN]]],
   ];
   let more = false;
   for (const [table, condition, params] of old) {

@@ -48,7 +48,7 @@ export class DeletionService implements OnApplicationBootstrap {
   async deleteRun({ workspace, run, isOpen }: History): Promise<void> {
     if (isOpen) {
       await this.bus.publish('commands', [{ kind: 'cancel-run', workspace, at: this.database.now(), run: run.id }]);
-      if (!(await this.bus.caughtUp(['commands'], AbortSignal.timeout(CANCEL_DEADLINE_MS)))) {
+      if (!(await this.bus.caughtUp('commands', workspace, AbortSignal.timeout(CANCEL_DEADLINE_MS)))) {
         throw new Problem(
           503,
           'not_confirmed',
@@ -61,7 +61,7 @@ export class DeletionService implements OnApplicationBootstrap {
 
   async clear(workspace: string, workflow: string): Promise<{ removing: boolean }> {
     // Events accepted just before should become runs first. Any that are read later start none.
-    await this.bus.caughtUp(['triggers'], AbortSignal.timeout(INTAKE_DEADLINE_MS));
+    await this.bus.caughtUp('triggers', workspace, AbortSignal.timeout(INTAKE_DEADLINE_MS));
     // Events are stamped to the next whole millisecond.
     const clearing = { workspace, workflow, through: this.database.now() + 1 };
     await this.database.transaction(async (tx) => {
@@ -85,7 +85,7 @@ export class DeletionService implements OnApplicationBootstrap {
   /** Removes a page of a clearing that its request left unfinished, and answers whether there was one. */
   async resumeClearing(now = this.database.now()): Promise<boolean> {
     for (const clearing of await unfinishedClearings(this.database)) {
-      if (!(await this.bus.caughtUp(['commands'], AbortSignal.timeout(INTAKE_DEADLINE_MS)))) return false;
+      if (!(await this.bus.caughtUp('commands', clearing.workspace, AbortSignal.timeout(INTAKE_DEADLINE_MS)))) continue;
       // A run may have begun in a transaction that had not heard of the clearing.
       if (await hasOpenRuns(this.database, clearing)) await this.bus.publish('commands', [cancelOf(clearing)]);
       else if (await this.database.transaction((tx) => removePage(tx, clearing))) return true;
@@ -97,7 +97,7 @@ export class DeletionService implements OnApplicationBootstrap {
   /** The resolver cancels a page for each command, so one drained topic does not show that it has finished. */
   private async cancelled(clearing: Clearing): Promise<boolean> {
     const deadline = AbortSignal.timeout(CANCEL_DEADLINE_MS);
-    while (await this.bus.caughtUp(['commands'], deadline)) {
+    while (await this.bus.caughtUp('commands', clearing.workspace, deadline)) {
       if (!(await hasOpenRuns(this.database, clearing))) return true;
       if (deadline.aborted) break;
       await sleep(LOOK_AGAIN_MS);

@@ -1,4 +1,5 @@
 import type { Queryable, Tx } from '@morrow/database';
+import { EVENTS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { IN_INDEX_ORDER } from '../history/history.reader.js';
 import { lockLog } from '../history/lock.store.js';
@@ -17,9 +18,18 @@ export interface Clearing {
 const CLEARED = 'workflow = $1 and workspace = $2 and started_at <= $3';
 const paramsOf = ({ workflow, workspace, through }: Clearing): unknown[] => [workflow, workspace, through];
 
-/** A story leaves an empty line behind, so that the others of its page keep their places. */
+/**
+ * A story leaves an empty line behind, so that the others of its page keep their places. An event that runs share, and no
+ * listener, is marked for the resolver to remove unless another run has it.
+ */
 const REMOVE_RUNS = `
-  with gone as (delete from log.runs where id = any($1::uuid[]) returning id, day, page, line),
+  with gone as (delete from log.runs where id = any($1::uuid[]) returning id, day, page, line, workspace, event_id),
+  events as (
+    update resolver.entries set expires_at = 0 where ctid = any(array(
+      select e.ctid from (select distinct workspace, event_id || 'r' as start from gone) g, lateral (
+        select ctid from resolver.entries
+        where workspace = g.workspace and shelf = '${EVENTS}' and key > start and key < start || '~'
+          and length(key) = length(start) + 24 for update skip locked) e))),
   steps as (delete from log.steps where run = any(array(select id from gone))),
   payloads as (delete from log.payloads where run = any(array(select id from gone))),
   replays as (delete from log.replays where run = any(array(select id from gone)))

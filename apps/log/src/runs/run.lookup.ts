@@ -24,7 +24,7 @@ export async function withRun<T>(
   const lowered = id.toLowerCase();
   let found = isId(lowered) ? await look() : undefined;
   if (!found && isId(lowered) && Math.abs(database.now() - madeAt(id)) < NEW_FOR_MS) {
-    await bus.caughtUp(['commands'], AbortSignal.timeout(CATCH_UP_MS));
+    await bus.caughtUp('commands', workspace, AbortSignal.timeout(CATCH_UP_MS));
     found = await look();
   }
   if (!found) throw new Problem(404, 'not_found', 'The log has no such run.');

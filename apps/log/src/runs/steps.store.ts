@@ -2,13 +2,15 @@ import {
   type AttemptRecord,
   byPlace,
   isAction,
+  type KeptEvent,
   type MorrowEvent,
   type StepPlace,
   type StepRecord,
   type StepStatus,
 } from '@morrow/contracts';
 import { type Queryable, statement } from '@morrow/database';
-import type { Origin } from '@morrow/engine';
+import { EVENTS, type Origin } from '@morrow/engine';
+import { readShelf } from '../actions/shelves.store.js';
 import type { History } from '../history/history.js';
 
 /** The most bytes of attempts to read at once, unless one step alone has more. */
@@ -130,10 +132,18 @@ export async function readAttempts(
 }
 
 /** The event of a spilled run is copied to the log only as the run ends. */
-export async function readEvent(db: Queryable, history: History): Promise<MorrowEvent | undefined> {
+async function readKeptEvent(db: Queryable, history: History): Promise<KeptEvent | undefined> {
   if (!history.spilled) return history.event;
   const [open] = history.isOpen ? await db.query<{ origin: string }>(READ_ORIGIN, [history.run.id]) : [];
-  return open ? (JSON.parse(open.origin) as Origin).event : (await readPayloads<MorrowEvent>(db, history, ['']))[0];
+  return open ? (JSON.parse(open.origin) as Origin).event : (await readPayloads<KeptEvent>(db, history, ['']))[0];
+}
+
+export async function readEvent(db: Queryable, history: History): Promise<MorrowEvent | undefined> {
+  const kept = await readKeptEvent(db, history);
+  if (kept?.shared === undefined) return kept;
+  const { shared, ...head } = kept;
+  const [entry] = await readShelf(db, history.workspace, EVENTS, shared);
+  return entry && { ...head, data: entry[1] };
 }
 
 async function readPayloads<Payload>(db: Queryable, { run }: History, keys: readonly string[]): Promise<Payload[]> {

@@ -8,7 +8,16 @@ import { DAY_MS } from '../history/days.js';
 import { inSnapshot } from '../history/history.reader.js';
 import { percentile } from './lateness.js';
 import { type Stats, type StatsBucket, statsQuery, type StatsQuery, statsSchema } from './stats.schema.js';
-import { foldTallies, MINUTES_KEPT_MS, type Period, PRESENT, readCounts, SPANS_MS, type Sum } from './stats.store.js';
+import {
+  foldAllTallies,
+  foldTallies,
+  MINUTES_KEPT_MS,
+  type Period,
+  PRESENT,
+  readCounts,
+  SPANS_MS,
+  type Sum,
+} from '@morrow/catalog';
 
 const MOST_BUCKETS = 1500;
 const FOLD_EVERY_MS = 2000;
@@ -32,8 +41,7 @@ export class StatsController implements OnApplicationBootstrap {
   async read(@Caller() { workspace }: Principal, @Query({ schema: statsQuery }) query: StatsQuery): Promise<Stats> {
     const { bucket, ...period } = periodOf(query, this.database.now());
     const { from, to, spanMs } = period;
-    // While the disk is full, what has been added up can still be read.
-    while (await foldTallies(this.database).catch(() => false));
+    await foldAllTallies(this.database);
     const [sums, present] = await inSnapshot(this.database, (tx) =>
       Promise.all([
         readCounts(tx, period, workspace, query.workflow),

@@ -1,8 +1,7 @@
 import { hash } from 'node:crypto';
 import { Catalog } from '@morrow/catalog';
 import { RUN_STATUSES, secretsOf } from '@morrow/contracts';
-import { Database } from '@morrow/database';
-import type { CallAnswer } from '@morrow/engine';
+import type { CallAnswer, Workspace } from '@morrow/engine';
 import { stringifyJson, withSortedKeys } from '@morrow/json';
 import {
   Accepts,
@@ -10,6 +9,7 @@ import {
   Caller,
   jsonOf,
   keyText,
+  Limits,
   permits,
   type Principal,
   Problem,
@@ -39,7 +39,7 @@ function viewOf(key: string, answer: CallAnswer): Scheduled {
 @Controller('v1/later')
 export class CallsController {
   constructor(
-    private readonly database: Database,
+    private readonly limits: Limits,
     private readonly catalog: Catalog,
     private readonly decider: Decider,
   ) {}
@@ -59,7 +59,7 @@ export class CallsController {
   ): Promise<Scheduled> {
     const body = jsonOf(bytes) ?? {};
     const { workspace } = caller;
-    const options = await this.catalog.checkOptions(this.database, workspace);
+    const [options, workspaces] = await Promise.all([this.catalog.checkOptions(workspace), this.catalog.latest()]);
     const mayUseSecrets = permits(caller, 'admin');
     // Checking the names would tell others which secrets there are.
     const prepared = prepareCall(body, mayUseSecrets ? options : { ...options, secrets: undefined });
@@ -68,6 +68,7 @@ export class CallsController {
     if (!mayUseSecrets && secretsOf(request).length > 0) {
       throw new Problem(403, 'forbidden', `A call that uses a secret needs the role admin, not ${caller.role}.`);
     }
+    await this.admit(workspaces.get(workspace), key);
     const call = {
       // Some languages write a map's keys in another order each time, and that is still the same body.
       fingerprint: hash('sha256', stringifyJson(withSortedKeys(body)), 'base64url'),
@@ -75,6 +76,16 @@ export class CallsController {
       action: { request, retry, throttle },
     };
     return viewOf(key, await this.decider.commitOne({ kind: 'putCall', workspace, key, call }));
+  }
+
+  /** A key that is in use adds no run. */
+  private async admit(workspace: Workspace | undefined, key: string): Promise<void> {
+    if (!workspace) return;
+    await this.limits.demandRate(workspace, 1);
+    const refusal = await this.limits.objectToRuns(workspace, 1);
+    if (!refusal) return;
+    const before = await this.decider.commitOne({ kind: 'readCall', workspace: workspace.name, key });
+    if (!before?.ok || before.status === 'cancelled') throw refusal;
   }
 
   @Get(':key')

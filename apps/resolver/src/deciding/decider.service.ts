@@ -13,7 +13,7 @@ import {
   type Input,
   type InputKind,
 } from '@morrow/engine';
-import { Bus } from '@morrow/messaging';
+import { Bus, SharedWork, Splitter, TooMuchWork, type Parts } from '@morrow/messaging';
 import { Settings } from '@morrow/service';
 import type { Instant } from '@morrow/time';
 import { Injectable } from '@nestjs/common';
@@ -22,7 +22,6 @@ import { storeDraft } from './draft.store.js';
 import { markHeld } from './held.store.js';
 import { OriginCache } from './origin.cache.js';
 import { Snapshot } from './snapshot.js';
-import { TooMuchWork } from './too-much-work.js';
 
 /** Each pass learns at least one more thing to fetch; a workflow of 200 steps that each read the last needs the most. */
 const MOST_PASSES = 500;
@@ -32,13 +31,18 @@ const LONGEST_BUSY_MS = 2;
 const FIRST_SEQUENCE = 2 ** 52;
 
 /**
- * What one transaction may spend on templates and conditions, besides its costliest input. The time is a backstop,
- * well inside what Postgres lets a transaction stand idle.
+ * What one transaction may spend on templates and conditions, and how large its draft may grow, besides its costliest
+ * input. The time is a backstop, well inside what Postgres lets a transaction stand idle.
  */
-const MOST_WORK = { units: 2_000_000, ms: 5000 };
+const MOST_WORK = { units: 2_000_000, size: 4 * 1024 * 1024, ms: 5000 };
+const MOST_INPUTS = 500;
+const MOST_FORESEEN = 2000;
 
-/** A small message can name a run with a large event or request, so a batch's own size does not bound its memory. */
-const MOST_RUN_BYTES = 16 * 1024 * 1024;
+export interface Applied<K extends InputKind> {
+  answers: Answer<K>[];
+  /** The last input is an event with more to do. */
+  isUnfinished: boolean;
+}
 
 /** The run that an input names, which can be locked before anything is decided. */
 function runOf(input: Input): string | undefined {
@@ -58,6 +62,7 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
     if (run !== undefined) snapshot.run(input.workspace, run);
   }
   await snapshot.fetch();
+  let starts = 0;
   for (const input of inputs) {
     const { workspace } = input;
     const row = snapshot.rowOf(runOf(input) ?? '');
@@ -67,7 +72,8 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
       snapshot.foreseeItems(row, input.kind === 'due' ? addressOf(input.timer.id).step : answered);
     }
     if (input.kind !== 'trigger') continue;
-    for (const { workflow } of input.trigger.starts) {
+    // A batch whose events start more than this will be split anyway.
+    for (const { workflow } of (starts += input.trigger.starts.length) > MOST_FORESEEN ? [] : input.trigger.starts) {
       snapshot.entry(workspace, CLEARINGS, workflow);
       snapshot.foresee(workspace, workflow, input.trigger.event.subject);
     }
@@ -78,6 +84,11 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
 @Injectable()
 export class Decider {
   private readonly origins = new OriginCache();
+  private readonly splitter = new Splitter(MOST_INPUTS);
+  private readonly turns = new SharedWork<readonly Input[], unknown[]>(async (lists) => {
+    const { answers } = await this.database.transaction((tx) => this.apply(tx, lists.flat()), { keyed: true });
+    return lists.map(({ length }) => answers.splice(0, length));
+  });
   private sequence = FIRST_SEQUENCE;
 
   constructor(
@@ -87,29 +98,49 @@ export class Decider {
     private readonly settings: Settings,
   ) {}
 
-  /** In a transaction of their own, or in several if they are costly. */
-  async commit<K extends InputKind>(inputs: readonly Input<K>[]): Promise<Answer<K>[]> {
-    try {
-      return await this.database.transaction((tx) => this.apply(tx, inputs), { keyed: true });
-    } catch (error) {
-      if (!(error instanceof TooMuchWork)) throw error;
-      const half = inputs.length >> 1;
-      return [...(await this.commit(inputs.slice(0, half))), ...(await this.commit(inputs.slice(half)))];
-    }
+  /**
+   * For the inputs of one caller. They share a transaction with those of other callers, or take several if they are costly.
+   * With `onFault`, one that fails holds up no other.
+   */
+  async commit<K extends InputKind>(
+    inputs: readonly Input<K>[],
+    parts: Partial<Parts<Input<K>>> = {},
+  ): Promise<Answer<K>[]> {
+    const answers: unknown[] = [];
+    await this.splitter.run(inputs[0]?.workspace ?? '', inputs, {
+      work: async (part, load) => answers.push(...(await this.share(part, load))),
+      ...parts,
+    });
+    return answers as Answer<K>[];
   }
 
   async commitOne<K extends InputKind>(input: Input<K>): Promise<Answer<K>> {
     return (await this.commit([input]))[0];
   }
 
-  /** At most once in a transaction: the writes travel with its commit. */
-  async apply<K extends InputKind>(tx: Tx, given: readonly Input<K>[]): Promise<Answer<K>[]> {
-    if (given.length === 0) return [];
+  /** One part of `commit`. */
+  share<K extends InputKind>(inputs: readonly Input<K>[], load: number): Promise<unknown[]> {
+    return this.turns.run(inputs as readonly unknown[] as readonly Input[], load);
+  }
+
+  /** At most once in a transaction, unless it throws `TooMuchWork`: the writes travel with its commit. */
+  async apply<K extends InputKind>(tx: Tx, given: readonly Input<K>[]): Promise<Applied<K>> {
+    if (given.length === 0) return { answers: [], isUnfinished: false };
     const inputs = (await markHeld(tx, given as readonly unknown[] as readonly Input[])) as unknown[] as Input<K>[];
-    // One message may hold many cancels, and could not be halved.
-    const isDivisible =
-      inputs.length > 1 && inputs.every(({ kind }) => kind !== 'cancelRun' && kind !== 'clearWorkflow');
-    const snapshot = new Snapshot(tx, this.catalog, this.origins, isDivisible ? MOST_RUN_BYTES : undefined);
+    const snapshot = new Snapshot(tx, this.catalog, this.origins, inputs.length);
+    try {
+      return await this.decideUntilSure(tx, snapshot, inputs);
+    } catch (error) {
+      if (error instanceof TooMuchWork) await snapshot.abandon();
+      throw error;
+    }
+  }
+
+  private async decideUntilSure<K extends InputKind>(
+    tx: Tx,
+    snapshot: Snapshot,
+    inputs: readonly Input<K>[],
+  ): Promise<Applied<K>> {
     await foresee(snapshot, inputs as readonly unknown[] as readonly Input[]);
     if (snapshot.guessed) await snapshot.fetch();
     for (let pass = 0; pass < MOST_PASSES; pass++) {
@@ -128,8 +159,9 @@ export class Decider {
         ),
       );
       this.send(tx, draft, now);
-      return answers;
+      return { answers, isUnfinished: draft.isUnfinished };
     }
+    if (inputs.length > 1) throw new TooMuchWork(inputs.length / 2);
     throw new Error(`The state that this needs was not found in ${MOST_PASSES} passes.`);
   }
 
@@ -142,24 +174,24 @@ export class Decider {
   ): Promise<Answer<K>[]> {
     const answers: Answer<K>[] = [];
     let breatheAt = performance.now() + LONGEST_BUSY_MS;
-    const work = { units: 0, costliest: 0, ms: 0 };
-    for (const input of inputs) {
-      if (work.units - work.costliest > MOST_WORK.units || work.ms > MOST_WORK.ms) throw new TooMuchWork();
+    const work = { share: 0, costliest: 0, ms: 0 };
+    for (const [index, input] of inputs.entries()) {
+      if (draft.isUnfinished || work.share - work.costliest > 1 || work.ms > MOST_WORK.ms) throw new TooMuchWork(index);
       const workspace = snapshot.workspaces.get(input.workspace);
       if (!workspace) throw new Error(`There is no workspace "${input.workspace}".`);
       // The timer read the same clock, and this process's reading of it may lag by a moment.
       const at = Math.max(now, (input as Partial<Input<'due'>>).timer?.dueAt ?? 0);
-      const [effort, beganAt] = [new Effort(), performance.now()];
+      const [effort, beganAt] = [new Effort(draft), performance.now()];
       try {
         answers.push(decide(draft, workspace, input, at, environment));
       } catch (error) {
         if (!snapshot.guessed) throw error;
       }
       const endedAt = performance.now();
-      work.units += effort.units;
-      work.costliest = Math.max(work.costliest, effort.units);
-      // A cancel evaluates nothing, and one message may hold many, so it must never count.
-      if (effort.units > 0) work.ms += endedAt - beganAt;
+      const share = Math.max(effort.units / MOST_WORK.units, effort.size / MOST_WORK.size);
+      work.share += share;
+      work.costliest = Math.max(work.costliest, share);
+      work.ms += endedAt - beganAt;
       if (endedAt < breatheAt) continue;
       await breathe();
       breatheAt = performance.now() + LONGEST_BUSY_MS;
@@ -186,8 +218,8 @@ export class Decider {
 
   private send(tx: Tx, draft: Draft, now: Instant): void {
     const [later, due]: [Timer[], Timer[]] = [[], [...draft.putOff]];
-    for (const { workspace, id, generation, dueAt, listens, silent } of draft.armed.values()) {
-      if (!silent) (dueAt > now ? later : due).push({ workspace, id, generation, dueAt, listens });
+    for (const { workspace, id, generation, dueAt, listens, key, silent } of draft.armed.values()) {
+      if (!silent) (dueAt > now ? later : due).push({ workspace, id, generation, dueAt, listens, key });
     }
     this.bus.send(tx, 'actions', draft.attempts);
     this.bus.send(tx, 'due', due);

@@ -125,7 +125,8 @@ function writeShelves(tx: Queryable, draft: Draft): unknown[] {
     if (change.cleared) cleared.push([workspace, shelf]);
     for (const [key, entry] of change.entries) {
       const { expiresAt, whileRunsOf } = entry?.keep ?? {};
-      if (entry) put.push([workspace, shelf, key, entry.value, expiresAt, whileRunsOf?.workflow, whileRunsOf?.since]);
+      if (entry)
+        put.push([workspace, shelf, key, entry.value, expiresAt, whileRunsOf?.workflows.join(), whileRunsOf?.since]);
       else deleted.push([workspace, shelf, key]);
     }
   }

@@ -2,7 +2,7 @@ import type { Origin } from '@morrow/engine';
 
 const MOST_CHARACTERS = 8 * 1024 * 1024;
 
-/** The large events of recent runs, so that a loop's 10,000 wakes read and parse its list once. */
+/** The events of recent runs, so that a loop's 10,000 wakes, or a `cancelOn`'s many offers, read and parse one once. */
 export class OriginCache {
   private readonly origins = new Map<string, { origin: Origin; size: number }>();
   private size = 0;

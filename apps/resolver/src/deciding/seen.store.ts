@@ -25,19 +25,19 @@ function digestOf({ workspace, source, id }: Identity): string {
   return hex.slice(0, 32);
 }
 
-/** Remembers the items, and gives those that had not been seen from `since` on, in their order and once each. */
+/** Remembers the items, and says of each whether it is the first of its identity from `since` on. */
 export async function firstSeen<T>(
   tx: Queryable,
   items: readonly T[],
   identityOf: (item: T) => Identity,
   { now, since }: { now: Instant; since: Instant },
-): Promise<readonly T[]> {
-  if (items.length === 0) return items;
+): Promise<boolean[]> {
+  if (items.length === 0) return [];
   const digests = items.map((item) => digestOf(identityOf(item)));
   // Sorted, so that two batches with the same events cannot deadlock.
   const distinct = [...new Set(digests)].sort();
   const [row] = await tx.query<{ fresh: string[] | null }>(REMEMBER, [distinct, now, since]);
-  if (!row?.fresh && distinct.length === items.length) return items;
+  if (!row?.fresh && distinct.length === items.length) return items.map(() => true);
   const fresh = new Set(row?.fresh?.map((digest) => digest.replaceAll('-', '')) ?? distinct);
-  return items.filter((_, index) => fresh.delete(digests[index] ?? ''));
+  return digests.map((digest) => fresh.delete(digest));
 }

@@ -66,13 +66,25 @@ export async function lockRuns(
   return byId;
 }
 
+const NO_BOUND = Number.MAX_SAFE_INTEGER;
+/** What a row takes in memory besides its value. */
+const ROW_BYTES = 400;
+
+/** Null in every row if together they come to more than the bound. */
+const valueWithin = (bound: string): string =>
+  `case when sum(octet_length(e.value) + ${ROW_BYTES}) over () <= ${bound}::bigint then e.value end as value`;
+
 const READ_ORIGINS = statement(
   'resolver.readOrigins',
-  'select id, origin from resolver.runs where id = any($1::uuid[])',
+  `select id, ${valueWithin('$2')} from (select id, origin as value from resolver.runs where id = any($1::uuid[])) e`,
 );
 
-export function readOrigins(tx: Queryable, ids: readonly string[]): Promise<{ id: string; origin: string }[]> {
-  return tx.query(READ_ORIGINS, [ids]);
+export function readOrigins(
+  tx: Queryable,
+  ids: readonly string[],
+  mostBytes = NO_BOUND,
+): Promise<{ id: string; value: string }[]> {
+  return tx.query(READ_ORIGINS, [ids, mostBytes]);
 }
 
 const columnsOf = (keys: readonly EntryKey[]): string[][] =>
@@ -80,24 +92,24 @@ const columnsOf = (keys: readonly EntryKey[]): string[][] =>
 
 const READ_ENTRIES = statement(
   'resolver.readEntries',
-  `select n, e.key, e.value
+  `select n, e.key, ${valueWithin('$4')}
    from unnest($1::text[], $2::text[], $3::text[]) with ordinality wanted (workspace, shelf, key, n),
    lateral (select key, value from resolver.entries
             where (workspace, shelf, key) = (wanted.workspace, wanted.shelf, wanted.key) limit 1) e`,
 );
 
-export const readEntries = (tx: Queryable, keys: readonly EntryKey[]): Promise<EntryRow[]> =>
-  tx.query(READ_ENTRIES, columnsOf(keys));
+export const readEntries = (tx: Queryable, keys: readonly EntryKey[], mostBytes = NO_BOUND): Promise<EntryRow[]> =>
+  tx.query(READ_ENTRIES, [...columnsOf(keys), mostBytes]);
 
 const READ_PAGES = statement(
   'resolver.readPages',
-  `select n, e.key, e.value
+  `select n, e.key, ${valueWithin('$5')}
    from unnest($1::text[], $2::text[], $3::text[], $4::int[]) with ordinality wanted (workspace, shelf, key, size, n),
    lateral (select key, value from resolver.entries
             where workspace = wanted.workspace and shelf = wanted.shelf and key > wanted.key
             order by key limit wanted.size) e
-   order by n, e.key`,
+   order by n, e.key limit $5 / ${ROW_BYTES} + 1`,
 );
 
-export const readPages = (tx: Queryable, pages: readonly PageKey[]): Promise<EntryRow[]> =>
-  tx.query(READ_PAGES, [...columnsOf(pages), pages.map(({ limit }) => limit)]);
+export const readPages = (tx: Queryable, pages: readonly PageKey[], mostBytes = NO_BOUND): Promise<EntryRow[]> =>
+  tx.query(READ_PAGES, [...columnsOf(pages), pages.map(({ limit }) => limit), mostBytes]);

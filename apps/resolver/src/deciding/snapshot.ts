@@ -2,7 +2,17 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '@morrow/catalog';
 import { isId } from '@morrow/contracts';
 import type { Tx } from '@morrow/database';
-import { type Entry, frameKeysOf, framesOf, type Origin, type Source, SUBJECTS, type Workspace } from '@morrow/engine';
+import {
+  type Entry,
+  frameKeysOf,
+  framesOf,
+  type Origin,
+  type Source,
+  EVENTS,
+  SUBJECTS,
+  type Workspace,
+} from '@morrow/engine';
+import { TooMuchWork } from '@morrow/messaging';
 import type { Workflow } from '@morrow/workflow';
 import type { OriginCache } from './origin.cache.js';
 import {
@@ -15,10 +25,12 @@ import {
   readPages,
   type RunRow,
 } from './snapshot.store.js';
-import { TooMuchWork } from './too-much-work.js';
 
 /** Fetched beyond what was asked for, since a batch may remove a few entries from the front before it asks again. */
 const PAGE_SLACK = 8;
+
+/** Of runs with their events, of entries, and of pages. A small message can name something large. */
+const MOST_BYTES = 16 * 1024 * 1024;
 
 /** Questions of one kind, and the answers that have been fetched. */
 class Questions<Question, Answer> {
@@ -89,9 +101,13 @@ export class Snapshot implements Source {
     private readonly tx: Tx,
     private readonly catalog: Catalog,
     private readonly originCache: OriginCache,
-    /** What the runs may come to, with their events. */
-    private readonly mostBytes?: number,
+    /** How many inputs the batch has. With more than one, what it fetches is bounded. */
+    private readonly inputs: number,
   ) {}
+
+  private get mostBytes(): number | undefined {
+    return this.inputs > 1 ? MOST_BYTES : undefined;
+  }
 
   /** Whether some question since the last fetch was answered with a guess. */
   get guessed(): boolean {
@@ -134,8 +150,10 @@ export class Snapshot implements Source {
 
   entry(workspace: string, shelf: string, key: string): string | undefined {
     const id = entryId(workspace, shelf, key);
-    if (this.entries.answers.has(id) || this.isNew(shelf)) return this.entries.answers.get(id);
-    return this.entries.ask(id, { workspace, shelf, key });
+    if (!this.entries.answers.has(id) && !this.isNew(shelf)) return this.entries.ask(id, { workspace, shelf, key });
+    const value = this.entries.answers.get(id);
+    if (value === undefined && shelf === EVENTS) throw new Error('The data of the event is no longer stored.');
+    return value;
   }
 
   page(workspace: string, shelf: string, after: string, limit: number): readonly Entry[] {
@@ -143,7 +161,8 @@ export class Snapshot implements Source {
     const id = entryId(workspace, shelf, after);
     const page = this.pages.answers.get(id);
     if (page && (limit <= page.limit || page.entries.length < page.limit)) return page.entries;
-    const wanted = Math.max(limit + PAGE_SLACK, 2 * (page?.limit ?? 0), this.pages.pending(id)?.limit ?? 0);
+    // Each further asker may take one more from the front.
+    const wanted = Math.max(limit + PAGE_SLACK, 2 * (page?.limit ?? 0), (this.pages.pending(id)?.limit ?? 0) + 1);
     this.pages.ask(id, { workspace, shelf, key: after, limit: wanted });
     return page?.entries ?? [];
   }
@@ -158,20 +177,25 @@ export class Snapshot implements Source {
     return workspaces === this.workspaces && !this.kinds.some((kind) => kind.surprised);
   }
 
+  /** Gives up its locks, for another snapshot to begin in the same transaction. */
+  async abandon(): Promise<void> {
+    await this.tx.query('rollback to savepoint unlocked');
+  }
+
   /** The statements share a round trip and run in this order, so the catalog is read under the locks. */
   private async lock(): Promise<void> {
     const { tx } = this;
     for (const kind of [this.latches, this.runs, this.pages]) kind.askAgain();
-    // No lock but its own guards a subject.
-    this.entries.askAgain(
-      ({ workspace, shelf, key }) => shelf !== SUBJECTS || !!this.latches.pending(`${workspace}/${shelf}/${key}`),
+    // No lock but its own guards a subject, and an event never changes.
+    this.entries.askAgain(({ workspace, shelf, key }) =>
+      shelf === SUBJECTS ? !!this.latches.pending(`${workspace}/${shelf}/${key}`) : shelf !== EVENTS,
     );
     [, , , this.workspaces] = await Promise.all([
       tx.query(this.fetched ? 'rollback to savepoint unlocked' : 'savepoint unlocked'),
       this.latches.answer((names) => latch(tx, names).then(() => names.map(() => true))),
       this.runs.answer(async (ids) => {
         const rows = await lockRuns(tx, ids, this.mostBytes);
-        if (!rows) throw new TooMuchWork();
+        if (!rows) throw new TooMuchWork(this.inputs / 2);
         return ids.map((id) => rows.get(id));
       }),
       this.catalog.current(tx),
@@ -196,21 +220,27 @@ export class Snapshot implements Source {
     const { tx } = this;
     return Promise.all([
       this.origins.answer(async (ids) => {
-        const rows = await readOrigins(tx, ids);
-        const origins = new Map(rows.map(({ id, origin }) => [id, this.originCache.add(id, origin)]));
+        const rows = this.bounded(await readOrigins(tx, ids, this.mostBytes));
+        const origins = new Map(rows.map(({ id, value }) => [id, this.originCache.add(id, value)]));
         return ids.map((id) => origins.get(id));
       }),
       this.entries.answer(async (keys) => {
         const values: string[] = [];
-        for (const { n, value } of await readEntries(tx, keys)) values[n - 1] = value;
+        for (const { n, value } of this.bounded(await readEntries(tx, keys, this.mostBytes))) values[n - 1] = value;
         return values;
       }),
       this.pages.answer(async (keys) => {
         const pages = keys.map(({ limit }) => ({ limit, entries: [] as Entry[] }));
-        for (const { n, key, value } of await readPages(tx, keys)) pages[n - 1]?.entries.push([key, value]);
+        for (const { n, key, value } of this.bounded(await readPages(tx, keys, this.mostBytes)))
+          pages[n - 1]?.entries.push([key, value]);
         return pages;
       }),
     ]);
+  }
+
+  private bounded<Row extends { value: string | null }>(rows: Row[]): Row[] {
+    if (rows[0]?.value === null) throw new TooMuchWork(this.inputs / 2);
+    return rows;
   }
 
   private isNew(shelf: string): boolean {

@@ -90,12 +90,12 @@ export class SubjectsController {
   @Returns(undefined, 204)
   async remove(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) subject: string): Promise<void> {
     // Events that were accepted earlier must not bring the subject or its runs back afterwards.
-    await awaitBacklog(this.bus, ['triggers'], CATCH_UP_MS);
+    await awaitBacklog(this.bus, 'triggers', workspace, CATCH_UP_MS);
     await this.database.transaction(async (tx) => {
       await this.decider.apply(tx, [{ kind: 'removeSubject', workspace, subject }]);
       this.bus.send(tx, 'commands', [{ kind: 'cancel-runs', workspace, of: { subject }, at: this.database.now() }]);
     });
-    await awaitBacklog(this.bus, ['commands'], CATCH_UP_MS);
+    await awaitBacklog(this.bus, 'commands', workspace, CATCH_UP_MS);
   }
 
   private async change(caller: Principal, subject: string, change: SubjectChange): Promise<RawJson> {

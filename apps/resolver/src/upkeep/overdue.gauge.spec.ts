@@ -20,6 +20,8 @@ const scrape = async () => /^morrow_oldest_overdue_wait_seconds (.*)/m.exec(awai
 
 beforeAll(async () => {
   database = await Database.open({ memory: true });
+  await database.query(`insert into catalog.workspaces (name, settings, vars, created_at, changed_at, kafka_topics, mail_senders, signing_secret, revision)
+    select unnest(array['default', 'shop']), '{}', '{}', 0, 0, '{}', '{}', '', 0`);
   metrics = new Metrics();
   const query = (...given) => (outage ? Promise.reject(new Error('down')) : database.query(...given));
   new OverdueGauge({ now: () => NOW, query } as never, metrics);

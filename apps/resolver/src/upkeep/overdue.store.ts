@@ -8,21 +8,22 @@ export const START: Position = { dueAt: -1, id: '' };
 export const PAGE = 500;
 
 const NO_RUN = '00000000-0000-0000-0000-000000000000';
-const WANTED = 'listens = $1 and due_at <= $2 and (shard is null or shard = any($6::smallint[]))';
+const WANTED = 'listens = $1 and due_at <= $2 and (shard is null or shard = any($3::smallint[]))';
 
 const DUE = statement(
   'resolver.due',
   `select workspace, id, generation, due_at as "dueAt" from (
      (select workspace, runs.id || alarm as id, generation, due_at from resolver.runs
-      where ${WANTED} and (due_at, runs.id) >= ($3, $5) and (due_at, runs.id || alarm) > ($3, $4)
+      where ${WANTED} and workspace = $8 and (due_at, runs.id) >= ($6, $5) and (due_at, runs.id || alarm) > ($6, $4)
       order by due_at, runs.id limit $7)
      union all
      (select workspace, id, generation, due_at from resolver.alarms
-      where ${WANTED} and (due_at, id) > ($3, $4) order by due_at, id limit $7)
+      where ${WANTED} and workspace = $8 and (due_at, id) > ($6, $4) order by due_at, id limit $7)
    ) alarms order by due_at, id limit $7`,
 );
 
 export interface AlarmSearch {
+  workspace: string;
   /** Those that listen and belong to these shards or to none. Without it, those that do not listen. */
   listeningIn?: readonly number[];
   by: Instant;
@@ -33,18 +34,36 @@ export interface AlarmSearch {
 /** Oldest first. */
 export function dueAlarms(
   db: Queryable,
-  { listeningIn, by, after = START, limit = PAGE }: AlarmSearch,
+  { workspace, listeningIn, by, after = START, limit = PAGE }: AlarmSearch,
 ): Promise<Timer[]> {
   const { owner } = addressOf(after.id);
-  const params = [listeningIn !== undefined, by, after.dueAt, after.id, isId(owner) ? owner : NO_RUN];
-  return db.query(DUE, [...params, listeningIn ?? [], limit]);
+  const params = [listeningIn !== undefined, by, listeningIn ?? [], after.id, isId(owner) ? owner : NO_RUN];
+  return db.query(DUE, [...params, after.dueAt, limit, workspace]);
+}
+
+/** Ordered, so that it is one probe of the index. */
+const firstIn = (table: string): string =>
+  `(select due_at from resolver.${table} where ${WANTED} and workspace = name order by due_at limit 1)`;
+
+export const WORKSPACES_DUE = statement(
+  'resolver.workspaces-due',
+  `select name from catalog.workspaces where coalesce(${firstIn('runs')}, ${firstIn('alarms')}) is not null`,
+);
+
+/** Those that have any such alarm. */
+export async function workspacesDue(
+  db: Queryable,
+  { listeningIn, by }: Pick<AlarmSearch, 'listeningIn' | 'by'>,
+): Promise<string[]> {
+  const rows = await db.query<{ name: string }>(WORKSPACES_DUE, [listeningIn !== undefined, by, listeningIn ?? []]);
+  return rows.map(({ name }) => name);
 }
 
 /** A wait that was set for an instant already past is late only since it was set. */
 const oldestIn = (table: string): string => `
-  select since from unnest(array[false, true]) as wanted, lateral (
+  select since from unnest(array[false, true]) as wanted, catalog.workspaces, lateral (
     select greatest(due_at, armed_at) as since from resolver.${table}
-    where listens = wanted and due_at <= $1 and kind is not null order by due_at limit 1) oldest`;
+    where listens = wanted and workspace = name and due_at <= $1 and kind is not null order by due_at limit 1) oldest`;
 
 export const OVERDUE_SINCE = statement(
   'resolver.overdue-since',

@@ -1,14 +1,21 @@
 import { type Database, isLockBusy, lingerers, type Queryable, statement, WAIT_BRIEFLY } from '@morrow/database';
+import { EVENTS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 
 export const RETENTION_PAGE = 2000;
 const LOOK_AGAIN_MS = 24 * 3_600_000;
 
+/** The key of a shared event is its id and 25 characters more. */
+const hasEvent = (runs: string): string => `exists (
+  select from ${runs} r
+  where hashtextextended(event_id, 0) = hashtextextended(left(key, -25), 0) and r.workspace || '' = entries.workspace)`;
+
 const EXPIRE_ENTRIES = statement(
   'resolver.expireEntries',
   `with expired as (
-     select ctid as row, kept_for is not null and exists (
-       select from resolver.run_groups(entries.workspace, kept_for) g, lateral (
+     select ctid as row, shelf = '${EVENTS}' and (${hasEvent('resolver.runs')} or ${hasEvent('log.runs')})
+       or kept_for is not null and exists (
+       select from string_to_table(kept_for, ',') listening, resolver.run_groups(entries.workspace, listening) g, lateral (
          select from resolver.runs r
          where (r.workspace, r.workflow, r.status, r.actions) = (entries.workspace, g.workflow, g.status, g.actions)
            and r.started_at <= kept_since limit 1) older) as wanted

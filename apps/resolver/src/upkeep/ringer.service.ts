@@ -1,18 +1,26 @@
+import { Injectable } from '@nestjs/common';
 import type { Timer } from '@morrow/contracts';
-import { isTransient } from '@morrow/database';
-import type { Input } from '@morrow/engine';
+import { Database } from '@morrow/database';
+import { type Input } from '@morrow/engine';
+import { guardAgainstCrash, letterIdOf } from '@morrow/messaging';
 import { Logger } from '@morrow/service';
 import type { Instant } from '@morrow/time';
-import { Injectable } from '@nestjs/common';
 import { Decider } from '../deciding/decider.service.js';
+
+type Found = Input<'due' | 'catchUp'>;
 
 /** Applies inputs that were found in rows, with no message. */
 @Injectable()
 export class Ringer {
+  private readonly startedAt: Instant;
+
   constructor(
+    private readonly database: Database,
     private readonly decider: Decider,
     private readonly logger: Logger,
-  ) {}
+  ) {
+    this.startedAt = database.now();
+  }
 
   /** Gives the alarms that could not be handled. */
   async ring(timers: readonly Timer[], caughtUpTo?: Instant): Promise<Timer[]> {
@@ -26,18 +34,27 @@ export class Ringer {
   }
 
   /** Gives the inputs that could not be handled. Their rows stay, and hold up no other. */
-  async apply<I extends Input<'due' | 'catchUp'>>(inputs: readonly I[]): Promise<I[]> {
-    try {
-      if (inputs.length > 0) await this.decider.commit<'due' | 'catchUp'>(inputs);
-      return [];
-    } catch (err) {
-      if (isTransient(err)) throw err;
-      if (inputs.length === 1) {
-        this.logger.error({ err, input: inputs[0] }, 'An alarm could not be handled');
-        return [...inputs];
-      }
-      const half = inputs.length >> 1;
-      return [...(await this.apply(inputs.slice(0, half))), ...(await this.apply(inputs.slice(half)))];
-    }
+  async apply<I extends Found>(inputs: readonly I[]): Promise<I[]> {
+    const failed: I[] = [];
+    await this.decider.commit<'due' | 'catchUp'>(inputs, {
+      work: (part, load) => this.guarded(part, load),
+      onFault: (input, err) => {
+        this.logger.error({ err, input }, 'An alarm could not be handled');
+        failed.push(input as I);
+      },
+    });
+    return failed;
+  }
+
+  /** An alarm that was due before this process started may be why the last one ended. */
+  private guarded(part: readonly Found[], load: number): Promise<unknown> {
+    const old = part.flatMap((input) =>
+      input.kind === 'due' && input.timer.dueAt < this.startedAt
+        ? letterIdOf('alarms', `${input.workspace}/${input.timer.id}/${input.timer.generation}`)
+        : [],
+    );
+    const share = async (isSuspect: boolean): Promise<void> =>
+      void (await this.decider.share(part, isSuspect ? Infinity : load));
+    return old.length > 0 ? guardAgainstCrash(this.database, old, share) : share(false);
   }
 }

@@ -6,7 +6,7 @@ import { ZONE_RULES_VERSION } from '@morrow/time';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Decider } from '../deciding/decider.service.js';
 import { readSchedules } from '../schedules/schedules.store.js';
-import { dueAlarms, PAGE, type Position } from './overdue.store.js';
+import { dueAlarms, PAGE, START, workspacesDue, type Position } from './overdue.store.js';
 import { Ringer } from './ringer.service.js';
 
 const EVERY_MS = 10_000;
@@ -18,8 +18,8 @@ const OVERDUE_MS = 10_000;
  */
 @Injectable()
 export class Sweep implements OnApplicationBootstrap {
-  /** How far it has got, when more than a page is overdue. */
-  private after?: Position;
+  /** How far it has got in each workspace that has more overdue. They take turns, a page each. */
+  private readonly positions = new Map<string, Position>();
 
   constructor(
     private readonly database: Database,
@@ -34,12 +34,20 @@ export class Sweep implements OnApplicationBootstrap {
   }
 
   async runOnce(): Promise<number> {
-    const { after } = this;
-    if (!after) for (const workspace of (await this.catalog.latest()).values()) await this.syncSchedules(workspace);
-    const alarms = await dueAlarms(this.database, { by: this.database.now() - OVERDUE_MS, after });
-    await this.ringer.ring(alarms);
-    this.after = alarms[PAGE - 1];
-    return this.after ? 0 : EVERY_MS;
+    const { database, positions } = this;
+    const by = database.now() - OVERDUE_MS;
+    if (positions.size === 0) {
+      for (const workspace of (await this.catalog.latest()).values()) await this.syncSchedules(workspace);
+      for (const workspace of await workspacesDue(database, { by })) positions.set(workspace, START);
+    }
+    for (const [workspace, after] of positions) {
+      const alarms = await dueAlarms(database, { workspace, by, after });
+      await this.ringer.ring(alarms);
+      const last = alarms[PAGE - 1];
+      if (last) positions.set(workspace, last);
+      else positions.delete(workspace);
+    }
+    return positions.size > 0 ? 0 : EVERY_MS;
   }
 
   private async syncSchedules(workspace: Workspace): Promise<void> {

@@ -75,7 +75,9 @@ export const forecastSchema = z
   .object({
     waiting: z.int(),
     overdue: z.int().describe('Due more than five seconds ago'),
-    partial: z.boolean().describe('A workflow has over a million, and not all were counted'),
+    partial: z
+      .boolean()
+      .describe('Over 50,000 are held, or have become overdue this hour, and not all of those were counted as such'),
     hours: z
       .array(z.object({ at: instant, count: z.int() }))
       .describe('From the present hour on; overdue and held waits are left out'),

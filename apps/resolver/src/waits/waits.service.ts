@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isId } from '@morrow/contracts';
+import { DUE_SPAN, foldAllTallies, PRESENT, readCounts, SPANS_MS } from '@morrow/catalog';
+import { groupBy, isId } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { addressOf, type Operation } from '@morrow/engine';
 import { decodeCursor, encodeCursor, keyText, Problem } from '@morrow/service';
-import { formatInstant } from '@morrow/time';
+import { formatInstant, type Instant } from '@morrow/time';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Decider } from '../deciding/decider.service.js';
 import { problemOf } from '../refusal.problem.js';
 import type { Bulk, BulkDone, Forecast, ForecastQuery } from './wait.schema.js';
-import { countWaits, findWaits, HOUR_MS, MOST_COUNTED } from './waits.store.js';
+import { countWaits, findWaits, MOST_COUNTED } from './waits.store.js';
 
 const BULK_PAGE = 250;
 const BULK_PATIENCE_MS = 15_000;
@@ -17,6 +18,8 @@ const OVERDUE_MS = 5000;
 
 export const waitPosition = z.tuple([z.int(), keyText.refine((id) => isId(addressOf(id).owner))]);
 const bulkPosition = z.object({ startedAt: z.int(), after: waitPosition.optional() });
+
+const sumOf = (rows: readonly { count: number }[]): number => rows.reduce((sum, { count }) => sum + count, 0);
 
 @Injectable()
 export class WaitsService {
@@ -57,32 +60,38 @@ export class WaitsService {
     return { count, next: encodeCursor(position) };
   }
 
+  /** From counts that are kept by the hour and by the step. Only what those cannot tell is counted in the rows. */
   async forecast(workspace: string, { workflow, hours }: ForecastQuery): Promise<Forecast> {
-    const now = this.database.now();
-    const from = now - (now % HOUR_MS);
-    const byHour = new Map<number, number>();
-    const byStep = new Map<string, number>();
-    const byWorkflow = new Map<string, number>();
-    let waiting = 0;
-    for (const { workflow: name, hour, step, count } of await countWaits(
-      this.database,
-      { workspace, workflow },
-      { overdueAt: now - OVERDUE_MS, from, hours },
-    )) {
-      waiting += count;
-      byWorkflow.set(name, (byWorkflow.get(name) ?? 0) + count);
-      byHour.set(hour, (byHour.get(hour) ?? 0) + count);
-      if (step !== null) byStep.set(step, (byStep.get(step) ?? 0) + count);
-    }
+    const { database } = this;
+    await foldAllTallies(database);
+    const now = database.now();
+    const hourOf = (at: Instant): Instant => at - (at % SPANS_MS.hour);
+    const [from, overdueAt] = [hourOf(now), now - OVERDUE_MS];
+    const [present, byHour, lately, held] = await Promise.all([
+      readCounts(database, PRESENT, workspace, workflow),
+      readCounts(database, { spanMs: DUE_SPAN, from: 0, to: from + hours * SPANS_MS.hour }, workspace, workflow),
+      countWaits(database, { workspace, workflow, dueAfter: hourOf(overdueAt) - 1, dueBefore: overdueAt }, false),
+      countWaits(database, { workspace, workflow }, true),
+    ]);
+    const armed = present.flatMap(({ metric, count }) =>
+      metric.startsWith('at ') ? { step: metric.slice(3), count } : [],
+    );
+    const steps = [...groupBy([...armed, ...held], ({ step }) => step)].map(([step, own]) => ({
+      step,
+      count: sumOf(own),
+    }));
+    const overdue = sumOf(byHour.filter(({ at }) => at < hourOf(overdueAt))) + sumOf(lately);
+    const counts = new Map(byHour.map(({ at, count }) => [at, count]));
+    counts.set(from, Math.max(0, sumOf(byHour.filter(({ at }) => at <= from)) - overdue));
     return {
-      waiting,
-      overdue: byHour.get(-1) ?? 0,
-      partial: [...byWorkflow.values()].some((count) => count >= MOST_COUNTED),
-      hours: Array.from({ length: hours }, (_, hour) => ({
-        at: formatInstant(from + hour * HOUR_MS),
-        count: byHour.get(hour) ?? 0,
+      waiting: sumOf(steps),
+      overdue,
+      partial: Math.max(sumOf(lately), sumOf(held)) >= MOST_COUNTED,
+      hours: Array.from({ length: hours }, (_, hour) => from + hour * SPANS_MS.hour).map((at) => ({
+        at: formatInstant(at),
+        count: counts.get(at) ?? 0,
       })),
-      steps: workflow === undefined ? undefined : [...byStep].map(([step, count]) => ({ step, count })),
+      steps: workflow === undefined ? undefined : steps.filter(({ count }) => count > 0),
     };
   }
 }

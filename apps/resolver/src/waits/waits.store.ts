@@ -1,3 +1,4 @@
+import { groupBy } from '@morrow/contracts';
 import { type Queryable, statement } from '@morrow/database';
 import { addressOf, HELD_SLOT } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
@@ -16,70 +17,95 @@ export interface WaitSearch extends WaitFilter {
   withoutHeld?: boolean;
 }
 
-export const HOUR_MS = 3_600_000;
-export const MOST_COUNTED = 1_000_000;
+/** Counts that are not kept, but made from the rows, stop here. */
+export const MOST_COUNTED = 50_000;
+
+const stepIn = (alarm: string): string => `split_part(split_part(${alarm}, '~', 1), '.', 2)`;
 
 /**
  * A wait is the alarm in its run's row, an alarm with a row of its own, or an attempt in a queue. Each has an index by
- * workflow, `due_at` and `run`, and that order is the order of their ids.
+ * workflow, step, `due_at` and `run`, and that order is the order of their ids.
  */
 const HOMES = {
-  runs: `select workspace, workflow, subject, due_at, id as run, id || alarm as id, alarm as place, kind, null as reason,
-                created_at, armed_at from resolver.runs where kind is not null`,
-  alarms: `select workspace, workflow, subject, due_at, id as run, id, id as place, kind, null as reason,
+  runs: `select workspace, workflow, ${stepIn('alarm')} as step, subject, due_at, id as run, id || alarm as id, kind,
+                null as reason, created_at, armed_at from resolver.runs where kind is not null`,
+  alarms: `select workspace, workflow, ${stepIn('id')} as step, subject, due_at, id as run, id, kind, null as reason,
                   created_at, armed_at from resolver.alarms where kind is not null`,
-  held: `select a.workspace, a.workflow, r.subject, a.due_at, run, run || '.' || step || '~${HELD_SLOT}' || number as id,
-                '.' || step as place, 'held' as kind, case when throttle is null then 'endpoint' else 'throttle' end as reason,
-                a.due_at as created_at, a.due_at as armed_at
+  held: `select a.workspace, a.workflow, split_part(step, '.', 1) as step, r.subject, a.due_at, run,
+                run || '.' || step || '~${HELD_SLOT}' || number as id, 'held' as kind,
+                case when throttle is null then 'endpoint' else 'throttle' end as reason, a.due_at as created_at, a.due_at as armed_at
          from executor.attempts a left join resolver.runs r on r.id = run
          where not exists (select from catalog.withdrawals w where (w.run, w.step) = (a.run, a.step))`,
 };
 type Home = keyof typeof HOMES;
+const COLUMNS = 'id, kind, reason, workflow, step, subject, due_at';
 
-const STEP = `split_part(split_part(place, '~', 1), '.', 2)`;
+/** The waits of one step in one home. */
+interface Group {
+  home: Home;
+  workflow: string;
+  step: string;
+}
+
+const groupsIn = (home: Home): string => `
+  (with recursive groups as (
+     (select workflow, step from (${HOMES[home]}) w where workspace = $1 and workflow >= $2 order by 1, 2 limit 1)
+     union all
+     select next.* from groups g, lateral (
+       select workflow, step from (${HOMES[home]}) w
+       where workspace = $1 and (workflow, step) > (g.workflow, g.step) order by 1, 2 limit 1) next
+     where $2 in ('', g.workflow))
+   select '${home}' as home, * from groups where $2 in ('', workflow))`;
+
+/** One probe for each. */
+const GROUPS = statement('resolver.waitGroups', (Object.keys(HOMES) as Home[]).map(groupsIn).join(' union all '));
+
+async function groupsOf(db: Queryable, { workspace, workflow = '', step, withoutHeld }: WaitSearch): Promise<Group[]> {
+  const groups = await db.query<Group>(GROUPS, [workspace, workflow]);
+  return groups.filter((group) => group.step === (step ?? group.step) && !(withoutHeld && group.home === 'held'));
+}
 
 /** Only the given filters are written out, so that each gets its own index. */
 class Search {
   readonly params: unknown[] = [];
-  /** What `g.workflow` ranges over. */
-  readonly groups?: string;
 
-  /** With no workflows to walk through in time, the waits are gathered and sorted. */
-  constructor(
-    private readonly search: WaitSearch,
-    workflows?: readonly string[],
-  ) {
-    this.groups = workflows && `unnest(${this.bind(workflows)}::text[]) g (workflow)`;
-  }
+  constructor(private readonly search: WaitSearch) {}
 
-  private get isNarrow(): boolean {
-    return !this.groups;
-  }
-
-  bind(value: unknown): string {
-    return `$${this.params.push(value)}`;
-  }
-
-  soonest(columns: string, limit: number): string {
-    const homes: Home[] = this.search.withoutHeld ? ['runs', 'alarms'] : ['runs', 'alarms', 'held'];
-    const parts = homes.map((home) => {
-      const found = `select * from (${HOMES[home]}) w where ${this.conditions(home).join(' and ')}`;
-      const order = home === 'held' || this.isNarrow ? 'due_at, run, id' : 'due_at, run';
-      return `(select ${columns} from (${found}${this.isNarrow ? ' offset 0' : ''}) w order by ${order} limit ${limit})`;
+  /** Walks through each group in time. */
+  soonest(groups: readonly Group[], limit: number): string {
+    const parts = [...groupBy(groups, ({ home }) => home)].map(([home, own]) => {
+      const [workflows, steps] = [own.map(({ workflow }) => workflow), own.map(({ step }) => step)];
+      const where = [`workspace = ${this.bind(this.search.workspace)}`, '(workflow, step) = (g.workflow, g.step)'];
+      return `select '${home}' as home, w.* from unnest(${this.bind(workflows)}::text[], ${this.bind(steps)}::text[]) g (workflow, step),
+        lateral (select ${COLUMNS} from (${HOMES[home]}) w where ${[...where, ...this.conditions(home)].join(' and ')}
+                 order by due_at, run${home === 'held' ? ', id' : ''} limit ${limit}) w`;
     });
     return parts.join(' union all ');
   }
 
+  /** For a run or a subject, which has few. */
+  gathered(): string {
+    const { workspace, workflow, step, withoutHeld } = this.search;
+    const homes: Home[] = withoutHeld ? ['runs', 'alarms'] : ['runs', 'alarms', 'held'];
+    // A planner with no statistics could take the workflow's index for the narrower.
+    const where = [`workspace || '' = ${this.bind(workspace)}`];
+    if (workflow !== undefined) where.push(`workflow = ${this.bind(workflow)}`);
+    if (step !== undefined) where.push(`step = ${this.bind(step)}`);
+    const found = (home: Home): string =>
+      `(select ${COLUMNS} from (${HOMES[home]}) w where ${[...where, ...this.conditions(home)].join(' and ')} offset 0)`;
+    return homes.map(found).join(' union all ');
+  }
+
+  private bind(value: unknown): string {
+    return `$${this.params.push(value)}`;
+  }
+
   private conditions(home: Home): string[] {
-    const { workspace, workflow, step, subject, run, dueBefore, dueAfter, after, createdBy, armedBy } = this.search;
-    const conditions = this.isNarrow ? [] : ['workflow = g.workflow'];
+    const { subject, run, dueBefore, dueAfter, after, createdBy, armedBy } = this.search;
+    const conditions: string[] = [];
     const where = (condition: string, ...values: unknown[]): void => {
       if (values[0] !== undefined) conditions.push(condition.replaceAll('?', () => this.bind(values.shift())));
     };
-    // A planner with no statistics could take the workflow's index for the narrower.
-    where(this.isNarrow ? `workspace || '' = ?` : 'workspace = ?', workspace);
-    if (this.isNarrow) where('workflow = ?', workflow);
-    where(`${STEP} = ?`, step);
     where('subject = ?', subject);
     if (home === 'alarms') where('id > ? and id < ?', run && `${run}.`, `${run}/`);
     else where('run = ?', run);
@@ -93,65 +119,31 @@ class Search {
   }
 }
 
-const WORKFLOWS = statement('resolver.openWorkflows', 'select distinct workflow from resolver.run_groups($1, null)');
-
-async function workflowsOf(db: Queryable, { workspace, workflow }: WaitSearch): Promise<string[]> {
-  if (workflow !== undefined) return [workflow];
-  return (await db.query<{ workflow: string }>(WORKFLOWS, [workspace])).map((row) => row.workflow);
-}
-
-/** The soonest waits are among those of the workflows whose first waits are the soonest. */
-async function leadingWorkflows(db: Queryable, filter: WaitSearch, limit: number): Promise<string[]> {
-  const workflows = await workflowsOf(db, filter);
-  if (workflows.length <= limit) return workflows;
-  const search = new Search(filter, workflows);
-  const rows = await db.query<{ workflow: string }>(
-    `select g.workflow from ${search.groups},
-       lateral (select * from (${search.soonest('due_at, id', 1)}) w order by due_at, id limit 1) first
-     order by due_at, id limit ${limit}`,
-    search.params,
-  );
-  return rows.map((row) => row.workflow);
+function select<Row>(db: Queryable, filter: WaitSearch, sql: (search: Search) => string): Promise<Row[]> {
+  const search = new Search(filter);
+  return db.query(sql(search), search.params);
 }
 
 export async function findWaits(db: Queryable, filter: WaitSearch, limit: number): Promise<WaitRow[]> {
-  // A run or a subject has few waits.
-  const isNarrow = (filter.run ?? filter.subject) !== undefined;
-  const search = new Search(filter, isNarrow ? undefined : await leadingWorkflows(db, filter, limit));
-  const found = `(${search.soonest('id, kind, reason, workflow, subject, due_at', limit)}) w`;
-  return db.query(
-    `select id, kind, reason, w.workflow, subject, due_at as "dueAt"
-     from ${isNarrow ? found : `${search.groups}, lateral ${found}`} order by due_at, id limit ${limit}`,
-    search.params,
-  );
+  const first = (found: string): string =>
+    `select *, due_at as "dueAt" from (${found}) w order by due_at, id limit ${limit}`;
+  if ((filter.run ?? filter.subject) !== undefined) return select(db, filter, (search) => first(search.gathered()));
+  const all = await groupsOf(db, filter);
+  // The soonest waits are among those of the groups whose first waits are the soonest.
+  const groups = all.length > limit ? await select<Group>(db, filter, (search) => first(search.soonest(all, 1))) : all;
+  return groups.length === 0 ? [] : select(db, filter, (search) => first(search.soonest(groups, limit)));
 }
 
-export interface WaitCount {
-  workflow: string;
-  /** Whole hours after `from`: -1 for overdue, and `hours` for all later and for those that are held. */
-  hour: number;
-  step: string | null;
-  count: number;
-}
-
+/** By step, up to `MOST_COUNTED` in all: the attempts that are held, or else the other waits. */
 export async function countWaits(
   db: Queryable,
-  filter: Pick<WaitSearch, 'workspace' | 'workflow'>,
-  span: { overdueAt: Instant; from: Instant; hours: number },
-): Promise<WaitCount[]> {
-  const search = new Search(filter, await workflowsOf(db, filter));
-  const soonest = search.soonest(
-    `due_at, kind, ${filter.workflow === undefined ? 'null' : STEP} as step`,
-    MOST_COUNTED,
-  );
-  const [overdueAt, from, hours] = [span.overdueAt, span.from, span.hours].map(
-    (value) => `${search.bind(value)}::bigint`,
-  );
-  return db.query(
-    `select * from ${search.groups}, lateral (
-       select case when kind = 'held' then ${hours} when due_at < ${overdueAt} then -1
-                   else least((due_at - ${from}) / ${HOUR_MS}, ${hours}) end as hour, step, count(*)
-       from (${soonest}) soonest group by 1, 2) counts`,
-    search.params,
-  );
+  filter: WaitSearch,
+  isHeld: boolean,
+): Promise<{ step: string; count: number }[]> {
+  const groups = (await groupsOf(db, filter)).filter(({ home }) => (home === 'held') === isHeld);
+  const some = (search: Search): string =>
+    `select step from (${search.soonest(groups, MOST_COUNTED)}) w limit ${MOST_COUNTED}`;
+  return groups.length === 0
+    ? []
+    : select(db, filter, (search) => `select step, count(*) from (${some(search)}) w group by 1`);
 }

@@ -9,6 +9,7 @@ import { resolverUpkeepMigration } from './resolver-upkeep.migration.js';
 import { resolverMigration } from './resolver.migration.js';
 import type { Migration } from './sql.migration.js';
 import { timerMigration } from './timer.migration.js';
+import { outboxOwnersMigration, workspacesMigration } from './workspaces.migration.js';
 
 export const migrations: Migration[] = [
   messagingMigration,
@@ -21,4 +22,6 @@ export const migrations: Migration[] = [
   kafkaTopicsMigration,
   leanTablesMigration,
   leanDataMigration,
+  workspacesMigration,
+  outboxOwnersMigration,
 ];

@@ -26,11 +26,13 @@ export const lineageOf = (step: Step | undefined): Step[] => (step ? [step, ...l
 /** The members of a scope that a replay of the step needs from its first run. */
 export function readByReplay({ cancelOn, stepsById }: Workflow, step: string): Set<string> {
   const expressions = [
-    ...cancelOn.flatMap((listener) => [listener.equals, listener.if]),
+    ...cancelOn.flatMap((listener) => [...listener.match.map(({ equals }) => equals), listener.if]),
     ...lineageOf(stepsById.get(step)).map(({ notAfter }) => notAfter),
   ];
   const reads = new Set(expressions.flatMap((expression) => [...(expression?.reads ?? [])]));
-  return cancelOn.some(({ equals, path }) => !equals && path !== 'subject') ? reads.add('event') : reads;
+  return cancelOn.flatMap(({ match }) => match).some(({ equals, path }) => !equals && path !== 'subject')
+    ? reads.add('event')
+    : reads;
 }
 
 function stepsOf({ steps = [] }: Original): JsonObject {
@@ -63,12 +65,15 @@ function listenerIn(original: Original, listener: Listener): Listener {
     reads: expression.reads,
     evaluate: (scope) => expression.evaluate(scopeIn(original, scope)),
   });
-  const atPath: Expression<string> | undefined =
-    listener.path === 'subject'
-      ? undefined
-      : { reads: new Set(), evaluate: ({ event }) => ({ ok: true, value: valueAt(event, listener.path) ?? '' }) };
-  const equals = listener.equals ?? atPath;
-  return { ...listener, equals: equals && inOriginal(equals), if: listener.if && inOriginal(listener.if) };
+  const match = listener.match.map(({ path, equals }) => {
+    const atPath: Expression<string> | undefined =
+      path === 'subject'
+        ? undefined
+        : { reads: new Set(), evaluate: ({ event }) => ({ ok: true, value: valueAt(event, path) ?? '' }) };
+    const value = equals ?? atPath;
+    return { path, equals: value && inOriginal(value) };
+  });
+  return { ...listener, match, if: listener.if && inOriginal(listener.if) };
 }
 
 /** The instant that the first run found, unless the subject or a variable may have moved it since. */

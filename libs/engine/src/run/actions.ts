@@ -105,6 +105,7 @@ export function sendAttempt(place: Place): void {
     switches: switchesOf(place),
     notAfter: notAfter === Infinity ? undefined : notAfter,
     throttle: action.throttle,
+    awaited: place.lineage.some(({ seen }) => seen?.lock) || undefined,
     ...traceOf(origin.event),
   };
   decision.draft.attempts.push(attempt);

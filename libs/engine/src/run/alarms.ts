@@ -32,12 +32,14 @@ export function arm(place: Place, slot: StepSlot, dueAt: Instant): void {
   const listening = waitsForIntake(place, slot);
   (state.alarms ??= {})[slot] = listening ? { generation, dueAt, listens: true } : { generation, dueAt };
   const kind = slot === 'wait' ? state.wait?.kind : undefined;
+  if (slot === 'wait') place.turn.tally.wait(place.step.id, dueAt, 1);
   decision.draft.arm({
     workspace: decision.workspace.name,
     id: idOf(place, slot),
     generation,
     dueAt,
     listens: listening || undefined,
+    key: kind && state.wait?.queue?.line,
     silent: slot === 'attempt',
     wait: kind && { kind, run: run.id, workflow: run.workflow, step: place.step.id, subject: run.subject },
   });
@@ -49,6 +51,7 @@ export function disarm(place: Place, slot: StepSlot): void {
   if (!alarms || !armed) return;
   const { draft, workspace } = place.turn.decision;
   draft.disarm({ workspace: workspace.name, id: idOf(place, slot), generation: armed.generation, dueAt: armed.dueAt });
+  if (slot === 'wait') place.turn.tally.wait(place.step.id, armed.dueAt, -1);
   alarms[slot] = undefined;
 }
 

@@ -17,7 +17,7 @@ import type { Turn } from './turn.js';
 import { park, startDelay } from './waits.js';
 
 /** Past either number of steps, no more loop items are started, and the rest are left to a later turn. */
-const STEPS_PER = { turn: 500, draft: 5000 };
+const STEPS_PER = { turn: 500, draft: 2000 };
 
 /** Begins every step of a list that is ready. True once the list has let go. */
 function advance(turn: Turn, list: readonly Place[], since: Instant): boolean {

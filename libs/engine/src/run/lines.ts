@@ -1,13 +1,17 @@
 import type { Decision } from '../decision.js';
 import { alarmId } from '../state/alarm.js';
 import type { Ticket } from '../state/run.js';
-import { type Line, sortable } from '../state/shelves.js';
+import { type InLine, type Line, sortable } from '../state/shelves.js';
 import type { Place } from './place.js';
 
 /** An empty queue is remembered this long past its last slot, for events that were accepted earlier but come late. */
 const EMPTY_QUEUE_KEPT_MS = 24 * 3_600_000;
 
+/** Well within what a queue counts as on time. */
+const CLOSE_ENOUGH_MS = 25;
+
 export const lockLine = (key: string): string => `lock/${key}`;
+export const isLock = (line: string): boolean => line.startsWith(lockLine(''));
 export const queueLine = (name: string): string => `queue/${name}`;
 export const stepLine = (workflow: string, step: string): string => `step/${workflow}/${step}`;
 
@@ -37,25 +41,26 @@ export function leaveLine(decision: Decision, { line: name, position }: Ticket):
   decision.shortenedLines.add(name);
 }
 
-export function isFirst({ shelves }: Decision, { line, position }: Ticket): boolean {
+export function firstIn({ shelves }: Decision, line: string): [position: string, InLine] | undefined {
   shelves.lines().hold(line);
-  return shelves.places(line).page('', 1)[0]?.[0] === position;
+  return shelves.places(line).page('', 1)[0];
 }
+
+export const isFirst = (decision: Decision, { line, position }: Ticket): boolean =>
+  firstIn(decision, line)?.[0] === position;
 
 /**
  * Tells whoever is now first that it is their turn. That goes by an alarm, so that it cannot be lost and so that
- * one decision never has to work through a whole line.
+ * one decision never has to work through a whole line. A queued wait whose own alarm is about right is left to that.
  */
 export function callNext(decision: Decision, name: string): void {
-  const { depth, lastSlot, putOffTo = 0 } = readLine(decision, name);
-  const waitsForOwnAlarm = lastSlot !== undefined && putOffTo < decision.now;
-  if (depth <= 0 || waitsForOwnAlarm) return;
-  const first = decision.shelves.places(name).page('', 1)[0]?.[1];
+  const { now, draft, workspace } = decision;
+  const { depth, lastSlot, lateAt } = readLine(decision, name);
+  const first = depth > 0 ? firstIn(decision, name)?.[1] : undefined;
   if (!first) return;
-  decision.draft.arm({
-    workspace: decision.workspace.name,
-    id: alarmId({ owner: first.run, step: first.step, slot: 'turn' }),
-    generation: 0,
-    dueAt: decision.now,
-  });
+  const { to = 0, spacingMs = 0 } = first.putOff ?? {};
+  const turnAt = Math.max(now, lateAt === undefined ? 0 : lateAt + spacingMs);
+  if (lastSlot !== undefined && to <= turnAt + CLOSE_ENOUGH_MS) return;
+  const id = alarmId({ owner: first.run, step: first.step, slot: 'turn' });
+  draft.arm({ workspace: workspace.name, id, generation: 0, dueAt: now, key: name });
 }

@@ -1,12 +1,14 @@
-import type { MorrowEvent, Note } from '@morrow/contracts';
-import { RawJson, stringifyJson } from '@morrow/json';
+import type { KeptEvent, Note } from '@morrow/contracts';
 import { describeDuration, formatInstant, type Instant } from '@morrow/time';
-import { type Body, type CompiledTiming, type Evaluated, type Listener, valueAt } from '@morrow/workflow';
-import { digest, type Heard, sortable } from '../state/shelves.js';
+import { type Body, type CompiledTiming, type Evaluated, type Listener, type Match, valueAt } from '@morrow/workflow';
+import type { Decision } from '../decision.js';
+import { digest, sortable, type Heard, type Listening } from '../state/shelves.js';
 import { arm, disarm } from './alarms.js';
 import type { Place } from './place.js';
 import { cancelRun } from './run-end.js';
-import { eventValue, keepOutput, RunScope } from './scope.js';
+import { wholeEvent } from '../shared-events.js';
+import { pathOf } from '../workspace.js';
+import { eventOutput, eventValue, FiringScope, keepOutput, RunScope } from './scope.js';
 import { endStep, failStep } from './step-end.js';
 import type { Turn } from './turn.js';
 import { park, planWait } from './waits.js';
@@ -14,8 +16,8 @@ import { park, planWait } from './waits.js';
 const HEARD_PAGE = 100;
 
 /** What an event must match, as one indexed name. */
-export const topicOf = (workflow: string, type: string, path: string, value: string): string =>
-  digest(workflow, type, path, value);
+export const topicOf = (workflow: string, type: string, path: string, values: readonly string[]): string =>
+  digest(workflow, type, path, ...values);
 
 /** Sorts by acceptance, and is the same for one event under every topic. */
 export const heardKey = ({ order, event }: Heard): string => `${order}/${digest(event.source, event.id)}`;
@@ -23,19 +25,31 @@ export const heardKey = ({ order, event }: Heard): string => `${order}/${digest(
 /** An event ends a `waitFor` once intake has passed this instant. It goes ahead of a time-out at its own. */
 export const turnOf = ({ acceptedAt }: Heard, now: Instant): Instant => Math.min(acceptedAt - 1, now);
 
-/** The topic, or a note that says why there is no value to match. */
-function topicFor(turn: Turn, place: Place | undefined, { event, path, equals }: Listener): string | Note {
-  const { run, origin } = turn;
+/** The value that an event must have, or why there is none. */
+function valueFor(turn: Turn, place: Place | undefined, { path, equals }: Match): string | { cause: string } {
+  const { run, origin, decision } = turn;
   const given = equals?.evaluate(new RunScope(turn, place));
+  if (given) return given.ok ? given.value || { cause: '"equals" is empty.' } : { cause: given.message };
   // A forEach run's subject is not its event's.
   const own = path === 'subject' ? run.subject : undefined;
-  const value = given ? (given.ok ? given.value : undefined) : (own ?? valueAt(eventValue(origin.event), path));
-  if (value) return topicOf(run.workflow, event, path, value);
-  const cause = given ? (given.ok ? '"equals" is empty.' : given.message) : `The starting event has no ${path}.`;
-  return {
-    code: 'nothing_to_match',
-    message: `No event ${event} can ${place ? 'match' : 'cancel this run'}. ${cause}`,
-  };
+  return (
+    own ??
+    valueAt(eventValue(wholeEvent(decision, origin.event)), path) ?? { cause: `The starting event has no ${path}.` }
+  );
+}
+
+/** The topic, or a note that says why there is no value to match. */
+function topicFor(turn: Turn, place: Place | undefined, listener: Listener): string | Note {
+  const values: string[] = [];
+  for (const match of listener.match) {
+    const value = valueFor(turn, place, match);
+    if (typeof value !== 'string') {
+      const message = `No event ${listener.event} can ${place ? 'match' : 'cancel this run'}. ${value.cause}`;
+      return { code: 'nothing_to_match', message };
+    }
+    values.push(value);
+  }
+  return topicOf(turn.run.workflow, listener.event, pathOf(listener), values);
 }
 
 /** The events of a topic that were accepted after the run started, and applied before it listened. */
@@ -44,8 +58,31 @@ function heardSinceStart({ decision, run }: Turn, topic: string): Iterable<[stri
   return decision.shelves.heard(topic).all(`${run.order}~`, HEARD_PAGE);
 }
 
-function matches(turn: Turn, place: Place | undefined, listener: Listener, event: MorrowEvent): Evaluated<boolean> {
-  return listener.if?.evaluate(new RunScope(turn, place, turn.now, eventValue(event))) ?? { ok: true, value: true };
+function matches(turn: Turn, place: Place | undefined, listener: Listener, event: KeptEvent): Evaluated<boolean> {
+  return (
+    listener.if?.evaluate(new RunScope(turn, place, turn.now, eventValue(wholeEvent(turn.decision, event)))) ?? {
+      ok: true,
+      value: true,
+    }
+  );
+}
+
+const KNOWN_WITHOUT_RUN: ReadonlySet<string> = new Set(['event', 'incoming', 'vars', 'now']);
+
+/** False when the two events alone show that no `cancelOn` is met, which spares locking and reading the run. */
+export function mayCancel(decision: Decision, { run, of }: Listening, { event }: Heard): boolean {
+  const { draft, workspace, now } = decision;
+  const workflow = of && draft.source.version(workspace.name, ...of);
+  if (!workflow) return true;
+  const conditions = workflow.cancelOn
+    .filter((listener) => listener.event === event.type)
+    .map((listener) => listener.if);
+  if (!conditions.every((each) => each && [...each.reads].every((name) => KNOWN_WITHOUT_RUN.has(name)))) return true;
+  const origin = draft.origin(workspace.name, run);
+  if (!origin) return false;
+  const scope = new FiringScope(decision, workflow, origin.event, undefined, now);
+  scope.incoming = eventValue(wholeEvent(decision, event));
+  return conditions.map((condition) => condition?.evaluate(scope)).some((verdict) => !verdict?.ok || verdict.value);
 }
 
 /** Cancels the run if the event meets one of its `cancelOn` entries. */
@@ -74,7 +111,9 @@ export function listenForCancels(turn: Turn): void {
     return null;
   });
   const topics = new Set(run.cancelOn.filter((topic) => topic !== null));
-  for (const topic of topics) decision.shelves.listeners(topic).put(run.id, { run: run.id });
+  const isConditional = run.version > 0 && workflow.cancelOn.some((listener) => listener.if);
+  const listening: Listening = { run: run.id, of: isConditional ? [run.workflow, run.version] : undefined };
+  for (const topic of topics) decision.shelves.listeners(topic).put(run.id, listening);
   for (const topic of topics) {
     for (const [, heard] of heardSinceStart(turn, topic)) {
       offerCancel(turn, topic, heard);
@@ -84,10 +123,7 @@ export function listenForCancels(turn: Turn): void {
 }
 
 export function endWaitFor(place: Place, heard?: Heard): void {
-  keepOutput(place, () => {
-    const event = heard && { ...eventValue(heard.event), data: new RawJson(heard.event.data) };
-    return stringifyJson({ event: event ?? null, timedOut: !heard });
-  });
+  keepOutput(place, () => eventOutput(heard?.event));
   const note = heard
     ? {
         code: 'event_arrived',

@@ -4,10 +4,11 @@ import type { Decision } from '../decision.js';
 import { addressOf, heldId } from '../state/alarm.js';
 import type { Wait } from '../state/run.js';
 import { waitId } from './alarms.js';
+import { stopFollowing } from './following.js';
 import { carryOn } from './flow.js';
 import type { Place } from './place.js';
 import { enforceLimits, withRun } from './run-end.js';
-import { haltWait, leaveQueue, stopFollowing } from './step-end.js';
+import { haltWait, leaveQueue } from './step-end.js';
 import { moveWait, timingContext } from './waits.js';
 import { endEarly } from './wake.js';
 

@@ -1,11 +1,14 @@
-import { type Instant, resolveTiming } from '@morrow/time';
-import type { Wait } from '../state/run.js';
-import { isFirst, readLine, writeLine } from './lines.js';
+import { resolveTiming, type Instant } from '@morrow/time';
+import type { Ticket, Wait } from '../state/run.js';
+import { firstIn, isFirst, readLine, writeLine } from './lines.js';
 import type { Place } from './place.js';
 import { moveWait, timingContext } from './waits.js';
 
-/** A release this close to its time counts as on time; else each one's few milliseconds would add up down the queue. */
-const ON_TIME = { shareOfSpacing: 0.02, maxMs: 1000 };
+/**
+ * A release this close to its time counts as on time; else each one's few milliseconds would add up down the queue. The
+ * least leaves room for a transaction or two, so that those of a fast queue can share one.
+ */
+const ON_TIME = { shareOfSpacing: 0.02, leastMs: 50, mostMs: 1000 };
 
 /** The wait's own `for` after an instant. */
 function spacedAfter(place: Place, { timing }: Wait, previous: Instant): Instant {
@@ -14,7 +17,10 @@ function spacedAfter(place: Place, { timing }: Wait, previous: Instant): Instant
   return spaced.ok ? spaced.at : previous;
 }
 
-function putOff(place: Place, wait: Wait, dueAt: Instant): void {
+function putOff(place: Place, wait: Wait, { line, position }: Ticket, dueAt: Instant): void {
+  const { decision, run, now } = place.turn;
+  const estimate = { to: dueAt, spacingMs: spacedAfter(place, wait, now) - now };
+  decision.shelves.places(line).put(position, { run: run.id, step: place.key, putOff: estimate });
   const noted = place.seen?.notes.some(({ code }) => code === 'queue_spacing');
   moveWait(place, wait, dueAt, noted ? undefined : { code: 'queue_spacing', why: 'The queue fell behind' });
 }
@@ -25,26 +31,28 @@ function earliestRelease(place: Place, wait: Wait, slot: Instant, lateAt: Instan
 
 /** Whether a wait that has come due may leave its queue now. If not, it has been put off. */
 export function mayLeaveQueue(place: Place, wait: Wait): boolean {
-  if (!wait.queue) return true;
+  const { queue } = wait;
+  if (!queue) return true;
   const { decision, now } = place.turn;
-  const { line: name, slot } = wait.queue;
-  const line = readLine(decision, name);
-  if (!isFirst(decision, wait.queue)) {
-    // An estimate, for people to see. The one before it calls it when it leaves.
-    const putOffTo = spacedAfter(place, wait, Math.max(now, line.putOffTo ?? 0));
-    writeLine(decision, name, { ...line, putOffTo });
-    putOff(place, wait, putOffTo);
+  const line = readLine(decision, queue.line);
+  const [position, first] = firstIn(decision, queue.line) ?? [];
+  const spacingMs = spacedAfter(place, wait, now) - now;
+  const tolerance = Math.min(ON_TIME.mostMs, Math.max(ON_TIME.leastMs, spacingMs * ON_TIME.shareOfSpacing));
+  const countsAs = (turnAt: Instant): Instant => (now - turnAt <= tolerance ? turnAt : now);
+  if (position !== queue.position) {
+    // If the estimate proves too late, the one before it calls it. If too early, it is put off again.
+    const ahead = Math.max(1, Math.min(Number(queue.position) - Number(position ?? 0), line.depth - 1));
+    const firstAt = line.lateAt === undefined ? now : countsAs(line.lateAt + (first?.putOff?.spacingMs ?? spacingMs));
+    putOff(place, wait, queue, Math.max(now + 1, firstAt + ahead * spacingMs));
     return false;
   }
-  const earliest = earliestRelease(place, wait, slot, line.lateAt);
+  const earliest = earliestRelease(place, wait, queue.slot, line.lateAt);
   if (earliest > now) {
-    writeLine(decision, name, { ...line, putOffTo: Math.max(earliest, line.putOffTo ?? 0) });
-    putOff(place, wait, earliest);
+    putOff(place, wait, queue, earliest);
     return false;
   }
-  const tolerance = Math.min(ON_TIME.maxMs, (spacedAfter(place, wait, now) - now) * ON_TIME.shareOfSpacing);
-  const leftAt = now - earliest <= tolerance ? earliest : now;
-  writeLine(decision, name, { ...line, lateAt: leftAt > slot ? leftAt : undefined });
+  const leftAt = countsAs(earliest);
+  writeLine(decision, queue.line, { ...line, lateAt: leftAt > queue.slot ? leftAt : undefined });
   return true;
 }
 
@@ -54,5 +62,5 @@ export function takeTurnInQueue(place: Place, wait: Wait): void {
   if (!wait.queue || !isFirst(decision, wait.queue)) return;
   const { lateAt } = readLine(decision, wait.queue.line);
   const dueAt = Math.max(now, earliestRelease(place, wait, wait.queue.slot, lateAt));
-  if (dueAt !== wait.dueAt) putOff(place, wait, dueAt);
+  if (dueAt !== wait.dueAt) putOff(place, wait, wait.queue, dueAt);
 }

@@ -1,8 +1,9 @@
-import type { MorrowEvent } from '@morrow/contracts';
-import { type Json, type JsonObject, parseJson } from '@morrow/json';
+import type { KeptEvent, MorrowEvent } from '@morrow/contracts';
+import { parseJson, RawJson, stringifyJson, type Json, type JsonObject } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
 import type { Scope, Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
+import { wholeEvent } from '../shared-events.js';
 import type { Place } from './place.js';
 import type { Turn } from './turn.js';
 
@@ -20,21 +21,37 @@ export function eventValue(event: MorrowEvent): JsonObject {
   return value;
 }
 
+/** Marks an output that is only a shared event, and not yet JSON. */
+const SHARED_MARK = '@';
+
+/** The output of a `waitFor`, which has timed out if there is no event. */
+export function eventOutput(event?: KeptEvent): string {
+  if (event?.shared !== undefined) return SHARED_MARK + JSON.stringify(event);
+  return stringifyJson({
+    event: event ? { ...eventValue(event), data: new RawJson(event.data) } : null,
+    timedOut: !event,
+  });
+}
+
+const wholeOutput = (decision: Decision, text: string): string =>
+  text.startsWith(SHARED_MARK) ? eventOutput(wholeEvent(decision, JSON.parse(text.slice(1)) as KeptEvent)) : text;
+
 /** What is known when an event fires a workflow, before there is a run. */
 export class FiringScope implements Scope {
+  incoming?: JsonObject;
   private subjectValue?: JsonObject;
 
   constructor(
     protected readonly decision: Decision,
     private readonly workflow: Workflow,
-    private readonly firedBy: MorrowEvent,
+    private readonly firedBy: KeptEvent,
     private readonly subjectId: string | undefined,
     readonly now: Instant,
     private readonly attributes?: string,
   ) {}
 
   get event(): JsonObject {
-    return eventValue(this.firedBy);
+    return eventValue(wholeEvent(this.decision, this.firedBy));
   }
 
   get subject(): JsonObject {
@@ -71,9 +88,10 @@ export class RunScope extends FiringScope {
     private readonly turn: Turn,
     private readonly place?: Place,
     now = turn.now,
-    readonly incoming?: JsonObject,
+    incoming?: JsonObject,
   ) {
     super(turn.decision, turn.workflow, turn.origin.event, turn.run.subject, now, turn.run.test?.attributes);
+    this.incoming = incoming;
   }
 
   override get run(): JsonObject {
@@ -113,7 +131,10 @@ export class RunScope extends FiringScope {
     const text = place.step.outputIsRead && place.seen ? decision.shelves.outputs(run.id).get(place.key) : undefined;
     if (text === undefined) return value;
     let output: Json | undefined;
-    return Object.defineProperty(value, 'output', { enumerable: true, get: () => (output ??= parseJson(text)) });
+    return Object.defineProperty(value, 'output', {
+      enumerable: true,
+      get: () => (output ??= parseJson(wholeOutput(decision, text))),
+    });
   }
 }
 

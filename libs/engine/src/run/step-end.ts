@@ -1,6 +1,7 @@
 import type { Note, StepStatus } from '@morrow/contracts';
 import type { Halt } from '../state/run.js';
 import { disarm } from './alarms.js';
+import { stopFollowing } from './following.js';
 import { leaveLine } from './lines.js';
 import { hasEnded, type Place } from './place.js';
 import type { Turn } from './turn.js';
@@ -18,12 +19,6 @@ export function unpark(place: Place): void {
   if (state.wait) state.wait.read = state.wait.timing = undefined;
   state.listener = state.parked = undefined;
   if (state.status === 'delayed' && !run.ended) place.setStatus('in_progress');
-}
-
-export function stopFollowing({ state, turn, key }: Place): void {
-  const { decision, run } = turn;
-  if (state.follows && run.subject !== undefined) decision.shelves.followers(run.subject).remove(`${run.id}.${key}`);
-  state.follows = undefined;
 }
 
 export function leaveQueue({ state: { wait }, turn }: Place): void {

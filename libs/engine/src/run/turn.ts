@@ -29,7 +29,7 @@ export class Turn {
   readonly changedFrames = new Set<Frame>();
   readonly reported = new Map<string, Place>();
   readonly attempts: AttemptRecord[] = [];
-  readonly effort = new Effort();
+  readonly effort: Effort;
   stepsBegun = 0;
   /** Its history ends with this turn. */
   closes = false;
@@ -44,6 +44,7 @@ export class Turn {
     readonly isNew = false,
   ) {
     this.now = decision.now;
+    this.effort = new Effort(decision.draft);
     this.statusBefore = isNew ? undefined : statusOf(run);
   }
 

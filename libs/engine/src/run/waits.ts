@@ -3,6 +3,7 @@ import type { CompiledTiming, Evaluated } from '@morrow/workflow';
 import type { Wait } from '../state/run.js';
 import { arm, disarm, listens } from './alarms.js';
 import { watchExpiry } from './expiry.js';
+import { follow } from './following.js';
 import { joinLine, queueLine, readLine, stepLine } from './lines.js';
 import type { Place } from './place.js';
 import { scopeOf } from './scope.js';
@@ -36,15 +37,11 @@ function timingOf({ step, seen }: Place): CompiledTiming | undefined {
   return seen?.wait?.kind === 'waitFor' && step.body.kind === 'waitFor' ? step.body.timeout : undefined;
 }
 
-/** Puts a waiting step on its subject's list if its timing or a `notAfter` around it reads the subject. */
-function follow(place: Place): void {
-  const { run, decision, workflow } = place.turn;
-  if (!workflow.readsAttributes || run.subject === undefined || run.test || place.seen?.follows) return;
-  const timingReads = place.seen?.wait?.read && timingOf(place)?.timing.reads.has('subject');
-  if (!timingReads && !place.lineage.some(({ step }) => step.notAfter?.reads.has('subject'))) return;
-  decision.shelves.subjects().hold(run.subject);
-  decision.shelves.followers(run.subject).put(`${run.id}.${place.key}`, { run: run.id, step: place.key });
-  place.state.follows = true;
+/** A waiting step moves with its subject if its timing or a `notAfter` around it reads that. */
+function followIfRead(place: Place): void {
+  const { run, workflow } = place.turn;
+  if (!workflow.readsAttributes || run.test || place.seen?.follows) return;
+  follow(place, [place.seen?.wait?.read && timingOf(place)?.timing, ...place.lineage.map(({ step }) => step.notAfter)]);
 }
 
 /** Leaves a step delayed until its wait ends or it wins its lock. */
@@ -52,7 +49,7 @@ export function park(place: Place, on: 'wait' | 'lock'): void {
   const { state } = place;
   state.parked = on;
   place.setStatus('delayed');
-  follow(place);
+  followIfRead(place);
   if (on === 'wait' && state.wait) arm(place, 'wait', Math.max(state.wait.dueAt, place.turn.now));
   watchExpiry(place);
 }

@@ -1,9 +1,9 @@
-import type { Timer } from '@morrow/contracts';
 import type { Address, StepSlot } from '../state/alarm.js';
-import type { Wait } from '../state/run.js';
+import type { Armed, Wait } from '../state/run.js';
 import { sendAttempt, startAttempt } from './actions.js';
 import { arm, disarm, listens, waitsForIntake } from './alarms.js';
 import { expire, expiryOf, watchExpiry } from './expiry.js';
+import { stopFollowing } from './following.js';
 import { carryOn, startBody, startMoreItems, takeLock } from './flow.js';
 import { passesCondition, passesExpiry, passesGates, passesSwitches } from './gates.js';
 import { isFirst } from './lines.js';
@@ -11,7 +11,7 @@ import { endWaitFor, listen } from './listening.js';
 import type { Place } from './place.js';
 import { mayLeaveQueue, takeTurnInQueue } from './queues.js';
 import { enforceLimits } from './run-end.js';
-import { leaveQueue, stopFollowing, unpark } from './step-end.js';
+import { leaveQueue, unpark } from './step-end.js';
 import type { Turn } from './turn.js';
 import { moveWait, readAgain, shutUntil } from './waits.js';
 
@@ -36,7 +36,7 @@ function isInWindow(place: Place, wait: Wait): boolean {
   return opening === undefined;
 }
 
-function onWaitDue(place: Place, { dueAt }: Timer): void {
+function onWaitDue(place: Place, { dueAt }: Armed): void {
   const { wait } = place.state;
   if (!wait || !passesOnWaking(place, wait) || !readAgain(place, 'wake')) return;
   if (!isInWindow(place, wait) || !mayLeaveQueue(place, wait)) return;
@@ -91,7 +91,7 @@ function onItemsDue(place: Place): void {
   startMoreItems(place);
 }
 
-const HANDLERS: Record<StepSlot, (place: Place, timer: Timer) => void> = {
+const HANDLERS: Record<StepSlot, (place: Place, timer: Armed) => void> = {
   wait: onWaitDue,
   expiry: onExpiryDue,
   turn: onTurn,
@@ -104,7 +104,7 @@ const HANDLERS: Record<StepSlot, (place: Place, timer: Timer) => void> = {
 const slotOf = (name = 'wait'): StepSlot => (Object.hasOwn(HANDLERS, name) ? (name as StepSlot) : 'wait');
 
 /** Handles a run's alarm. False when it listens and must first let intake catch up. */
-export function ring(turn: Turn, address: Address, timer: Timer): boolean {
+export function ring(turn: Turn, address: Address, timer: Armed): boolean {
   const place = address.step === undefined ? undefined : turn.place(address.step);
   const slot = slotOf(address.slot);
   const armed = address.step === undefined ? turn.run.deadline : place?.seen?.alarms?.[slot];

@@ -62,7 +62,7 @@ export class World {
 
   /** One decision, with its messages left for `settle`. */
   decide(input: Input): void {
-    if (input.kind === 'trigger' && this.isRepeat(input.trigger)) return;
+    if (input.kind === 'trigger' && !input.isRepeat && this.isRepeat(input.trigger)) return;
     const draft = new Draft(this.store);
     decide(draft, this.catalog.workspace, input, this.now, this.environment);
     this.store.commit(draft);
@@ -80,6 +80,7 @@ export class World {
         `A simulation's requests may come to ${MAX_REQUEST_CHARACTERS / 2 ** 20} MiB at most.`,
       );
     }
+    if (input.kind === 'trigger' && draft.isUnfinished) this.decide({ ...input, isRepeat: true });
   }
 
   private *settle(): Generator<void> {

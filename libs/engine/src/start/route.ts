@@ -1,9 +1,12 @@
 import { type MorrowEvent, SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
+import type { Workflow } from '@morrow/workflow';
 import type { ListenedFor, PublishedWorkflow, Workspace } from '../workspace.js';
 
-interface Interest {
+export interface Interest {
   triggered: PublishedWorkflow[];
+  /** One of those has a line or `overlap: skip`. */
+  takesTurn?: true;
   listened: (ListenedFor & { workflow: string })[];
 }
 
@@ -11,6 +14,9 @@ interface Interest {
 const CLOCK_SKEW_MS = 60_000;
 
 const interests = new WeakMap<Workspace, Map<string, Interest>>();
+
+const goesByArrival = ({ overlap, allSteps }: Workflow): boolean =>
+  overlap.policy === 'skip' || allSteps.some(({ lock, wait }) => lock ?? wait?.queue);
 
 function indexInterests(workspace: Workspace): Map<string, Interest> {
   const byType = new Map<string, Interest>();
@@ -22,7 +28,10 @@ function indexInterests(workspace: Workspace): Map<string, Interest> {
   for (const [name, published] of workspace.workflows) {
     const { trigger } = published.workflow;
     if (published.enabled && trigger.kind !== 'schedule') {
-      for (const type of new Set(trigger.events.map(({ event }) => event))) interestFor(type).triggered.push(published);
+      for (const type of new Set(trigger.events.map(({ event }) => event))) {
+        interestFor(type).triggered.push(published);
+        if (goesByArrival(published.workflow)) interestFor(type).takesTurn = true;
+      }
     }
     for (const entry of published.listensFor) interestFor(entry.event).listened.push({ ...entry, workflow: name });
   }
@@ -47,5 +56,5 @@ export function route(
     .filter(({ firstPublishedAt }) => acceptedAt >= firstPublishedAt - CLOCK_SKEW_MS)
     .map(({ workflow, version }) => ({ workflow: workflow.name, version }));
   if (starts.length === 0 && !interest?.listened.length && event.type !== SUBJECT_UPDATED) return undefined;
-  return { workspace: workspace.name, event, acceptedAt, sequence, starts };
+  return { workspace: workspace.name, event, acceptedAt, sequence, starts, takesTurn: interest?.takesTurn };
 }

@@ -2,10 +2,12 @@ import { SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
 import { addDuration, type Instant } from '@morrow/time';
 import type { CompiledTrigger, Evaluated, EventTrigger, Scope, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
-import { hear } from '../reactions.js';
+import { hear, topicsOf } from '../reactions.js';
+import { shareEvent, unshareEvent } from '../shared-events.js';
+import { interestIn } from './route.js';
 import { FiringScope } from '../run/scope.js';
 import { settingsFor } from '../run/turn.js';
-import { type Firing, orderOf, type Shelf } from '../state/shelves.js';
+import { digest, orderOf, type Firing, type Shelf } from '../state/shelves.js';
 import { changeSubject } from '../subjects.js';
 import { isLive } from '../workspace.js';
 import { isCleared } from './clearings.js';
@@ -75,37 +77,62 @@ export function fire(decision: Decision, workflow: Workflow, firing: Firing): bo
   return true;
 }
 
-function offer(decision: Decision, workflow: Workflow, firing: Firing): void {
+/** False if nothing came of it. */
+function offer(decision: Decision, workflow: Workflow, firing: Firing): boolean {
   const { trigger } = workflow;
   const { event } = firing;
-  if (trigger.kind === 'schedule' || isCleared(decision, firing)) return;
+  if (trigger.kind === 'schedule' || isCleared(decision, firing)) return false;
   const met = entriesMet(
     trigger.events,
     event.type,
     new FiringScope(decision, workflow, event, event.subject, firing.startedAt),
   );
-  if (!met.ok) return startFailed(decision, workflow, firing, event.subject, met);
-  if (met.value.length === 0) return;
+  if (!met.ok) startFailed(decision, workflow, firing, event.subject, met);
+  if (!met.ok || met.value.length === 0) return !met.ok;
   const startedAt =
     trigger.kind === 'all' ? progress(decision, workflow, trigger, firing, met.value) : firing.startedAt;
-  if (startedAt !== undefined) fire(decision, workflow, { ...firing, startedAt });
+  return startedAt !== undefined && fire(decision, workflow, { ...firing, startedAt });
 }
 
-/** Applies an event that has not been applied before. */
-export function applyTrigger(decision: Decision, trigger: Trigger): void {
-  const { workspace, draft } = decision;
-  const { event, acceptedAt, depth } = trigger;
+/**
+ * Applies an event, as far as one decision should go. If more is left the draft says so, and the event must be given again
+ * as a repeat. Any other repeat does nothing.
+ */
+export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = false): void {
+  const { workspace, draft, shelves, effort } = decision;
+  const { acceptedAt, depth, starts } = trigger;
+  const { type, subject, source, id, data } = trigger.event;
+  const order = orderOf(acceptedAt, trigger.sequence);
+  const key = (): string => digest(source, id, order);
+  const done = isRepeat ? shelves.begun().hold(key()).get(key()) : { topic: '', starts: 0 };
+  if (!done) return;
   const raisedBefore = draft.triggers.length;
-  if (event.type === SUBJECT_UPDATED && event.subject !== undefined) {
-    const refusal = changeSubject(decision, event.subject, { merge: event.data });
+  if (type === SUBJECT_UPDATED && subject !== undefined && !isRepeat) {
+    const refusal = changeSubject(decision, subject, { merge: data });
     if (refusal) throw new UnacceptableInput(refusal.message);
   }
+  const listened = interestIn(workspace, type)?.listened ?? [];
+  const event = shareEvent(decision, trigger, order, listened);
+  let isKept = isRepeat || listened.length > 0;
   // Listeners first, so that an event never cancels the run that it starts.
-  hear(decision, trigger);
-  for (const { workflow: name, version } of trigger.starts) {
-    const workflow = isLive(workspace, name, version, []) && draft.source.version(workspace.name, name, version);
-    const order = orderOf(acceptedAt, trigger.sequence);
-    if (workflow) offer(decision, workflow, { workflow: name, version, event, startedAt: acceptedAt, order, depth });
+  const unheard = topicsOf(trigger.event, listened).filter(({ topic }) => topic > done.topic);
+  let isFull = false;
+  for (const each of unheard) {
+    if ((isFull = effort.isSpent && each !== unheard[0])) break;
+    hear(decision, each, { event, acceptedAt, order });
+    done.topic = each.topic;
   }
+  for (const [index, { workflow: name, version }] of isFull ? [] : starts.slice(done.starts).entries()) {
+    if ((isFull = effort.isSpent && index + unheard.length > 0)) break;
+    const workflow = isLive(workspace, name, version, []) && draft.source.version(workspace.name, name, version);
+    const firing = { workflow: name, version, event, startedAt: acceptedAt, order, depth };
+    if (workflow && offer(decision, workflow, firing)) isKept = true;
+    done.starts += 1;
+  }
+  if (isFull) {
+    draft.isUnfinished = true;
+    shelves.begun().put(key(), done, { expiresAt: decision.inLogUntil });
+  } else if (isRepeat) shelves.begun().remove(key());
+  if (!isKept) unshareEvent(decision, event);
   for (const raised of draft.triggers.slice(raisedBefore)) raised.causedAt = trigger.causedAt ?? acceptedAt;
 }

@@ -1,4 +1,4 @@
-import type { Attempt, LogEntry, RunStatus, Timer, Trigger } from '@morrow/contracts';
+import type { Attempt, LogEntry, MorrowEvent, RunStatus, Timer, Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { Alarm } from './alarm.js';
 import type { Run } from './run.js';
@@ -6,10 +6,14 @@ import { runFromText } from './run-text.js';
 import { compareKeys, type Entry, type Origin, type Source } from './source.js';
 import { Tally } from './tally.js';
 
-/** When an entry may be removed. With `whileRunsOf`, not while a run of that workflow from before `since` goes on. */
+/** What a run counts for besides its text, and a row that is asked for. */
+const RUN_SIZE = 2000;
+const ROW_SIZE = 20;
+
+/** When an entry may be removed. With `whileRunsOf`, not while a run of those workflows from before `since` goes on. */
 export interface Keep {
   expiresAt: Instant;
-  whileRunsOf?: { workflow: string; since: Instant };
+  whileRunsOf?: { workflows: readonly string[]; since: Instant };
 }
 
 export interface ShelfChange {
@@ -45,8 +49,14 @@ export class Draft {
   readonly withdrawals: { workspace: string; run: string; step: string }[] = [];
   readonly log: LogEntry[] = [];
   readonly tally = new Tally();
-  /** An event has yet to reach some of its runs, so no alarm that listens may ring in this draft. */
-  isBehind = false;
+  /** The workspaces in which an event has yet to reach some of its runs, so that no alarm that listens may ring here. */
+  readonly behind = new Set<string>();
+  /** An event has more to do than fits, and must be given again before any later input. */
+  isUnfinished = false;
+  /** Roughly the bytes that it has read and written, with something for each row. */
+  size = 0;
+  /** By workspace and key, the events whose data is stored apart, once that has been read. */
+  readonly wholeEvents = new Map<string, MorrowEvent>();
   stepsBegun = 0;
   /** The work of each workflow's costly alarms. */
   readonly costs = new Map<string, number>();
@@ -58,6 +68,7 @@ export class Draft {
   run(workspace: string, id: string): Run | undefined {
     const change = this.runs.get(id);
     const text = change?.workspace === workspace ? change.text : this.source.run(workspace, id);
+    this.size += RUN_SIZE + (text?.length ?? 0);
     return text === undefined ? undefined : runFromText(id, text);
   }
 
@@ -68,12 +79,14 @@ export class Draft {
   /** A run that is as it was stored is not written again. */
   putRun(change: RunChange): void {
     const { workspace, run, text } = change;
+    if (change.origin) this.size += RUN_SIZE + (text?.length ?? 0) + change.origin.event.data.length;
     change.origin ??= this.runs.get(run.id)?.origin;
     if (!change.origin && text === this.source.run(workspace, run.id)) this.runs.delete(run.id);
     else this.runs.set(run.id, change);
   }
 
   removeRun(workspace: string, run: Run, origin = this.runs.get(run.id)?.origin): void {
+    this.size += origin ? RUN_SIZE + origin.event.data.length : 0;
     if (origin) this.runs.delete(run.id);
     else this.runs.set(run.id, { workspace, run });
   }
@@ -96,6 +109,7 @@ export class Draft {
   }
 
   page(workspace: string, shelf: string, after: string, limit: number): Entry[] {
+    this.size += ROW_SIZE * Math.min(limit, 200);
     const change = this.shelves.get(`${workspace}/${shelf}`);
     if (!change) return this.source.page(workspace, shelf, after, limit).slice(0, limit);
     const stored = change.cleared ? [] : this.source.page(workspace, shelf, after, limit + change.entries.size);
@@ -104,6 +118,11 @@ export class Draft {
       if (entry && compareKeys(key, after) > 0) entries.push([key, entry.value]);
     }
     return entries.sort(([a], [b]) => compareKeys(a, b)).slice(0, limit);
+  }
+
+  putEntry(workspace: string, shelf: string, key: string, value: string, keep?: Keep): void {
+    this.size += 10 * ROW_SIZE + value.length;
+    this.change(workspace, shelf).entries.set(key, { value, keep });
   }
 
   change(workspace: string, shelf: string): ShelfChange {

@@ -49,7 +49,8 @@ export interface StepState {
   delay?: Wait;
   lock?: Ticket;
   alarms?: Partial<Record<StepSlot, Armed>>;
-  follows?: true;
+  /** Its group among its subject's followers; true for that of the waits that may read any attribute. */
+  follows?: string | true;
   listener?: { topic: string; key: string };
   action?: PreparedAction;
   attempts?: number;

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { MorrowEvent, Note, RunStatus } from '@morrow/contracts';
+import type { KeptEvent, Note, RunStatus } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { Draft, Keep } from './draft.js';
 import type { Frame } from './run.js';
@@ -40,7 +40,7 @@ export class Shelf<T> {
   }
 
   put(key: string, value: T, keep?: Keep): void {
-    this.draft.change(this.workspace, this.name).entries.set(key, { value: this.write(value), keep });
+    this.draft.putEntry(this.workspace, this.name, key, this.write(value), keep);
   }
 
   remove(key: string): void {
@@ -62,8 +62,6 @@ export interface Line {
   lastSlot?: Instant;
   /** When the last wait left, if that was after its slot. */
   lateAt?: Instant;
-  /** The furthest instant to which a wait that came due out of turn was put off. */
-  putOffTo?: Instant;
 }
 
 export interface StepAddress {
@@ -71,8 +69,29 @@ export interface StepAddress {
   step: string;
 }
 
+/** With no step, it is a `cancelOn`. One with a condition names its version, so that this can be read without the run. */
+export interface Listening {
+  run: string;
+  step?: string;
+  of?: [workflow: string, version: number];
+}
+
+/** One who stands in a line. */
+export interface InLine extends StepAddress {
+  /** A queued wait that came due out of turn: the estimate to which it was put off, and the length of its `for`. */
+  putOff?: { to: Instant; spacingMs: number };
+}
+
+/** How far an event has got that takes more than one decision. */
+export interface Begun {
+  /** The last topic that has heard it. */
+  topic: string;
+  /** How many of its workflows have been offered it. */
+  starts: number;
+}
+
 export interface Heard {
-  event: MorrowEvent;
+  event: KeptEvent;
   acceptedAt: Instant;
   order: string;
 }
@@ -108,7 +127,7 @@ export interface CallState {
 export interface Firing {
   workflow: string;
   version: number;
-  event: MorrowEvent;
+  event: KeptEvent;
   startedAt: Instant;
   order: string;
   depth?: number;
@@ -121,11 +140,13 @@ export interface Firing {
 export type Job = { generation: number; after: string } & (
   | { kind: 'forEach'; firing: Firing; reported?: true }
   | { kind: 'listeners'; topic: string; heard: Heard }
-  | { kind: 'followers'; subject: string }
+  /** `changed`: the attributes that have, if that is known. */
+  | { kind: 'followers'; subject: string; changed?: string[] }
 );
 
 export const SUBJECTS = 'subjects';
 export const CLEARINGS = 'clearings';
+export const EVENTS = 'events';
 export const LINES = 'lines';
 export const SCHEDULES = 'schedules';
 export const framesOf = (run: string): string => `frames/${run}`;
@@ -163,7 +184,16 @@ export class Shelves {
     return this.json(CLEARINGS);
   }
 
-  /** The waits that move with a subject. Guarded by holding that subject. */
+  /** The data of events that many runs or listeners share. */
+  events(): Shelf<string> {
+    return this.text(EVENTS);
+  }
+
+  begun(): Shelf<Begun> {
+    return this.json('begun');
+  }
+
+  /** The waits that move with a subject, grouped by the attributes that they read. Guarded by holding that subject. */
   followers(subject: string): Shelf<StepAddress> {
     return this.json(`followers/${subject}`);
   }
@@ -183,8 +213,8 @@ export class Shelves {
     return this.json(`taken/${run}`);
   }
 
-  /** Who listens for a topic: a workflow, an event type, a path and a value. With no step, it is a `cancelOn`. */
-  listeners(topic: string): Shelf<{ run: string; step?: string }> {
+  /** Who listens for a topic: a workflow, an event type, paths and their values. */
+  listeners(topic: string): Shelf<Listening> {
     return this.json(`listeners/${topic}`);
   }
 
@@ -198,7 +228,7 @@ export class Shelves {
   }
 
   /** Who stands in a line, by position. Guarded by holding the line. */
-  places(line: string): Shelf<StepAddress> {
+  places(line: string): Shelf<InLine> {
     return this.json(placesOf(line));
   }
 

@@ -1,4 +1,4 @@
-import type { Attempt, MorrowEvent, Original, PreparedAction } from '@morrow/contracts';
+import type { Attempt, KeptEvent, Original, PreparedAction } from '@morrow/contracts';
 import type { Timing } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 
@@ -17,7 +17,7 @@ export type Definition =
 
 /** The part of a run that never changes, stored apart so that no decision rewrites it. */
 export interface Origin {
-  event: MorrowEvent;
+  event: KeptEvent;
   definition?: Definition;
 }
 

@@ -10,8 +10,8 @@ export const binOf = (latenessMs: number): number =>
 
 export const greatestIn = (bin: number): number => (bin === 0 ? 0 : Math.floor(GROWTH ** (bin - 1)));
 
-/** `started`, a run's status, or a bin of lateness. */
-export type Metric = 'started' | RunStatus | number;
+/** `started`, the waits that are `due` in an hour or stand `at` a step, a run's status, or a bin of lateness. */
+export type Metric = 'started' | 'due' | `at ${string}` | RunStatus | number;
 
 /** `minute` counts from 1970, and is 0 for a count of the present. This is stored. */
 export type Count = [workspace: string, workflow: string, minute: number, metric: Metric, count: number];
@@ -29,6 +29,11 @@ export class WorkflowTally {
 
   unfinished(status: RunStatus, change: number): void {
     this.add(0, status, change);
+  }
+
+  wait(step: string, dueAt: Instant, change: number): void {
+    this.add(0, `at ${step}`, change);
+    this.add(Math.floor(dueAt / (60 * MINUTE_MS)) * 60, 'due', change);
   }
 
   lateness(at: Instant, latenessMs: number): void {

@@ -8,9 +8,12 @@ export interface EventTopic {
   refused: boolean;
 }
 
-const LIST = statement('event-topics.list', 'select workspace, fault, refused from messaging.event_topics');
+const LIST = statement(
+  'event-topics.list',
+  'select workspace, fault, refused from messaging.event_topics where workspace = coalesce($1, workspace)',
+);
 
-export const listEventTopics = (db: Queryable): Promise<EventTopic[]> => db.query(LIST);
+export const listEventTopics = (db: Queryable, only?: string): Promise<EventTopic[]> => db.query(LIST, [only]);
 
 export async function insertEventTopic(db: Queryable, workspace: string): Promise<void> {
   await db.query('insert into messaging.event_topics values ($1) on conflict do nothing', [workspace]);

@@ -1,10 +1,8 @@
 import { expect, it } from '@jest/globals';
 import { interleave } from './interleave.js';
 
-const partition = (name: string, writtenAt: number[], readable = writtenAt.length) => ({
-  writtenAt,
-  parcels: writtenAt.slice(0, readable).map((_, offset) => ({ messages: [`${name}${offset}`], bytes: 1 })),
-});
+const partition = (name: string, times: number[], readable = times.length) =>
+  times.slice(0, readable).map((writtenAt, offset) => ({ messages: [`${name}${offset}`], bytes: 1, writtenAt }));
 const orderOf = (...partitions) => interleave(partitions).flatMap(({ messages }) => messages);
 
 it('takes the oldest record of any partition first', () => {

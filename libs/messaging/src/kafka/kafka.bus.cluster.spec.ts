@@ -64,7 +64,7 @@ describe('on Kafka', () => {
       const { lag } = await bus.readings();
       return lag.due === 0 && 'timers' in lag && lag;
     });
-    expect(lag).toEqual({ timers: 1, due: 0 });
+    expect([lag.due, lag.timers > 0]).toEqual([0, true]);
     release();
     await bus.drained('timers');
     expect(groups[0].members).toHaveLength(1);

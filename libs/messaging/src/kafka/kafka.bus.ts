@@ -1,5 +1,7 @@
 import { type DeadLetter, logFinding, type Topic } from '@morrow/contracts';
 import type { Admin, Kafka, Message, Producer, RecordMetadata } from 'kafkajs';
+import type { BatchConsumer } from '../batch.consumer.js';
+import { backlogs, type Backlog, type RowKey } from '../outbox/outbox.store.js';
 import type { Source } from '../batch.js';
 import { Bus, type BusOptions, type BusReadings, type OutsideRecord, type ShardListener } from '../bus.js';
 import { reasonOf, Rejected, Unavailable, Unreplayable } from '../errors.js';
@@ -11,8 +13,9 @@ import { checkClocks, checkWriting } from './checks.js';
 import { createKafka, type KafkaOptions } from './client.js';
 import { insertEventTopic, listEventTopics, updateEventTopic } from './event-topics.store.js';
 import { Expiry } from './expiry.js';
+import { Inbox } from './inbox.js';
 import { Progress } from './progress.js';
-import { Reader, type ReaderOptions } from './reader.js';
+import { Reader, type ReaderOptions, type Taker } from './reader.js';
 import type { Reconnecting } from './reconnecting.js';
 import { encodeRecords, eventDecoder, innerDecoder } from './record.js';
 import { Relay } from './relay.js';
@@ -22,6 +25,7 @@ import { METADATA_AGE_MS, Topics } from './topics.js';
 import { createProducer, Writer, writeRecords } from './writer.js';
 
 const ANSWER_MS = 3000;
+const BACKLOG_AGE_MS = 500;
 const START_CHECK_MS = 15_000;
 const REFUSALS =
   /^(MESSAGE_TOO_LARGE|RECORD_LIST_TOO_LARGE|INVALID_(TOPIC_EXCEPTION|RECORD)|TOPIC_AUTHORIZATION_FAILED)$/;
@@ -48,6 +52,7 @@ export class KafkaBus extends Bus {
   private readonly workspaces = new Set<string>();
   private readonly shards = new Map<Topic, readonly number[]>();
   private readonly shardListeners: [Topic, ShardListener][] = [];
+  private readonly backlogs = new Map<Topic, { askedAt: number; rows: (Backlog & RowKey)[] }>();
   private storingFaults: Promise<unknown> = Promise.resolve();
   private readonly stopping = new AbortController();
 
@@ -63,7 +68,15 @@ export class KafkaBus extends Bus {
     this.outsideProducer = createProducer(kafka);
     const handledHere = (name: string): Reader['handled'] | undefined => this.readers.get(name)?.handled;
     const partitionCount = (name: string): Promise<number> => topics.partitionCount(name);
-    this.progress = new Progress({ admin, names, partitionCount, database, logger, handledHere });
+    this.progress = new Progress({
+      admin,
+      names,
+      partitionCount,
+      database,
+      logger,
+      closing: this.closing.signal,
+      handledHere,
+    });
     this.expiry = new Expiry(this.topicAdmin, this.progress, database, logger);
 
     const writer = new Writer(this.producer);
@@ -133,32 +146,44 @@ export class KafkaBus extends Bus {
     return this.names.kindOf(name) !== undefined || name.startsWith('__');
   }
 
-  /** The backlog is on the brokers' disks. */
-  isBackedUp(): boolean {
-    return false;
+  /** What the consumers have yet to read is on the brokers' disks, and does not count. */
+  backlogOf(topic: Topic, workspace: string): Backlog {
+    const known = this.backlogs.get(topic) ?? { askedAt: -Infinity, rows: [] };
+    if (performance.now() - known.askedAt > BACKLOG_AGE_MS) {
+      this.backlogs.set(topic, known);
+      known.askedAt = Infinity;
+      void backlogs(this.database, { box: 'inbox', topic })
+        .then(
+          (rows) => (known.rows = rows),
+          () => undefined,
+        )
+        .finally(() => (known.askedAt = performance.now()));
+    }
+    return known.rows.find((row) => row.workspace === workspace) ?? { count: 0, bytes: 0 };
   }
 
   protected store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void> {
     return this.queues[topic].offer(parcels, deadlineMs);
   }
 
-  protected async drain(topic: Topic, signal: AbortSignal): Promise<void> {
+  protected async drain(topic: Topic, signal: AbortSignal, workspace?: string): Promise<void> {
     await this.queues[topic].answered();
-    await this.progress.drain(topic, signal);
+    await this.progress.drain(topic, signal, workspace);
   }
 
   protected startConsuming(source: Source): void {
     if (source !== 'events') {
       const onShards: ShardListener = (shards) => this.assign(source, shards);
-      return this.read(source, { name: this.names.inner(source), decode: innerDecoder(source), onShards });
+      const options = { name: this.names.inner(source), decode: innerDecoder(source), onShards };
+      const { database, logger } = this;
+      return this.read(source, options, (consumer) => new Inbox(source, consumer, this.outbox, { database, logger }));
     }
     for (const workspace of this.workspaces) {
       const name = this.names.events(workspace);
-      this.read(source, {
-        name,
-        decode: eventDecoder(workspace, name, () => this.database.nowAtMost()),
-        onRefusal: () => void this.storeFault(workspace),
-      });
+      const decode = eventDecoder(workspace, name, () => this.database.nowAtMost());
+      this.read(source, { name, decode, onRefusal: () => void this.storeFault(workspace) }, (consumer) => ({
+        take: (records, signal) => consumer.consume(workspace, records, signal),
+      }));
     }
   }
 
@@ -189,6 +214,7 @@ export class KafkaBus extends Bus {
     type Wait = [string, number | undefined];
     return [
       ...[...this.readers].map(([name, reader]): Wait => [`The consumer of ${name}`, reader.waitingSince]),
+      ...[...this.outbox.inboxes].map(([topic, lanes]): Wait => [`The consumer of ${topic}`, lanes.waitingSince]),
       // A restart would not mend a topic.
       ...TOPICS.filter((topic) => !this.topics.faultOf(this.names.inner(topic))).map((topic): Wait => [
         `The outbox of ${topic}`,
@@ -204,6 +230,7 @@ export class KafkaBus extends Bus {
       if (lag !== undefined) lags[this.names.short(name)] = lag;
     };
     await Promise.all([...this.readers].flatMap(([name, { refusal }]) => (refusal ? [] : measure(name))));
+    for (const [topic, { count }] of this.outbox.inboxes) if (topic in lags) lags[topic] = count + (lags[topic] ?? 0);
     const byShortName = (counts: Map<string, number>): Record<string, number> =>
       Object.fromEntries([...counts].map(([name, count]) => [this.names.short(name), count]));
     return { lag: lags, lost: byShortName(this.expiry.lost), nearExpiry: byShortName(this.expiry.nearExpiry) };
@@ -219,15 +246,21 @@ export class KafkaBus extends Bus {
     await within(ANSWER_MS, Promise.allSettled(endings), undefined);
   }
 
-  private read(source: Source, options: Pick<ReaderOptions, 'name' | 'decode' | 'onShards' | 'onRefusal'>): void {
+  private read(
+    source: Source,
+    options: Pick<ReaderOptions, 'name' | 'decode' | 'onShards' | 'onRefusal'>,
+    takerFor: (consumer: BatchConsumer) => Taker,
+  ): void {
     const subscription = this.subscriptions.get(source);
     if (!subscription || this.stopping.signal.aborted || this.readers.has(options.name)) return;
+    const consumer = this.consumerOf(source, subscription);
     const reader = new Reader({
       ...options,
       kafka: this.kafka,
       topics: this.topics,
       logger: this.logger,
-      consumer: this.consumerOf(source, subscription),
+      consumer,
+      taker: takerFor(consumer),
       commitGapMs: bookkeepingGapMs(source),
       countLosses: () => this.expiry.countLosses(options.name),
       published: () => this.outbox.passed(),

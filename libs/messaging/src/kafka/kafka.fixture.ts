@@ -61,7 +61,9 @@ export function useKafka(server = () => undefined) {
   });
   afterEach(async () => {
     await Promise.all(buses.splice(0).map((bus) => bus.close()));
-    await rig.database.query('delete from messaging.outbox; delete from messaging.event_topics');
+    await rig.database.query(
+      'delete from messaging.outbox; delete from messaging.inbox; delete from messaging.event_topics',
+    );
     await Promise.all([rig.producer.disconnect(), rig.admin.disconnect()]);
     if (!server()) await rig.topics.drop();
   });

@@ -3,7 +3,8 @@ import type { Queryable } from '@morrow/database';
 import type { Admin } from 'kafkajs';
 import type { BusLogger } from '../bus.js';
 import { reasonOf } from '../errors.js';
-import { newestId, oldestRows } from '../outbox/outbox.store.js';
+import { newestId, oldestRows, type Holding } from '../outbox/outbox.store.js';
+import { SharedWork } from '../shared-work.js';
 import { backoffMs, isNoteworthy, rest } from '../waiting.js';
 import { listEventTopics } from './event-topics.store.js';
 import type { Reconnecting } from './reconnecting.js';
@@ -17,6 +18,7 @@ export interface ProgressOptions {
   partitionCount: (name: string) => Promise<number | undefined>;
   database: Queryable;
   logger: BusLogger;
+  closing: AbortSignal;
   /** What this process's own reader of the topic has handled, which runs ahead of the group's commits. */
   handledHere: (name: string) => Positions | undefined;
 }
@@ -26,25 +28,29 @@ export class Progress {
   /** By topic, the ends that its group was last seen to have passed. They spare a quiet topic one request. */
   private readonly passed = new Map<string, Positions>();
 
+  /** By inner topic: the workspaces that wait for it share their questions to the brokers. */
+  private readonly passings = new Map<Topic, SharedWork<void, void>>();
+
   constructor(private readonly options: ProgressOptions) {}
 
   /**
-   * Follows a message's path. Each stage's end is read once, so a flood cannot outrun the wait, and only after the stage
-   * before has been passed, so whatever that one sent on is covered.
+   * Follows a message's path, for one workspace or for all. Each stage's end is read once, so a flood cannot outrun the
+   * wait, and only after the stage before has been passed, so whatever that one sent on is covered.
    */
-  async drain(topic: Topic, signal: AbortSignal): Promise<void> {
+  async drain(topic: Topic, signal: AbortSignal, only?: string): Promise<void> {
     const { database, names } = this.options;
     if (topic === 'triggers') {
       const readable = async (): Promise<string[]> =>
-        (await listEventTopics(database)).flatMap(({ workspace, refused }) => (refused ? [] : names.events(workspace)));
+        (await listEventTopics(database, only)).flatMap(({ workspace, refused }) =>
+          refused ? [] : names.events(workspace),
+        );
       const passEvents = (name: string): Promise<void> =>
         this.passEnd(name, signal, async () => !(await readable()).includes(name));
       await Promise.all((await this.persist(readable, signal)).map(passEvents));
     }
-    const newest = await this.persist(() => newestId(database, topic), signal);
-    if (newest)
-      await this.until(async () => (await oldestRows(database, [topic])).every(({ id }) => id > newest), signal);
-    await this.passEnd(names.inner(topic), signal);
+    await this.passRows({ box: 'outbox', topic }, signal, only);
+    await this.passingOf(topic).run(undefined, 0);
+    await this.passRows({ box: 'inbox', topic }, signal, only);
   }
 
   /** In records. */
@@ -58,6 +64,27 @@ export class Progress {
   async offsetsAt(name: string, at: number): Promise<{ partition: number; offset: number }[]> {
     const offsets = await this.options.admin.use((admin) => admin.fetchTopicOffsetsByTimestamp(name, at));
     return offsets.map(({ partition, offset }) => ({ partition, offset: Number(offset) }));
+  }
+
+  private async passRows(holding: Holding, signal: AbortSignal, only?: string): Promise<void> {
+    const { database } = this.options;
+    const all = async (): Promise<string[]> =>
+      (await oldestRows(database, holding.box)).flatMap(({ topic, workspace }) =>
+        topic === holding.topic ? workspace : [],
+      );
+    for (const workspace of only === undefined ? await this.persist(all, signal) : [only]) {
+      const newest = await this.persist(() => newestId(database, holding, workspace), signal);
+      if (newest) await this.until(async () => !(await newestId(database, holding, workspace, newest)), signal);
+    }
+  }
+
+  private passingOf(topic: Topic): SharedWork<void, void> {
+    const { names, closing } = this.options;
+    const passing =
+      this.passings.get(topic) ??
+      new SharedWork<void, void>(() => this.passEnd(names.inner(topic), closing).then(() => []));
+    this.passings.set(topic, passing);
+    return passing;
   }
 
   /** `isRefused` is asked when the topic fails or is slow to be passed, since it may never be. */

@@ -2,7 +2,6 @@ import type { Consumer, EachBatchPayload, Kafka } from 'kafkajs';
 import type { BatchConsumer } from '../batch.consumer.js';
 import type { BusLogger } from '../bus.js';
 import { reasonOf } from '../errors.js';
-import type { Parcel } from '../parcel.js';
 import { shardsOn } from '../shards.js';
 import { backoffMs, isNoteworthy, rest, within } from '../waiting.js';
 import { codeOf } from './admin.js';
@@ -17,6 +16,14 @@ const HEARTBEAT_MS = 1500;
 const FAREWELL_MS = 3000;
 const WHILE_REFUSED_MS = 5000;
 
+/** Where fetched records go. */
+export interface Taker {
+  /** Told which partitions this process has, and with nothing when it has left the group. */
+  own?(partitions?: { owned: readonly number[]; count: number }): Promise<unknown>;
+  /** Resolves once the records are safe. Rejects only when the signal aborts or the partitions are lost. */
+  take(records: readonly Fetched[], signal: AbortSignal): Promise<void>;
+}
+
 export interface ReaderOptions {
   kafka: Kafka;
   topics: Topics;
@@ -25,6 +32,7 @@ export interface ReaderOptions {
   name: string;
   decode: Decode;
   consumer: BatchConsumer;
+  taker: Taker;
   commitGapMs: number;
   /** Resolves once all that has been committed to the outbox so far is in Kafka. */
   published: () => Promise<void>;
@@ -106,6 +114,8 @@ export class Reader {
       rebalanceTimeout: 30_000,
       heartbeatInterval: HEARTBEAT_MS,
       maxWaitTimeInMs: 1000,
+      // A fetch is decoded without a pause. A larger record still comes, alone.
+      maxBytesPerPartition: 256 * 1024,
       metadataMaxAge: METADATA_AGE_MS,
       allowAutoTopicCreation: false,
       retry: { retries: 4, initialRetryTime: 50, maxRetryTime: 500, restartOnFailure: () => Promise.resolve(false) },
@@ -116,7 +126,7 @@ export class Reader {
       signal.addEventListener('abort', (end = () => resolve(undefined)));
       client.on(client.events.CRASH, ({ payload }) => resolve(payload.error));
     });
-    this.follow(client, offsets);
+    this.follow(client, offsets, partitionCount);
     try {
       if (signal.aborted) return;
       await client.connect();
@@ -138,11 +148,12 @@ export class Reader {
       this.joined = false;
       this.paused.clear();
       this.options.onShards?.([]);
+      await this.options.taker.own?.();
       await within(FAREWELL_MS, client.disconnect(), undefined);
     }
   }
 
-  private follow(client: Consumer, offsets: Offsets): void {
+  private follow(client: Consumer, offsets: Offsets, count: number): void {
     const { name } = this.options;
     // The first ones may only find out where to begin.
     let fetches = 0;
@@ -152,6 +163,10 @@ export class Reader {
       offsets.forget();
       this.handled.clear();
       for (const partition of this.paused) if (!partitions.includes(partition)) this.paused.delete(partition);
+      void this.options.taker.own?.({
+        owned: partitions,
+        count: Math.max(count, ...partitions.map((each) => each + 1)),
+      });
       void this.announce(partitions, ++this.joins);
     });
     // The broker still takes commits while it waits for the members, and each one spares the next owner a repeat.
@@ -198,7 +213,7 @@ export class Reader {
   }
 
   private async handle(parts: EachBatchPayload[], offsets: Offsets): Promise<void> {
-    const { consumer } = this.options;
+    const { consumer, taker } = this.options;
     if (this.stopping.signal.aborted) return parts.forEach((part) => part.pause());
     const round = (this.inHand = new AbortController());
     // kafkajs sends no heartbeat by itself during a batch. One that fails ends the round, so that the member can rejoin.
@@ -210,8 +225,8 @@ export class Reader {
         Number((batch as { fetchedOffset?: string }).fetchedOffset) > (this.handled.get(batch.partition) ?? Infinity);
       if (parts.some(skips)) await this.options.countLosses();
       const readable = parts.map((part) => this.decode(part));
-      await consumer.consume(interleave(readable), round.signal);
-      parts.forEach((part, index) => this.resolve(part, readable[index]?.parcels.length ?? 0, offsets));
+      await taker.take(interleave(readable), round.signal);
+      parts.forEach((part, index) => this.resolve(part, readable[index]?.length ?? 0, offsets));
       // The next fetch waits for this round, and so collects what arrives meanwhile.
       const pauseMs = parts.every(({ batch }) => batch.offsetLag() === '0') ? consumer.pauseMs() : 0;
       if (pauseMs > 0) await rest(pauseMs, round.signal);
@@ -224,14 +239,14 @@ export class Reader {
   }
 
   /** Up to the first record of an unknown version. */
-  private decode({ batch }: EachBatchPayload): Fetched {
-    const parcels: Parcel[] = [];
-    for (const record of batch.messages as FetchedRecord[]) {
-      const parcel = this.options.decode(record, batch.partition);
+  private decode({ batch: { messages, partition } }: EachBatchPayload): Fetched[] {
+    const records: Fetched[] = [];
+    for (const record of messages as FetchedRecord[]) {
+      const parcel = this.options.decode(record, partition);
       if (!parcel) break;
-      parcels.push(parcel);
+      records.push({ ...parcel, partition, writtenAt: Number(record.timestamp) });
     }
-    return { parcels, writtenAt: batch.messages.map(({ timestamp }) => Number(timestamp)) };
+    return records;
   }
 
   private resolve(part: EachBatchPayload, count: number, offsets: Offsets): void {

@@ -2,7 +2,7 @@ import type { Topic } from '@morrow/contracts';
 import type { BusOptions } from '../bus.js';
 import { messageDeadLetter, recordDeadLetter } from '../dead-letter.js';
 import type { Sink } from '../outbox/lane.js';
-import { discardRows, park } from '../outbox/outbox.store.js';
+import { discardRows, park, type RowKey } from '../outbox/outbox.store.js';
 import { Paced } from '../paced.js';
 import { pack, PARCEL_BYTES, type EncodedParcel, type Parcel } from '../parcel.js';
 import type { SendQueue } from '../send-queue.js';
@@ -12,7 +12,7 @@ import { codeOf } from './admin.js';
 export class Relay implements Sink {
   readonly maxBatch = 5000;
   readonly shared = true;
-  private readonly sentIds: string[] = [];
+  private readonly sent: RowKey[] = [];
   private readonly discarding: Paced;
 
   constructor(
@@ -22,13 +22,17 @@ export class Relay implements Sink {
     gapMs: number,
   ) {
     this.discarding = new Paced(gapMs, async () => {
-      const ids = [...this.sentIds];
-      await discardRows(options.database, topic, ids);
-      this.sentIds.splice(0, ids.length);
+      const keys = [...this.sent];
+      await discardRows(options.database, topic, keys);
+      this.sent.splice(0, keys.length);
     });
   }
 
-  async deliver(parcels: readonly (Parcel | EncodedParcel)[], ids: readonly string[]): Promise<void> {
+  async deliver(
+    workspace: string,
+    parcels: readonly (Parcel | EncodedParcel)[],
+    ids: readonly string[],
+  ): Promise<void> {
     const letters = parcels.flatMap(({ unreadable }) =>
       unreadable
         ? [recordDeadLetter(this.topic, unreadable.payload, unreadable.reason, this.options.database.now())]
@@ -44,7 +48,7 @@ export class Relay implements Sink {
         return this.setAside(next[0]?.messages[0]);
       });
     }
-    this.sentIds.push(...ids);
+    this.sent.push(...ids.map((id) => ({ workspace, id })));
     this.discarding.request();
   }
 

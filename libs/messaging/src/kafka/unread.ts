@@ -12,7 +12,15 @@ export async function unreadRecords(options: KafkaOptions, database: Queryable):
   const logger = { warn: () => undefined, error: () => undefined };
   const { names } = topics;
   const partitionCount = (name: string): Promise<number | undefined> => topics.partitionCount(name);
-  const progress = new Progress({ admin, names, partitionCount, database, logger, handledHere: () => undefined });
+  const progress = new Progress({
+    admin,
+    names,
+    partitionCount,
+    database,
+    logger,
+    closing: new AbortController().signal,
+    handledHere: () => undefined,
+  });
   try {
     const events = (await listEventTopics(database)).filter(({ refused }) => !refused);
     const lags = new Map<string, number>();

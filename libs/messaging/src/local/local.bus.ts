@@ -1,19 +1,11 @@
-import type { Topic } from '@morrow/contracts';
-import type { BatchConsumer } from '../batch.consumer.js';
+import { groupBy, type Topic } from '@morrow/contracts';
 import type { Source } from '../batch.js';
 import { Bus, type BusOptions, type BusReadings, type ShardListener } from '../bus.js';
-import { Overloaded, Rejected, Unreplayable } from '../errors.js';
-import { deleteRows, type Backlog } from '../outbox/outbox.store.js';
-import { pack, TOPICS, type EncodedParcel } from '../parcel.js';
+import { Rejected, Unreplayable } from '../errors.js';
+import { type Backlog } from '../outbox/outbox.store.js';
+import { ownerOf, pack, TOPICS, type EncodedParcel } from '../parcel.js';
 import { SendQueue } from '../send-queue.js';
 import { ALL_SHARDS } from '../shards.js';
-
-export interface LocalBusOptions extends BusOptions {
-  /** How much may wait on a topic before `publish` refuses more. */
-  maxBacklog?: Backlog;
-}
-
-const MAX_BACKLOG: Backlog = { count: 250_000, bytes: 1024 * 1024 * 1024 };
 
 /**
  * The bus of a single process. The outbox row is a message's only durable copy, and its consumer deletes it in the
@@ -21,21 +13,24 @@ const MAX_BACKLOG: Backlog = { count: 250_000, bytes: 1024 * 1024 * 1024 };
  */
 export class LocalBus extends Bus {
   readonly hasKafka = false;
-  private readonly maxBacklog: Backlog;
-  private readonly consumers = new Map<Topic, BatchConsumer>();
+  private readonly consumed: Topic[] = [];
   private readonly queues: Record<Topic, SendQueue>;
 
-  protected constructor(options: LocalBusOptions) {
+  protected constructor(options: BusOptions) {
     super(options);
-    this.maxBacklog = options.maxBacklog ?? MAX_BACKLOG;
     const queues = TOPICS.map((topic) => [
       topic,
-      new SendQueue((parcels) => this.outbox.write(topic, joined(parcels))),
+      new SendQueue((parcels) =>
+        this.outbox.write(
+          'outbox',
+          joined(parcels).map((parcel) => ({ topic, parcel })),
+        ),
+      ),
     ]);
     this.queues = Object.fromEntries(queues) as Record<Topic, SendQueue>;
   }
 
-  static open(options: LocalBusOptions): Promise<LocalBus> {
+  static open(options: BusOptions): Promise<LocalBus> {
     return new LocalBus(options).start();
   }
 
@@ -65,8 +60,8 @@ export class LocalBus extends Bus {
     return false;
   }
 
-  isBackedUp(topic: Topic): boolean {
-    return this.outbox.lanes[topic].backlog.count >= this.maxBacklog.count / 2;
+  backlogOf(topic: Topic, workspace: string): Backlog {
+    return this.outbox.lanes[topic].backlogOf(workspace);
   }
 
   protected async start(): Promise<this> {
@@ -76,29 +71,19 @@ export class LocalBus extends Bus {
   }
 
   protected store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void> {
-    const { count, bytes } = this.outbox.lanes[topic].backlog;
-    if (count >= this.maxBacklog.count || bytes >= this.maxBacklog.bytes) {
-      throw new Overloaded(`${count} messages are waiting on ${topic} already.`);
-    }
     return this.queues[topic].offer(parcels, deadlineMs);
   }
 
-  protected async drain(topic: Topic): Promise<void> {
+  protected async drain(topic: Topic, _signal: AbortSignal, workspace?: string): Promise<void> {
     await this.queues[topic].answered();
-    await this.outbox.lanes[topic].passed();
+    await this.outbox.lanes[topic].passed(workspace);
   }
 
   protected startConsuming(source: Source): void {
     const subscription = this.subscriptions.get(source);
     if (source === 'events' || !subscription) return;
-    const consumer = this.consumerOf(source, subscription);
-    this.consumers.set(source, consumer);
-    this.outbox.lanes[source].start({
-      maxBatch: consumer.maxBatch,
-      shared: false,
-      deliver: (parcels, ids, signal) => consumer.consume(parcels, signal, (tx) => deleteRows(tx, source, ids)),
-      pauseMs: () => consumer.pauseMs(),
-    });
+    this.consumed.push(source);
+    this.outbox.lanes[source].feed(this.consumerOf(source, subscription));
   }
 
   protected replayEvent(): Promise<never> {
@@ -114,14 +99,11 @@ export class LocalBus extends Bus {
   }
 
   protected waits(): [string, number | undefined][] {
-    return [...this.consumers].map(([topic, { advancedAt }]) => {
-      const since = this.outbox.lanes[topic].waitingSince;
-      return [`The consumer of ${topic}`, since === undefined ? undefined : Math.max(since, advancedAt)];
-    });
+    return this.consumed.map((topic) => [`The consumer of ${topic}`, this.outbox.lanes[topic].waitingSince]);
   }
 
   protected topicReadings(): Promise<Omit<BusReadings, 'outboxAgeMs'>> {
-    const lags = [...this.consumers.keys()].map((topic) => [topic, this.outbox.lanes[topic].backlog.count] as const);
+    const lags = this.consumed.map((topic) => [topic, this.outbox.lanes[topic].count] as const);
     // The outbox keeps a message until it has been read.
     const none = Object.fromEntries(lags.map(([topic]) => [topic, 0]));
     return Promise.resolve({ lag: Object.fromEntries(lags), lost: none, nearExpiry: none });
@@ -135,8 +117,10 @@ export class LocalBus extends Bus {
 /** Calls that share a commit also share rows. */
 function joined(parcels: EncodedParcel[]): EncodedParcel[] {
   if (parcels.length === 1) return parcels;
-  return pack(
-    parcels.flatMap(({ messages }) => messages),
-    parcels.flatMap(({ texts }) => texts),
+  return [...groupBy(parcels, ownerOf).values()].flatMap((own) =>
+    pack(
+      own.flatMap(({ messages }) => messages),
+      own.flatMap(({ texts }) => texts),
+    ),
   );
 }

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { pack, payloadOf } from '../parcel.js';
-import { Lane } from './lane.js';
+import { Lanes } from './lanes.js';
 import { RowIds } from './row-ids.js';
 
 const fate = fc.record({
@@ -15,14 +15,18 @@ const fate = fc.record({
 it('delivers every stored row once and in order, however the commits end and are answered', async () => {
   const property = fc.asyncProperty(fc.array(fate, { maxLength: 30 }), async (fates) => {
     const table = new Map();
-    const read = async (_, [, upTo]) =>
+    const read = async (_, [, , , , upTo]) =>
       [...table.values()].filter(({ id }) => id <= upTo).sort((a, b) => (a.id < b.id ? -1 : 1));
-    const lane = new Lane('due', { query: async (...args) => (await read(...args)).slice(0, 2) }, console);
+    const lane = new Lanes(
+      { box: 'outbox', topic: 'due' },
+      { query: async (...args) => (await read(...args)).slice(0, 2) },
+      console,
+    );
     const delivered = [];
     lane.start({
       maxBatch: 3,
       shared: false,
-      async deliver(parcels, ids) {
+      async deliver(_, parcels, ids) {
         await new Promise(setImmediate);
         delivered.push(...parcels.flatMap(({ messages }) => messages));
         ids.forEach((id) => table.delete(id));
@@ -32,12 +36,13 @@ it('delivers every stored row once and in order, however the commits end and are
     const commits = fates.map((each, index) => {
       const parcel = { ...pack([index])[0], bytes: each.large ? 3_000_000 : 2 };
       const stored = each.outcome === 'committed' || (each.outcome === 'in-doubt' && each.survives);
-      return { ...each, index, parcel, stored, slot: lane.reserve(ids.next(1), parcel) };
+      const id = ids.next(1);
+      return { ...each, index, parcel, stored, id, settle: lane.reserve(id, parcel) };
     });
     const passed = lane.passed();
-    for (const { slot, parcel, stored, outcome, pause } of commits.toSorted((a, b) => a.turn - b.turn)) {
-      if (stored) table.set(slot.id, { id: slot.id, version: 1, payload: payloadOf(parcel.texts) });
-      lane.settle(slot, outcome);
+    for (const { id, settle, parcel, stored, outcome, pause } of commits.toSorted((a, b) => a.turn - b.turn)) {
+      if (stored) table.set(id, { id, version: 1, payload: payloadOf(parcel.texts) });
+      settle(outcome);
       if (pause) await new Promise(setImmediate);
     }
     await passed;

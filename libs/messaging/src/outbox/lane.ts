@@ -1,26 +1,46 @@
-import type { Topic } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
+import type { LimitFunction } from 'p-limit';
 import { BATCH_BYTES } from '../batch.consumer.js';
 import type { BusLogger } from '../bus.js';
 import { reasonOf } from '../errors.js';
 import { bytesOf, countOf, unpack, VERSION_OF, type EncodedParcel, type Parcel } from '../parcel.js';
+import type { Quota } from '../quota.js';
 import { backoffMs, isNoteworthy, rest } from '../waiting.js';
-import { readRows, type Backlog } from './outbox.store.js';
+import { readRows, type Backlog, type Holding } from './outbox.store.js';
+import { instantOf } from './row-ids.js';
 
-/** Of JSON; beyond it, rows are left to be read back from the table. */
-const MEMORY_BYTES = 8 * 1024 * 1024;
-
-/** Where a topic's outbox rows go: to its consumer in this process, or to Kafka. */
+/** Where a topic's rows go: to its consumer in this process, or to Kafka. */
 export interface Sink {
   readonly maxBatch: number;
   /** Whether other processes send from the same table, so that a row of a newer version can be left to them. */
   readonly shared: boolean;
   /** Also sees to it that the rows are deleted. */
-  deliver(parcels: readonly (Parcel | EncodedParcel)[], ids: readonly string[], signal: AbortSignal): Promise<void>;
+  deliver(
+    workspace: string,
+    parcels: readonly (Parcel | EncodedParcel)[],
+    ids: readonly string[],
+    signal: AbortSignal,
+  ): Promise<void>;
   /** Completes any deletions that were put off. */
   settle?(): Promise<void>;
   pauseMs?(): number;
 }
+
+/** What the lanes of one topic share. */
+export interface LaneContext {
+  readonly holding: Holding;
+  readonly database: Queryable;
+  readonly logger: BusLogger;
+  /** Bytes of JSON; beyond it, rows are left to be read back from the table. */
+  readonly memory: Quota;
+  /** Bounds how many lanes hold rows that they have read back. */
+  readonly reading: LimitFunction;
+  readonly signal: AbortSignal;
+  readonly sink?: Sink;
+  onIdle(workspace: string): void;
+}
+
+export type Outcome = 'committed' | 'in-doubt' | 'rolled-back';
 
 /**
  * A place in the lane. `open`: its transaction is committing. `held`: committed, and its messages are in memory.
@@ -33,63 +53,51 @@ export interface Slot {
 }
 
 /**
- * One topic's outbox rows, passed to a sink in the order of their ids. A row takes its place before its COMMIT is sent,
+ * One workspace's rows of one topic, passed to a sink in the order of their ids. A row takes its place before its COMMIT is sent,
  * while its transaction still holds its locks, so the order in which commits are answered does not matter.
  */
 export class Lane {
   readonly backlog: Backlog = { count: 0, bytes: 0 };
+  /** Since when, by the monotonic clock, its work has waited with none of it done. */
+  advancedAt = 0;
   private slots: Slot[] = [];
-  private heldBytes = 0;
   private newestId = '';
   private passedId = '';
   private waiters: { id: string; resolve: () => void }[] = [];
-  private advancedAt = 0;
-  private sink?: Sink;
   private running?: Promise<void>;
-  private readonly stopping = new AbortController();
 
   constructor(
-    readonly topic: Topic,
-    private readonly database: Queryable,
-    private readonly logger: BusLogger,
+    private readonly workspace: string,
+    private readonly context: LaneContext,
   ) {}
-
-  get started(): boolean {
-    return this.sink !== undefined;
-  }
 
   get idle(): boolean {
     return this.slots.length === 0;
   }
 
-  /** Since when, by the monotonic clock, work has waited with none of it done. */
-  get waitingSince(): number | undefined {
-    return this.sink && !this.idle && !this.stopping.signal.aborted ? this.advancedAt : undefined;
-  }
-
-  start(sink: Sink): void {
-    this.sink = sink;
+  /** To be called once there is a sink. */
+  start(): void {
     this.advancedAt = performance.now();
     this.wake();
   }
 
-  async stop(): Promise<void> {
-    this.stopping.abort();
+  async stopped(): Promise<void> {
     await this.running;
   }
 
   reserve(id: string, parcel: EncodedParcel): Slot {
     const { messages, bytes } = parcel;
-    return this.append({ id, state: 'open', parcel: this.sink?.shared ? parcel : { messages, bytes } });
+    this.count(messages.length, bytes);
+    return this.append({ id, state: 'open', parcel: this.context.sink?.shared ? parcel : { messages, bytes } });
   }
 
   /** A commit in doubt is settled by the table. */
-  settle(slot: Slot, outcome: 'committed' | 'in-doubt' | 'rolled-back'): void {
+  settle(slot: Slot, outcome: Outcome): void {
     const bytes = slot.parcel?.bytes ?? 0;
-    if (outcome === 'committed') this.count(slot.parcel?.messages.length ?? 0, bytes);
-    if (outcome === 'committed' && this.heldBytes + bytes <= MEMORY_BYTES) {
+    if (outcome !== 'committed') this.count(-(slot.parcel?.messages.length ?? 0), -bytes);
+    if (outcome === 'committed' && this.context.memory.allows(this.workspace, bytes)) {
       slot.state = 'held';
-      this.heldBytes += bytes;
+      this.context.memory.add(this.workspace, bytes);
     } else {
       slot.state = outcome === 'rolled-back' ? 'void' : 'stored';
       slot.parcel = undefined;
@@ -137,23 +145,25 @@ export class Lane {
   }
 
   private wake(): void {
-    if (this.sink) this.running ??= this.run(this.sink);
+    if (this.context.sink) this.running ??= this.run(this.context.sink);
   }
 
   private async run(sink: Sink): Promise<void> {
-    const { signal } = this.stopping;
+    const { signal, reading, logger, holding } = this.context;
     // Lets the other rows of the same commit settle first.
     await Promise.resolve();
     let failures = 0;
-    for (let head = this.slots[0]; head && head.state !== 'open' && !signal.aborted; head = this.slots[0]) {
+    while (!signal.aborted) {
+      const [head] = this.slots;
+      if (!head || head.state === 'open') break;
       try {
         const pauseMs = this.backlog.count < sink.maxBatch ? (sink.pauseMs?.() ?? 0) : 0;
         if (pauseMs > 0) await rest(pauseMs, signal);
-        await (head.state === 'stored' ? this.deliverStored(head, sink) : this.deliverHeld(sink));
+        await (head.state === 'stored' ? reading(() => this.deliverStored(head, sink)) : this.deliverHeld(sink));
         failures = 0;
       } catch (error) {
         if (isNoteworthy(failures) && !signal.aborted) {
-          this.logger.error({ topic: this.topic, reason: reasonOf(error) }, 'Messages are waiting in the outbox');
+          logger.error({ topic: holding.topic, reason: reasonOf(error) }, `Messages are waiting in the ${holding.box}`);
         }
         await rest(backoffMs(failures++), signal);
       }
@@ -180,21 +190,22 @@ export class Lane {
       taken += 1;
     }
     if (parcels.length > 0) await this.deliver(sink, parcels, ids);
-    this.heldBytes -= bytesOf(parcels);
+    this.context.memory.add(this.workspace, -bytesOf(parcels));
     this.pass(this.slots.splice(0, taken).at(-1)?.id);
   }
 
   private async deliverStored(head: Slot, sink: Sink): Promise<void> {
+    const { database, holding } = this.context;
     await sink.settle?.();
     const bound = { count: sink.maxBatch, bytes: BATCH_BYTES };
-    const rows = await readRows(this.database, this.topic, head.id, !sink.shared, bound);
-    const unknown = rows.find(({ version }) => version !== VERSION_OF[this.topic]);
+    const rows = await readRows(database, holding, { workspace: this.workspace, id: head.id }, !sink.shared, bound);
+    const unknown = rows.find(({ version }) => version !== VERSION_OF[holding.topic]);
     const known = unknown ? rows.slice(0, rows.indexOf(unknown)) : rows;
     if (known.length > 0) {
       const ids = known.map(({ id }) => id);
       await this.deliver(
         sink,
-        known.map(({ payload }) => unpack(payload)),
+        known.map(({ id, payload }) => ({ ...unpack(payload), writtenAt: instantOf(id) })),
         ids,
       );
       this.pass(ids.at(-1));
@@ -206,14 +217,17 @@ export class Lane {
   }
 
   private async deliver(sink: Sink, parcels: Parcel[], ids: string[]): Promise<void> {
-    await sink.deliver(parcels, ids, this.stopping.signal);
+    await sink.deliver(this.workspace, parcels, ids, this.context.signal);
     this.count(-countOf(parcels), -bytesOf(parcels));
   }
 
   private pass(id = ''): void {
     this.advancedAt = performance.now();
     if (id > this.passedId) this.passedId = id;
-    if (this.idle) this.count(-Infinity, -Infinity);
-    while (this.waiters[0] && this.waiters[0].id <= this.passedId) this.waiters.shift()?.resolve();
+    if (this.idle) {
+      this.count(-Infinity, -Infinity);
+      this.context.onIdle(this.workspace);
+    }
+    while (this.waiters[0] && (this.idle || this.waiters[0].id <= this.passedId)) this.waiters.shift()?.resolve();
   }
 }

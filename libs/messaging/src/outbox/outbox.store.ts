@@ -1,11 +1,27 @@
 import type { DeadLetter, Topic } from '@morrow/contracts';
-import { statement, type Queryable } from '@morrow/database';
-import { payloadOf, TOPICS, VERSION_OF, type EncodedParcel } from '../parcel.js';
+import { statement, writeRows, type Queryable, type Statement } from '@morrow/database';
+import { ownerOf, payloadOf, VERSION_OF, type EncodedParcel } from '../parcel.js';
+
+/** The outbox holds what has been committed and not passed on; the inbox, what has been read from Kafka and not handled. */
+export type Box = 'outbox' | 'inbox';
+
+/** The rows of a topic that one process answers for. In the inbox those are the rows of its partitions. */
+export interface Holding {
+  box: Box;
+  topic: Topic;
+  partitions?: { owned: readonly number[]; count: number };
+}
 
 export interface NewRow {
   topic: Topic;
   id: string;
   parcel: EncodedParcel;
+  partition?: number;
+}
+
+export interface RowKey {
+  workspace: string;
+  id: string;
 }
 
 export interface StoredRow {
@@ -19,85 +35,124 @@ export interface Backlog {
   bytes: number;
 }
 
-const INSERT = statement(
-  'outbox.insert',
-  `insert into messaging.outbox (topic, id, version, count, payload)
-   select * from unnest($1::text[], $2::uuid[], $3::int[], $4::int[], $5::text[])`,
+const forBoth = (name: string, sql: (table: string) => string): Record<Box, Statement> => ({
+  outbox: statement(`outbox.${name}`, sql('messaging.outbox')),
+  inbox: statement(`inbox.${name}`, sql('messaging.inbox')),
+});
+
+/** The rows may have come, by an import, from a topic with more partitions. */
+const HELD = 'topic = $1 and ($2::int[] is null or partition % $3 = any($2::int[]))';
+const paramsOf = ({ topic, partitions }: Holding): unknown[] => [topic, partitions?.owned, partitions?.count];
+
+const INSERT = forBoth(
+  'insert',
+  (table) => `insert into ${table} (topic, workspace, id, version, count, partition, payload)
+    select * from unnest($1::text[], $2::text[], $3::uuid[], $4::int[], $5::int[], $6::int[], $7::text[])`,
 );
 
-export function insertRows(db: Queryable, rows: readonly NewRow[]): Promise<unknown> {
-  return db.query(INSERT, [
-    rows.map(({ topic }) => topic),
-    rows.map(({ id }) => id),
-    rows.map(({ topic }) => VERSION_OF[topic]),
-    rows.map(({ parcel }) => parcel.texts.length),
-    rows.map(({ parcel }) => payloadOf(parcel.texts)),
-  ]);
+export async function insertRows(db: Queryable, box: Box, rows: readonly NewRow[]): Promise<void> {
+  const columns = rows.map(({ topic, id, parcel, partition }) => {
+    const { texts } = parcel;
+    return [topic, ownerOf(parcel), id, VERSION_OF[topic], texts.length, partition, payloadOf(texts)];
+  });
+  await writeRows(db, INSERT[box], columns);
 }
 
-const DELETE = statement('outbox.delete', `delete from messaging.outbox where topic = $1 and id = any($2::uuid[])`);
+const DELETE = forBoth(
+  'delete',
+  (table) => `delete from ${table} where topic = $1 and workspace = $2 and id = any($3::uuid[])`,
+);
 
-export function deleteRows(db: Queryable, topic: Topic, ids: readonly string[]): Promise<unknown> {
-  return db.query(DELETE, [topic, ids]);
+export function deleteRows(
+  db: Queryable,
+  { box, topic }: Holding,
+  workspace: string,
+  ids: readonly string[],
+): Promise<unknown> {
+  return db.query(DELETE[box], [topic, workspace, ids]);
 }
 
 const DISCARD = statement(
   'outbox.discard',
-  `with sent as (delete from messaging.outbox where topic = $1 and id = any($2::uuid[]))
+  `with sent as (
+     delete from messaging.outbox where ctid = any(array(
+       select (select ctid from messaging.outbox o where (o.topic, o.workspace, o.id) = ($1, u.workspace, u.id))
+       from unnest($2::text[], $3::uuid[]) u (workspace, id))))
    select set_config('synchronous_commit', 'off', true)`,
 );
 
 /** Deletes rows that Kafka has, without waiting for the disk: one that comes back is merely sent twice. */
-export function discardRows(db: Queryable, topic: Topic, ids: readonly string[]): Promise<unknown> {
-  return db.query(DISCARD, [topic, ids]);
+export function discardRows(db: Queryable, topic: Topic, keys: readonly RowKey[]): Promise<unknown> {
+  return db.query(DISCARD, [topic, keys.map(({ workspace }) => workspace), keys.map(({ id }) => id)]);
 }
 
-const READ = statement(
-  'outbox.read',
-  `select id, version, payload from (
+const READ = forBoth(
+  'read',
+  (table) => `select id, version, payload from (
      select id, version, payload, row_number() over oldest as place,
        sum(count) over oldest as messages, sum(octet_length(payload)) over oldest as bytes
      from (
-       select * from messaging.outbox
-       where topic = $1 and id <= $2 and ($3 or version = $6) order by id limit 500
+       select * from ${table}
+       where ${HELD} and workspace = $4 and id <= $5 and ($6 or version = $7) order by id limit 500
      ) page window oldest as (order by id)
-   ) sized where place = 1 or (messages <= $4 and bytes <= $5) order by id`,
+   ) sized where place = 1 or (messages <= $8 and bytes <= $9) order by id`,
 );
 
-/** The oldest rows up to an id: as many as fit the bound, and at least one. */
+/** A workspace's oldest rows up to an id: as many as fit the bound, and at least one. */
 export function readRows(
   db: Queryable,
-  topic: Topic,
-  upTo: string,
+  holding: Holding,
+  upTo: RowKey,
   anyVersion: boolean,
   bound: Backlog,
 ): Promise<StoredRow[]> {
-  return db.query(READ, [topic, upTo, anyVersion, bound.count, bound.bytes, VERSION_OF[topic]]);
+  const which = [upTo.workspace, upTo.id, anyVersion, VERSION_OF[holding.topic]];
+  return db.query(READ[holding.box], [...paramsOf(holding), ...which, bound.count, bound.bytes]);
 }
 
-const OLDEST = statement(
-  'outbox.oldest',
-  `select topics.topic, oldest.id from unnest($1::text[]) as topics (topic),
-   lateral (select id from messaging.outbox where topic = topics.topic order by id limit 1) oldest`,
+const OLDEST = forBoth(
+  'oldest',
+  (table) => `with recursive oldest as (
+     (select topic, workspace, id from ${table} order by 1, 2, 3 limit 1)
+     union all
+     select next.* from oldest o, lateral (
+       select topic, workspace, id from ${table} where (topic, workspace) > (o.topic, o.workspace) order by 1, 2, 3 limit 1) next)
+   select * from oldest`,
 );
 
-export function oldestRows(db: Queryable, topics: readonly Topic[] = TOPICS): Promise<{ topic: Topic; id: string }[]> {
-  return db.query(OLDEST, [topics]);
+/** Of each topic and workspace, for one probe each. */
+export const oldestRows = (db: Queryable, box: Box): Promise<(RowKey & { topic: Topic })[]> => db.query(OLDEST[box]);
+
+const NEWEST = forBoth(
+  'newest',
+  (table) => `select id from ${table} where topic = $1 and workspace = $2 and id <= $3 order by id desc limit 1`,
+);
+
+/** A workspace's newest row, or the newest up to an id. */
+export async function newestId(
+  db: Queryable,
+  { box, topic }: Holding,
+  workspace: string,
+  upTo = 'f'.repeat(32),
+): Promise<string | undefined> {
+  return (await db.query<{ id: string }>(NEWEST[box], [topic, workspace, upTo]))[0]?.id;
 }
 
-const NEWEST = statement('outbox.newest', `select id from messaging.outbox where topic = $1 order by id desc limit 1`);
+const BACKLOGS = forBoth(
+  'backlogs',
+  (
+    table,
+  ) => `select workspace, sum(count) as count, sum(octet_length(payload)) as bytes, max(id::text collate "C") as id
+    from ${table} where ${HELD} group by workspace`,
+);
 
-export async function newestId(db: Queryable, topic: Topic): Promise<string | undefined> {
-  return (await db.query<{ id: string }>(NEWEST, [topic]))[0]?.id;
-}
+/** By workspace, with the id of its newest row. */
+export const backlogs = (db: Queryable, holding: Holding): Promise<(Backlog & RowKey)[]> =>
+  db.query(BACKLOGS[holding.box], paramsOf(holding));
 
-export function backlogs(db: Queryable): Promise<(Backlog & { topic: Topic; newest: string })[]> {
-  return db.query(
-    `select topic, sum(count) as count, sum(octet_length(payload)) as bytes, max(id::text collate "C") as newest
-     from messaging.outbox where topic = any($1) group by topic`,
-    [TOPICS],
-  );
-}
+/** For a database that was used with Kafka, and now is not. */
+export const emptyInbox = (db: Queryable): Promise<unknown> =>
+  db.query(`with read as (delete from messaging.inbox returning *) insert into messaging.outbox select * from read`);
 
 export function park(db: Queryable, { id, at, reason, payload }: DeadLetter): Promise<unknown> {
   return db.query(`insert into messaging.parked values ($1, $2, $3, $4) on conflict do nothing`, [

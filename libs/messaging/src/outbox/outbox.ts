@@ -1,23 +1,26 @@
 import type { Topic } from '@morrow/contracts';
 import type { Database, Queryable, Tx } from '@morrow/database';
 import type { BusLogger } from '../bus.js';
-import { packFor, TOPICS, type EncodedParcel } from '../parcel.js';
+import { packFor, TOPICS } from '../parcel.js';
 import { rest } from '../waiting.js';
-import { Lane, type Slot } from './lane.js';
-import { backlogs, insertRows, oldestRows } from './outbox.store.js';
+import type { Outcome } from './lane.js';
+import { Lanes } from './lanes.js';
+import { emptyInbox, insertRows, oldestRows, type Box, type NewRow } from './outbox.store.js';
 import { idAt, instantOf, RowIds } from './row-ids.js';
 
 /** Well inside Kafka's session timeout, so that a dead process's rows go out before its partitions move on. */
 const ABANDONED_MS = 2000;
 const SWEEP_MS = 1000;
 
-type Parcels = readonly (readonly [Topic, readonly EncodedParcel[]])[];
-type Settle = (outcome: Parameters<Lane['settle']>[1]) => void;
+type UnwrittenRow = Omit<NewRow, 'id'>;
+type Settle = (outcome: Outcome) => void;
 
 /** Messages are written in their sender's transaction, and move on only once it has committed. */
 export class Outbox {
-  readonly lanes: Readonly<Record<Topic, Lane>>;
-  private readonly ids = new RowIds();
+  readonly lanes: Readonly<Record<Topic, Lanes>>;
+  /** With Kafka, the lanes of the inbox, for the topics of which this process has partitions. */
+  readonly inboxes = new Map<Topic, Lanes>();
+  readonly ids = new RowIds();
   private readonly unwritten = new WeakMap<Tx, Map<Topic, unknown[]>>();
   private readonly stopping = new AbortController();
   private sweeping?: Promise<void>;
@@ -26,16 +29,14 @@ export class Outbox {
     private readonly database: Database,
     logger: BusLogger,
   ) {
-    const lanes = TOPICS.map((topic) => [topic, new Lane(topic, database, logger)]);
-    this.lanes = Object.fromEntries(lanes) as Record<Topic, Lane>;
+    const lanes = TOPICS.map((topic) => [topic, new Lanes({ box: 'outbox', topic }, database, logger)]);
+    this.lanes = Object.fromEntries(lanes) as Record<Topic, Lanes>;
   }
 
   /** For a process that has the table to itself: whatever is there goes before anything new. */
   async adopt(): Promise<void> {
-    for (const { topic, newest, ...backlog } of await backlogs(this.database)) {
-      this.ids.follow(newest);
-      this.lanes[topic].recover(newest, backlog);
-    }
+    await emptyInbox(this.database);
+    for (const lanes of Object.values(this.lanes)) await lanes.adopt(this.ids);
   }
 
   startSweeping(): void {
@@ -51,8 +52,8 @@ export class Outbox {
   }
 
   /** Writes in a statement that commits by itself. */
-  async write(topic: Topic, parcels: readonly EncodedParcel[]): Promise<void> {
-    const { written, settle } = this.insert(this.database, [[topic, parcels]]);
+  async write(box: Box, rows: readonly UnwrittenRow[]): Promise<void> {
+    const { written, settle } = this.insert(this.database, box, rows);
     try {
       await written;
     } catch (error) {
@@ -68,7 +69,7 @@ export class Outbox {
   }
 
   async ageMs(): Promise<number> {
-    const rows = await oldestRows(this.database);
+    const rows = await oldestRows(this.database, 'outbox');
     return Math.max(0, ...rows.map(({ id }) => this.database.now() - instantOf(id)));
   }
 
@@ -82,8 +83,10 @@ export class Outbox {
     this.unwritten.set(tx, topics);
     tx.beforeCommit(() => {
       this.unwritten.delete(tx);
-      const parcels = [...topics].map(([topic, messages]) => [topic, packFor(topic, messages)] as const);
-      const { written, settle } = this.insert(tx, parcels);
+      const rows = [...topics].flatMap(([topic, messages]) =>
+        packFor(topic, messages).map((parcel) => ({ topic, parcel })),
+      );
+      const { written, settle } = this.insert(tx, 'outbox', rows);
       tx.afterCommit(() => settle('committed'));
       tx.afterFailure((inDoubt) => settle(inDoubt ? 'in-doubt' : 'rolled-back'));
       return written;
@@ -91,23 +94,31 @@ export class Outbox {
     return topics;
   }
 
-  private insert(db: Queryable, parcels: Parcels): { written: Promise<unknown>; settle: Settle } {
+  private insert(
+    db: Queryable,
+    box: Box,
+    unwritten: readonly UnwrittenRow[],
+  ): { written: Promise<void>; settle: Settle } {
     const now = this.database.now();
-    const rows = parcels.flatMap(([topic, list]) => list.map((parcel) => ({ topic, parcel, id: this.ids.next(now) })));
-    const written = insertRows(db, rows);
-    const slots = rows.map(({ topic, id, parcel }): [Lane, Slot] => {
-      const lane = this.lanes[topic];
-      return [lane, lane.reserve(id, parcel)];
-    });
-    return { written, settle: (outcome) => slots.forEach(([lane, slot]) => lane.settle(slot, outcome)) };
+    const rows = unwritten.map((row) => ({ ...row, id: this.ids.next(now) }));
+    const written = insertRows(db, box, rows);
+    const places = rows.map(({ topic, id, parcel }) => this.lanesOf(box, topic)?.reserve(id, parcel));
+    return { written, settle: (outcome) => places.forEach((settle) => settle?.(outcome)) };
+  }
+
+  private lanesOf(box: Box, topic: Topic): Lanes | undefined {
+    return box === 'outbox' ? this.lanes[topic] : this.inboxes.get(topic);
   }
 
   /** Finds the rows that no lane knows of: those of a dead process, and of a commit that outlived its connection. */
   private async sweep(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       const upTo = idAt(this.database.now() - ABANDONED_MS);
-      const oldest = await oldestRows(this.database).catch(() => []);
-      for (const { topic, id } of oldest) if (id < upTo) this.lanes[topic].recover(upTo);
+      for (const box of this.inboxes.size > 0 ? (['outbox', 'inbox'] as const) : (['outbox'] as const)) {
+        const oldest = await oldestRows(this.database, box).catch(() => []);
+        for (const { topic, workspace, id } of oldest)
+          if (id < upTo) this.lanesOf(box, topic)?.recover(workspace, upTo);
+      }
       await rest(SWEEP_MS, signal);
     }
   }

@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import { LIMITS } from '@morrow/contracts';
 import { depthOf, type Json, parseJson } from '@morrow/json';
+import { Quota } from '@morrow/messaging';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Problem } from './problem.js';
 
@@ -67,18 +68,19 @@ export function readBodies(fastify: FastifyInstance): void {
 
 /** Bytes count as they arrive, not as they are announced, so a slow client holds only what it has sent. */
 class ByteBudget {
-  private freeBytes = MOST_BYTES_IN_FLIGHT;
+  private readonly quota = new Quota(MOST_BYTES_IN_FLIGHT);
 
   take(request: FastifyRequest, bytes: number): boolean {
-    if (bytes > this.freeBytes) return false;
-    this.freeBytes -= bytes;
+    const workspace = request.caller?.workspace ?? '';
+    if (!this.quota.allows(workspace, bytes)) return false;
+    this.quota.add(workspace, bytes);
     request.heldBytes += bytes;
     return true;
   }
 
   release(request: FastifyRequest): void {
     if (!request.heldBytes) return;
-    this.freeBytes += request.heldBytes;
+    this.quota.add(request.caller?.workspace ?? '', -request.heldBytes);
     request.heldBytes = 0;
   }
 }

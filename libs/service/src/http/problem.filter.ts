@@ -46,7 +46,7 @@ export class ProblemFilter implements ExceptionFilter {
     if (!known) this.logger.error(context, 'A request failed');
     else if (known.status >= 500) this.logger.debug(context, 'A request was turned away');
     if (problem.status === 401) reply.header('www-authenticate', 'Bearer');
-    if (problem.status === 429 || problem.status === 503) reply.header('retry-after', '1');
+    if (problem.status === 429 || problem.status === 503) reply.header('retry-after', problem.retryAfterSeconds);
     reply.headers(SECURITY_HEADERS).status(problem.status).type(PROBLEM_TYPE).send(JSON.stringify(problem.body));
   }
 }

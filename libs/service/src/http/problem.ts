@@ -30,6 +30,9 @@ const MOST_ERRORS = 100;
 
 /** A refusal, thrown from anywhere in a request and answered as an RFC 9457 problem. */
 export class Problem extends Error {
+  /** For a 429 or a 503. */
+  retryAfterSeconds = 1;
+
   constructor(
     readonly status: number,
     readonly code: string,
@@ -44,6 +47,11 @@ export class Problem extends Error {
     const [first] = errors;
     const more = errors.length > 1 ? ` (and ${errors.length - 1} more)` : '';
     return new Problem(422, code, `${first?.path ? `${first.path}: ` : ''}${first?.message}${more}`, errors);
+  }
+
+  retryIn(ms: number): this {
+    this.retryAfterSeconds = Math.max(1, Math.ceil(ms / 1000));
+    return this;
   }
 
   get body(): ProblemBody {

@@ -56,9 +56,11 @@ function bodyText({ kind, value, children }: Step): string | undefined {
       return `repeat for each ${Array.isArray(value.loop) ? `of ${value.loop.length} items` : `item of ${shown(value.loop)}`}`;
     case 'waitFor': {
       const { event, match, timeout } = body;
-      const matching = isMapping(match)
-        ? `whose ${shown(match.path)} is ${shown(match.equals)}`
-        : `with the same ${shown(match)}`;
+      const matching = (Array.isArray(match) ? match : [match])
+        .map((each) =>
+          isMapping(each) ? `whose ${shown(each.path)} is ${shown(each.equals)}` : `with the same ${shown(each)}`,
+        )
+        .join(' and ');
       return `wait for ${shown(event)} ${matching}${timeout === undefined ? '' : `, at most ${waitText(timeout, 'step')}`}`;
     }
     case 'block':

@@ -113,7 +113,7 @@ export async function convertAttempts(tx: Tx, unanswered: readonly Unanswered[])
         due_at,
         not_after,
         throttle_limit,
-        endpoint,
+        `${old.workspace}/${endpoint}`,
         throttle,
         switches,
         body,

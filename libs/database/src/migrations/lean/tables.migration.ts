@@ -14,6 +14,8 @@ const compress = (table: string, column: string): string => `
   exception when feature_not_supported then null;
   end $$;`;
 
+const stepIn = (alarm: string): string => `split_part(split_part(${alarm}, '~', 1), '.', 2)`;
+
 /** The tables of format 1 wait in schemas of their own until their rows have been converted. */
 const SET_ASIDE = `
   create schema v1_resolver;
@@ -69,9 +71,10 @@ const RESOLVER = `
   ${compress('resolver.runs', 'state')}
   ${compress('resolver.runs', 'origin')}
   -- The sweep, and the release of the alarms that listen.
-  create index runs_by_alarm on resolver.runs (listens, due_at, id) where listens is not null;
-  -- The list of waits and the forecast.
-  create index runs_by_wait on resolver.runs (workspace, workflow, due_at, id) include (alarm, kind) where kind is not null;
+  create index runs_by_alarm on resolver.runs (listens, workspace, due_at, id) where listens is not null;
+  -- The list of waits.
+  create index runs_by_wait on resolver.runs (workspace, workflow, ${stepIn('alarm')}, due_at, id)
+    include (alarm, kind) where kind is not null;
   -- Every list of runs that names no subject and no event, by way of run_groups.
   create index runs_by_group on resolver.runs (workspace, workflow, status, actions, started_at, id) where status is not null;
   create index runs_by_subject on resolver.runs (subject, started_at, id) where subject is not null;
@@ -109,8 +112,9 @@ const RESOLVER = `
     subject text collate "C",
     primary key (id, workspace)
   ) with (${CHURNS});
-  create index alarms_by_time on resolver.alarms (listens, due_at, id);
-  create index alarms_by_wait on resolver.alarms (workspace, workflow, due_at, id) include (kind) where kind is not null;
+  create index alarms_by_time on resolver.alarms (listens, workspace, due_at, id);
+  create index alarms_by_wait on resolver.alarms (workspace, workflow, ${stepIn('id')}, due_at, id)
+    include (kind) where kind is not null;
   create index alarms_by_subject on resolver.alarms (subject, due_at, id) where subject is not null;
 
   -- For the timer service, which drops the timers that nobody wants any more.
@@ -128,13 +132,14 @@ const RESOLVER = `
   insert into resolver.seen_since (at) values (extract(epoch from now()) * 1000);`;
 
 const TIMER = `
-  -- A JSON list of timers. The key leads with the instant, so one range gives an owner the pages of all its shards.
+  -- A JSON list of one workspace's timers. The key leads with the instant, so one range gives an owner the pages of all its shards.
   create table timer.pages (
     wakes_at bigint not null,
     id uuid not null,
     count int not null,
     shard smallint not null,
     coarse boolean not null,
+    workspace text collate "C" not null,
     timers text not null,
     primary key (coarse, wakes_at, id)
   ) with (${PASSING});
@@ -176,6 +181,7 @@ const EXECUTOR = `
     step text collate "C" not null,
     workspace text collate "C" not null,
     workflow text collate "C" not null,
+    -- Its workspace, a slash, and where it goes.
     endpoint text collate "C" not null,
     throttle text collate "C",
     switches text collate "C",
@@ -186,7 +192,7 @@ const EXECUTOR = `
   create index attempts_queued on executor.attempts (endpoint, due_at, batch, index) where throttle is null;
   create index attempts_throttled on executor.attempts (throttle, due_at, batch, index) where throttle is not null;
   -- The list of waits.
-  create index attempts_by_wait on executor.attempts (workspace, workflow, due_at, run);
+  create index attempts_by_wait on executor.attempts (workspace, workflow, split_part(step, '.', 1), due_at, run);
   -- The sweeps for those that have expired or been switched off.
   create index attempts_expiring on executor.attempts (not_after) where not_after is not null;
   create index attempts_switched on executor.attempts (switches) where switches is not null;`;

@@ -1,10 +1,12 @@
 import { type Database, type Queryable, statement, writeRows } from '@morrow/database';
 import { type Count, Tally } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
-import { DAY_MS } from '../history/days.js';
 
+const DAY_MS = 86_400_000;
 export const SPANS_MS = { minute: 60_000, hour: 3_600_000, day: DAY_MS } as const;
 export const MINUTES_KEPT_MS = 2 * DAY_MS;
+/** Stands for a span in the counts of waits by the hour in which they are due. Those are not dropped with age. */
+export const DUE_SPAN = -1;
 const TALLIES_AT_ONCE = 2000;
 
 const LOCK = statement('log.lock-tallies', `select pg_advisory_xact_lock(hashtext('log.tallies'), 0)`);
@@ -18,9 +20,9 @@ const TAKE = statement(
 const ADD = statement(
   'log.add-counts',
   `insert into log.counts as old (span_ms, at, workspace, workflow, metric, count)
-   select span_ms, minute * ${SPANS_MS.minute} / greatest(span_ms, 1) * span_ms, workspace, workflow, metric, sum(count)
+   select span_ms, minute * ${SPANS_MS.minute} / greatest(span_ms, 1) * abs(span_ms), workspace, workflow, metric, sum(count)
    from unnest($1::text[], $2::text[], $3::bigint[], $4::text[], $5::bigint[]) u (workspace, workflow, minute, metric, count),
-     unnest(case when minute = 0 then array[0] else array[${Object.values(SPANS_MS).join()}] end) span_ms
+     unnest(case when metric = 'due' then array[${DUE_SPAN}] when minute = 0 then array[0] else array[${Object.values(SPANS_MS).join()}] end) span_ms
    group by 1, 2, 3, 4, 5
    on conflict (span_ms, at, workspace, workflow, metric) do update set count = old.count + excluded.count`,
 );
@@ -64,6 +66,11 @@ export function foldTallies(database: Database): Promise<boolean> {
     await writeRows(tx, ADD, sums);
     return rows.length === TALLIES_AT_ONCE;
   });
+}
+
+/** Brings the counts up to the present. While the disk is full, what has been added up can still be read. */
+export async function foldAllTallies(database: Database): Promise<void> {
+  while (await foldTallies(database).catch(() => false));
 }
 
 export const readCounts = (db: Queryable, period: Period, workspace: string, workflow?: string): Promise<Sum[]> =>

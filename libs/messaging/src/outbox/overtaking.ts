@@ -1,0 +1,90 @@
+import type { Standing } from '../batch.js';
+import { bytesOf, type Parcel } from '../parcel.js';
+import { hashOf } from '../shards.js';
+import type { Lane } from './lane.js';
+
+/** A shorter backlog is soon through anyway. */
+const LONG_BACKLOG = 1000;
+/** A kind with more messages than this in the backlog is what the backlog is made of. */
+const RARE = 250;
+/** For all workspaces together. A backlog that outgrows it cannot be overtaken. */
+const MOST_TIES = 1_000_000;
+const MOST_EARLY_BYTES = 1024 * 1024;
+
+/** What has joined a lane since it was last empty. */
+interface Contents {
+  /** Hashed, which at worst keeps a message in its place. */
+  ties: Set<number>;
+  kinds: Map<number, number>;
+}
+
+/**
+ * Hands over at once the messages that have nothing to do with the backlog in front of them. Each also keeps its place,
+ * where it will be a repeat, so nothing here needs to outlive a crash.
+ */
+export class Overtaking {
+  /** None for a lane with unknown rows, such as those of an earlier process. */
+  private readonly contents = new Map<string, Contents>();
+  private readonly early = new Map<string, { parcels: Parcel[]; done?: Promise<void> }>();
+  private ties = 0;
+
+  constructor(
+    private readonly standingOf: (message: unknown) => Standing,
+    private readonly consume: (workspace: string, parcels: Parcel[]) => Promise<void>,
+  ) {}
+
+  /** For a parcel that is about to join the lane. The answer is to be told whether it was stored. */
+  note(
+    workspace: string,
+    parcel: Parcel,
+    lane: Pick<Lane, 'idle' | 'backlog'>,
+  ): ((isStored: boolean) => void) | undefined {
+    if (lane.idle) this.contents.set(workspace, { ties: new Set(), kinds: new Map() });
+    const contents = this.contents.get(workspace);
+    if (!contents) return undefined;
+    const mayPass =
+      lane.backlog.count > LONG_BACKLOG && bytesOf(this.early.get(workspace)?.parcels ?? []) < MOST_EARLY_BYTES;
+    let messages: unknown[] = [];
+    try {
+      messages = parcel.messages.filter((message) => this.passes(contents, this.standingOf(message), mayPass));
+    } catch {
+      // A malformed message. Its consumer sets it aside.
+      this.forget(workspace);
+    }
+    if (this.ties > MOST_TIES) this.forget(workspace);
+    if (messages.length === 0) return undefined;
+    const bytes = (parcel.bytes * messages.length) / parcel.messages.length;
+    return (isStored) => (isStored ? this.send(workspace, { messages, bytes }) : this.forget(workspace));
+  }
+
+  forget(workspace: string): void {
+    this.ties -= this.contents.get(workspace)?.ties.size ?? 0;
+    this.contents.delete(workspace);
+  }
+
+  settled(): Promise<unknown> {
+    return Promise.all([...this.early.values()].flatMap(({ done }) => done ?? []));
+  }
+
+  private passes({ ties, kinds }: Contents, standing: Standing, mayPass: boolean): boolean {
+    const [kind, own] = [hashOf(standing.kind), standing.ties.map(hashOf)];
+    const count = kinds.get(kind) ?? 0;
+    if (mayPass && count < RARE && !own.some((tie) => ties.has(tie))) return true;
+    kinds.set(kind, count + 1);
+    this.ties -= ties.size;
+    for (const tie of own) ties.add(tie);
+    this.ties += ties.size;
+    return false;
+  }
+
+  /** In order, since they may have ties among themselves. */
+  private send(workspace: string, parcel: Parcel): void {
+    if (this.early.get(workspace)?.parcels.push(parcel)) return;
+    const parcels = [parcel];
+    const work = async (): Promise<void> => {
+      while (parcels.length > 0) await this.consume(workspace, parcels.splice(0)).catch(() => this.forget(workspace));
+      this.early.delete(workspace);
+    };
+    this.early.set(workspace, { parcels, done: work() });
+  }
+}

@@ -1,0 +1,41 @@
+// Loads that could exhaust memory, hold up a neighbour or cost far more than they should. After a build:
+// `node test/bench/stress.bench.js [--system morrow-kafka] [--scale 10] [--bin OTHER/bin/morrow.js] [--profile] [TRIAL…]`.
+import { parseArgs } from 'node:util';
+import { BIN } from '../stack/morrow.js';
+import { startReceiver } from '../stack/receiver.js';
+import { Servers } from './rig/servers.js';
+import { Site } from './stress/site.js';
+import { TRIALS } from './stress/trials.js';
+
+const { values, positionals } = parseArgs({
+  options: {
+    system: { type: 'string', default: 'morrow-postgres' },
+    scale: { type: 'string', default: '1' },
+    profile: { type: 'boolean' },
+    bin: { type: 'string', default: BIN },
+  },
+  allowPositionals: true,
+});
+const receiver = await startReceiver(({ path }) => {
+  // Their bodies would fill this process.
+  if (path === '/large' || path === '/item' || path === '/flood') receiver.hits.pop();
+  return 204;
+});
+const servers = new Servers(values);
+const context = { options: values, servers, receiver: { call: () => receiver.url } };
+try {
+  console.log('| Trial | Result |\n|---|---|');
+  for (const name of positionals.length > 0 ? positionals : Object.keys(TRIALS)) {
+    const site = new Site(values.system, context, receiver);
+    try {
+      await site.open();
+      site.rig.isMeasuring = true;
+      console.log(`| ${name} | ${await site.rig.phase(name, () => TRIALS[name](site, Number(values.scale)))} |`);
+      for (const line of site.rig.system.complaints()) if (!line.includes('will reconnect')) console.error(line);
+    } finally {
+      await site.close();
+    }
+  }
+} finally {
+  await Promise.all([servers.stop(), receiver.close()]);
+}
