@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../stack/index.js';
 import { api, unique, withOwnStack } from './stack.fixture.js';
 
@@ -57,6 +58,8 @@ it.concurrent('refuses a workspace more runs than it may have, and still takes w
   await full.ok('PUT', '/v1/later/first', LATER);
   await full.send(many(2, (n) => ({ type: 'order', subject: `s${n}` })));
   await full.untilWaits({}, 3);
+  // Each process counts the runs twice a second.
+  await sleep(600);
   const codeOf = async (...request) => (await full.call(...request)).body.code;
   expect(await codeOf('POST', '/v1/events', { type: 'order' })).toBe('too_many_runs');
   expect(await codeOf('PUT', '/v1/later/second', LATER)).toBe('too_many_runs');

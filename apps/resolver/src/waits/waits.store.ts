@@ -1,5 +1,5 @@
 import { groupBy } from '@morrow/contracts';
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 import { addressOf, HELD_SLOT } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import type { WaitFilter, WaitView } from './wait.schema.js';
@@ -125,12 +125,15 @@ function select<Row>(db: Queryable, filter: WaitSearch, sql: (search: Search) =>
 }
 
 export async function findWaits(db: Queryable, filter: WaitSearch, limit: number): Promise<WaitRow[]> {
-  const first = (found: string): string =>
-    `select *, due_at as "dueAt" from (${found}) w order by due_at, id limit ${limit}`;
+  const first = (found: string, columns = 'id, kind, reason, workflow, subject, due_at as "dueAt"'): string =>
+    `select ${columns} from (${found}) w order by due_at, id limit ${limit}`;
   if ((filter.run ?? filter.subject) !== undefined) return select(db, filter, (search) => first(search.gathered()));
   const all = await groupsOf(db, filter);
   // The soonest waits are among those of the groups whose first waits are the soonest.
-  const groups = all.length > limit ? await select<Group>(db, filter, (search) => first(search.soonest(all, 1))) : all;
+  const groups =
+    all.length > limit
+      ? await select<Group>(db, filter, (search) => first(search.soonest(all, 1), 'home, workflow, step'))
+      : all;
   return groups.length === 0 ? [] : select(db, filter, (search) => first(search.soonest(groups, limit)));
 }
 

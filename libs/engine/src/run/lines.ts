@@ -1,13 +1,13 @@
 import type { Decision } from '../decision.js';
 import { alarmId } from '../state/alarm.js';
 import type { Ticket } from '../state/run.js';
-import { type InLine, type Line, sortable } from '../state/shelves.js';
+import { sortable, type InLine, type Line } from '../state/shelves.js';
 import type { Place } from './place.js';
 
 /** An empty queue is remembered this long past its last slot, for events that were accepted earlier but come late. */
 const EMPTY_QUEUE_KEPT_MS = 24 * 3_600_000;
 
-/** Well within what a queue counts as on time. */
+/** Well within what a fast queue counts as on time. */
 const CLOSE_ENOUGH_MS = 25;
 
 export const lockLine = (key: string): string => `lock/${key}`;

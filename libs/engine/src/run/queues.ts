@@ -5,10 +5,10 @@ import type { Place } from './place.js';
 import { moveWait, timingContext } from './waits.js';
 
 /**
- * A release this close to its time counts as on time; else each one's few milliseconds would add up down the queue. The
- * least leaves room for a transaction or two, so that those of a fast queue can share one.
+ * A release this close to its time counts as on time; else each one's few milliseconds would add up down the queue. Waits
+ * that are closer together than a transaction is long must share one, so a fast queue gets more.
  */
-const ON_TIME = { shareOfSpacing: 0.02, leastMs: 50, mostMs: 1000 };
+const toleranceFor = (spacingMs: number): number => Math.min(1000, Math.max(spacingMs * 0.02, 10, 60 - spacingMs));
 
 /** The wait's own `for` after an instant. */
 function spacedAfter(place: Place, { timing }: Wait, previous: Instant): Instant {
@@ -37,8 +37,7 @@ export function mayLeaveQueue(place: Place, wait: Wait): boolean {
   const line = readLine(decision, queue.line);
   const [position, first] = firstIn(decision, queue.line) ?? [];
   const spacingMs = spacedAfter(place, wait, now) - now;
-  const tolerance = Math.min(ON_TIME.mostMs, Math.max(ON_TIME.leastMs, spacingMs * ON_TIME.shareOfSpacing));
-  const countsAs = (turnAt: Instant): Instant => (now - turnAt <= tolerance ? turnAt : now);
+  const countsAs = (turnAt: Instant): Instant => (now - turnAt <= toleranceFor(spacingMs) ? turnAt : now);
   if (position !== queue.position) {
     // If the estimate proves too late, the one before it calls it. If too early, it is put off again.
     const ahead = Math.max(1, Math.min(Number(queue.position) - Number(position ?? 0), line.depth - 1));

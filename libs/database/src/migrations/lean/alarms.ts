@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Tx } from '../../transaction.js';
-import { type Convert, insertInto } from './format-1.js';
+import { insertInto, type Convert } from './format-1.js';
 
 export interface AlarmRow {
   id: string;
@@ -52,15 +52,17 @@ export async function insertTimers(tx: Tx, alarms: readonly AlarmRow[]): Promise
       listens: listens || undefined,
     }));
   const pages: unknown[][] = [];
-  while (timers[0]) {
-    const [wakesAt, page] = [timers[0].dueAt - SPLIT_AHEAD_MS, timers.splice(0, PAGE_TIMERS)];
-    const id = randomUUID();
-    pages.push([wakesAt, id, page.length, parseInt(id.slice(0, 2), 16) % 64, true, JSON.stringify(page)]);
+  for (const workspace of new Set(timers.map((timer) => timer.workspace))) {
+    for (const own = timers.filter((timer) => timer.workspace === workspace); own[0];) {
+      const [wakesAt, page] = [own[0].dueAt - SPLIT_AHEAD_MS, own.splice(0, PAGE_TIMERS)];
+      const id = randomUUID();
+      pages.push([wakesAt, id, page.length, parseInt(id.slice(0, 2), 16) % 64, true, workspace, JSON.stringify(page)]);
+    }
   }
   await insertInto(
     tx,
     'timer.pages',
-    'wakes_at bigint, id uuid, count int, shard smallint, coarse boolean, timers text',
+    'wakes_at bigint, id uuid, count int, shard smallint, coarse boolean, workspace text, timers text',
     pages,
   );
 }
