@@ -13,7 +13,7 @@ try {
   const { api, env, processes } = stack;
   await sql(
     env.DATABASE_URL,
-    `insert into resolver.entries (workspace, shelf, key, value)
+    `insert into resolver.entries (workspace, collection, key, value)
      select 'default', 'subjects', 'reader-' || n, '{"digest":true}' from generate_series(1, ${count}) n`,
   );
   const http = { url: receiver.url, body: '{{ event.data }}' };

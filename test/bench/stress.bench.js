@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { BIN } from '../stack/morrow.js';
 import { startReceiver } from '../stack/receiver.js';
 import { Servers } from './rig/servers.js';
-import { Site } from './stress/site.js';
+import { Installation } from './stress/installation.js';
 import { TRIALS } from './stress/trials.js';
 
 const { values, positionals } = parseArgs({
@@ -26,14 +26,17 @@ const context = { options: values, servers, receiver: { call: () => receiver.url
 try {
   console.log('| Trial | Result |\n|---|---|');
   for (const name of positionals.length > 0 ? positionals : Object.keys(TRIALS)) {
-    const site = new Site(values.system, context, receiver);
+    const installation = new Installation(values.system, context, receiver);
     try {
-      await site.open();
-      site.rig.isMeasuring = true;
-      console.log(`| ${name} | ${await site.rig.phase(name, () => TRIALS[name](site, Number(values.scale)))} |`);
-      for (const line of site.rig.system.complaints()) if (!line.includes('will reconnect')) console.error(line);
+      await installation.open();
+      installation.rig.isMeasuring = true;
+      console.log(
+        `| ${name} | ${await installation.rig.phase(name, () => TRIALS[name](installation, Number(values.scale)))} |`,
+      );
+      for (const line of installation.rig.system.complaints())
+        if (!line.includes('will reconnect')) console.error(line);
     } finally {
-      await site.close();
+      await installation.close();
     }
   }
 } finally {

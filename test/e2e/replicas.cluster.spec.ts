@@ -130,15 +130,15 @@ it('makes one run for the newest of several missed ticks, however many replicas 
       trigger: schedule(missed),
       overlap: { policy: 'allow' },
     });
-  const stored = () => sql(stack.env.DATABASE_URL, `select from resolver.alarms where id like '%~tick'`);
+  const stored = () => sql(stack.env.DATABASE_URL, `select from resolver.timers where id like '%~tick'`);
   await until('both ticks are stored', async () => (await stored()).length === 2);
   // As if nothing had run for years. No timer is armed for that time, so it is the sweep that finds the ticks.
   const year = new Date().getUTCFullYear();
   const dueAt = Date.UTC(year - 2, 0);
   await sql(
     stack.env.DATABASE_URL,
-    `with tick as (update resolver.alarms set due_at = ${dueAt} where id like '%~tick')
-     update resolver.entries set value = jsonb_set(value::jsonb, '{nextAt}', '${dueAt}') where shelf = 'schedules'`,
+    `with tick as (update resolver.timers set due_at = ${dueAt} where id like '%~tick')
+     update resolver.entries set value = jsonb_set(value::jsonb, '{nextAt}', '${dueAt}') where collection = 'schedules'`,
   );
   const dropped = (name: string) =>
     until('ticks are dropped', async () => (await api.get(`/v1/schedules/${name}`)).dropped.length);

@@ -7,13 +7,13 @@ import { Dispatcher } from './dispatch/dispatcher.js';
 import { Lease } from './dispatch/lease.js';
 import {
   attemptOf,
-  latch,
+  gate,
   startExecutor,
   startReceiver,
-  type TestExecutor,
   times,
   until,
   webhook,
+  type TestExecutor,
 } from './executor.fixture.js';
 
 const results: AttemptResult[] = [];
@@ -67,7 +67,7 @@ it('sends each attempt once when two executors are given the same batches at onc
 });
 
 it('sends each attempt once when two executors claim from one queue', async () => {
-  const { answer, open } = latch();
+  const { answer, open } = gate();
   const receiver = await receive(() => answer);
   const attempts = times(600, () => webhook(receiver.url));
   await a.admit(attempts);
@@ -104,7 +104,7 @@ it('keeps to each throttle at the receiver when two executors race on it', async
 
 it('finishes its calls and hands back the rest when it shuts down', async () => {
   const leaving = await start();
-  const { answer, open } = latch();
+  const { answer, open } = gate();
   const receiver = await receive(() => answer);
   const attempts = times(30, () => webhook(receiver.url));
   await leaving.admit(attempts);
@@ -119,7 +119,7 @@ it('finishes its calls and hands back the rest when it shuts down', async () => 
 });
 
 it('repeats the call of an executor that lost its lease, within the throttle', async () => {
-  const receiver = await receive(() => (receiver.hits.length === 1 ? latch().answer : 200));
+  const receiver = await receive(() => (receiver.hits.length === 1 ? gate().answer : 200));
   const attempt = webhook(receiver.url, {}, { throttle: { key: 'lost', limit: 1, perMs: 1500 } });
   await a.admit([attempt]);
   await receiver.untilHits('/');

@@ -1,10 +1,10 @@
+import { Controller, Module } from '@nestjs/common';
 import { Catalog, SecretEntity, VersionEntity, withdraw, WorkflowEntity, WorkspaceEntity } from '@morrow/catalog';
-import { type Attempt, type AttemptResult, newId } from '@morrow/contracts';
+import { newId, type Attempt, type AttemptResult } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { type Batch, Bus, Consumes } from '@morrow/messaging';
+import { Bus, Consumes, type Batch } from '@morrow/messaging';
 import { startTestService } from '@morrow/service/testing';
 import { checkWorkflow } from '@morrow/workflow';
-import { Controller, Module } from '@nestjs/common';
 import { until } from '../../../test/stack/until.js';
 import { Admission } from './attempts/admission.js';
 import { ExecutorModule } from './executor.module.js';
@@ -41,7 +41,7 @@ export const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
 /** A promise that the test resolves, with which a receiver holds its answers. */
-export function latch() {
+export function gate() {
   let open!: () => void;
   const answer = new Promise<number>((resolve) => (open = () => resolve(200)));
   return { answer, open };

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Logger, Loops } from '@morrow/service';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Logger, Loops } from '@morrow/service';
 import { Signals } from './attempts/signals.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
-import { Feeder } from './dispatch/feeder.js';
 import { Lease } from './dispatch/lease.js';
+import { Prefetcher } from './dispatch/prefetcher.js';
 import { Recorder } from './dispatch/recorder.js';
 import { Performer } from './send/performer.js';
-import { Turnstile } from './throttles/turnstile.js';
+import { ThrottleRelease } from './throttles/throttle.release.js';
 import { QueueSweep } from './upkeep/queue.sweep.js';
 import { Recovery } from './upkeep/recovery.js';
 import { Retention } from './upkeep/retention.js';
@@ -24,9 +24,9 @@ export class ExecutorLifecycle implements OnApplicationBootstrap, OnModuleDestro
     private readonly signals: Signals,
     private readonly lease: Lease,
     private readonly dispatcher: Dispatcher,
-    private readonly feeder: Feeder,
+    private readonly prefetcher: Prefetcher,
     private readonly recorder: Recorder,
-    private readonly turnstile: Turnstile,
+    private readonly throttleRelease: ThrottleRelease,
     private readonly sweep: QueueSweep,
     private readonly recovery: Recovery,
     private readonly retention: Retention,
@@ -41,12 +41,12 @@ export class ExecutorLifecycle implements OnApplicationBootstrap, OnModuleDestro
     loops.start('executor.sweep', () => this.sweep.runOnce());
     loops.start('executor.recovery', () => this.recovery.runOnce());
     loops.start('executor.retention', () => this.retention.runOnce());
-    const feeder = loops.start('executor.feeder', () => this.feeder.runOnce());
+    const prefetcher = loops.start('executor.feeder', () => this.prefetcher.runOnce());
     const recorder = loops.start('executor.recorder', () => this.recorder.runOnce());
-    const turnstile = loops.start('executor.throttles', () => this.turnstile.runOnce());
-    signals.on('hungry', () => feeder.wake());
+    const throttleRelease = loops.start('executor.throttles', () => this.throttleRelease.runOnce());
+    signals.on('prefetch', () => prefetcher.wake());
     signals.on('unrecorded', () => recorder.wake());
-    signals.on('throttle', () => turnstile.wake());
+    signals.on('throttle', () => throttleRelease.wake());
   }
 
   /** A call that outlasts the drain keeps its claim until the lease ends, so that its repeat does not follow at once. */

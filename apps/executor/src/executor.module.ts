@@ -4,8 +4,8 @@ import { Admission } from './attempts/admission.js';
 import { Settlement } from './attempts/settlement.js';
 import { Signals } from './attempts/signals.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
-import { Feeder } from './dispatch/feeder.js';
 import { Lease } from './dispatch/lease.js';
+import { Prefetcher } from './dispatch/prefetcher.js';
 import { Recorder } from './dispatch/recorder.js';
 import { ExecutorLifecycle } from './executor.lifecycle.js';
 import { ExecutorMetrics } from './executor.metrics.js';
@@ -14,7 +14,7 @@ import { KafkaSender } from './send/kafka.sender.js';
 import { Keyring } from './send/keyring.js';
 import { MailSender } from './send/mail.sender.js';
 import { Performer } from './send/performer.js';
-import { Turnstile } from './throttles/turnstile.js';
+import { ThrottleRelease } from './throttles/throttle.release.js';
 import { QueueSweep } from './upkeep/queue.sweep.js';
 import { Recovery } from './upkeep/recovery.js';
 import { Retention } from './upkeep/retention.js';
@@ -23,8 +23,8 @@ import { Retention } from './upkeep/retention.js';
 @Module({
   controllers: [ActionsController],
   providers: [
-    ...[Admission, Settlement, Signals, Turnstile],
-    ...[Dispatcher, Feeder, Lease, Recorder],
+    ...[Admission, Settlement, Signals, ThrottleRelease],
+    ...[Dispatcher, Prefetcher, Lease, Recorder],
     ...[Performer, HttpSender, MailSender, KafkaSender, Keyring],
     ...[QueueSweep, Recovery, Retention],
     ...[ExecutorLifecycle, ExecutorMetrics],

@@ -3,7 +3,7 @@ import { Metrics } from '@morrow/service';
 import { insertClaim } from './attempts/claims.store.js';
 import { Settlement } from './attempts/settlement.js';
 import { Dispatcher } from './dispatch/dispatcher.js';
-import { latch, startExecutor, startReceiver, type TestExecutor, times, until, webhook } from './executor.fixture.js';
+import { gate, startExecutor, startReceiver, times, until, webhook, type TestExecutor } from './executor.fixture.js';
 import { deleteFinished, deleteWithdrawals } from './upkeep/retention.store.js';
 
 let executor: TestExecutor;
@@ -17,7 +17,7 @@ async function receive(answer?) {
 
 /** A receiver whose one connection is taken until `open` is called. */
 async function busyReceiver() {
-  const { answer, open } = latch();
+  const { answer, open } = gate();
   const receiver = await receive(() => answer);
   await executor.admit([webhook(`${receiver.url}/first`)]);
   await receiver.untilHits('/first');
@@ -53,7 +53,7 @@ it('gives workspaces turns at an endpoint that they share, within its one limit'
 
 describe('a duplicate', () => {
   it('of a running attempt changes nothing, and of a finished one brings the same result again', async () => {
-    const { answer, open } = latch();
+    const { answer, open } = gate();
     const receiver = await receive(() => answer);
     const [attempt, fresh] = times(2, () => webhook(receiver.url));
     await executor.admit([attempt, attempt]);
@@ -165,7 +165,7 @@ describe('an endpoint that hangs', () => {
     const queue = times(300, (index) => webhook(hanging.url, {}, { dueAt: 1000 + Math.floor(index / 10) }));
     await executor.admit(queue.slice(100, 200));
     expect(await executor.outcomeOf(webhook(healthy.url))).toMatchObject({ status: 200 });
-    await until('the hand-back', async () => (await executor.count('endpoint is not null')) === 100);
+    await until('the hand-back', async () => (await executor.count('queue is not null')) === 100);
     await executor.admit([...queue.slice(200), ...queue.slice(0, 100)]);
     expect(executor.get(Dispatcher).capacity.weight).toBeLessThan(2000);
     expect(hanging.hits).toHaveLength(1);
@@ -205,7 +205,7 @@ describe('a throttle', () => {
 
 describe('the attempts of a dead executor', () => {
   it('are repeated under their ids once its lease has ended, and its late outcome does not count', async () => {
-    const { answer, open } = latch();
+    const { answer, open } = gate();
     const receiver = await receive(() => answer);
     const attempt = webhook(receiver.url);
     const endsAt = Date.now() + 1000;
@@ -221,7 +221,7 @@ describe('the attempts of a dead executor', () => {
     const late = {
       attempt,
       claim,
-      place: 0,
+      position: 0,
       hasSlot: true,
       beganAt: 0,
       endedAt: 0,

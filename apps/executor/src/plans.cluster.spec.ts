@@ -19,7 +19,7 @@ const throttle = { key: 'k', limit: 5, perMs: 1000 };
 const arrivals = (count: number, more = {}) =>
   times(count, () => ({
     attempt: webhook('http://host', {}, { switches, notAfter: 9e12, ...more }),
-    endpoint: 'host:80',
+    queueName: 'default/host:80',
   }));
 const attemptsOf = (rows) => rows.map(({ attempt }) => attempt);
 
@@ -66,11 +66,11 @@ const statements: Record<string, (tx: Tx) => Promise<unknown>> = {
   release: (tx) =>
     release(
       tx,
-      times(20, (number) => ({ claim: { lease: 1, number }, place: 0 })),
+      times(20, (number) => ({ claim: { lease: 1, number }, position: 0 })),
     ),
   abandoned: (tx) => takeAbandoned(tx, [7], []),
   results: (tx) => readResults(tx, few(finished)),
-  claim: (tx) => claimQueued(tx, [{ endpoint: 'host:80', count: 20, weight: 1e6 }], claim),
+  claim: (tx) => claimQueued(tx, [{ queueName: 'default/host:80', count: 20, weight: 1e6 }], claim),
   check: (tx) =>
     findWithdrawn(
       tx,

@@ -11,7 +11,7 @@ const resolver = await startResolver({ MORROW_LOG_LEVEL: 'silent' });
 const { database, sent } = resolver;
 afterAll(() => resolver.close());
 beforeEach(async () => {
-  await database.query('truncate resolver.runs, resolver.alarms, resolver.entries');
+  await database.query('truncate resolver.runs, resolver.timers, resolver.entries');
   sent.actions.length = 0;
 });
 
@@ -21,9 +21,9 @@ const pause = { id: 'p', delay: '1 day' };
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 const one = async (sql) => Object.values((await database.query(sql))[0])[0];
 const send = async (...events) => resolver.deliver('triggers', await resolver.triggers(events));
-const sharedEvents = () => one(`select count(*) from resolver.entries where shelf = 'events'`);
+const sharedEvents = () => one(`select count(*) from resolver.entries where collection = 'events'`);
 const storedBytes = () =>
-  one(`select (select coalesce(sum(length(state) + length(origin)), 0) from resolver.runs)
+  one(`select (select coalesce(sum(length(state) + length(run_start)), 0) from resolver.runs)
             + (select coalesce(sum(length(value)), 0) from resolver.entries)`);
 /** Changes when any run is written, or even locked. */
 const runVersions = () => one(`select string_agg(xmin || '/' || xmax, ' ' order by id) from resolver.runs`);
@@ -119,13 +119,13 @@ it('applies an event that is too much for one transaction in several, once and b
   expect(sent.actions.map(({ request }) => request.url.at(-1)).join('')).toBe('0'.repeat(60) + '1'.repeat(60));
   expect(new Set(sent.actions.map(({ workflow, request }) => workflow + request.url)).size).toBe(120);
   expect(Math.max(...bytes)).toBeLessThan(5 * MB);
-  expect(await one(`select count(*) from resolver.entries where shelf = 'begun'`)).toBe(0);
+  expect(await one(`select count(*) from resolver.entries where collection = 'begun'`)).toBe(0);
 });
 
 it('reads large subjects a few at a time', async () => {
   await resolver.publish('reads', [{ id: 'x', delay: '1 day', if: 'has(subject.text)', log: 'x' }]);
   await database.query(
-    `insert into resolver.entries (workspace, shelf, key, value)
+    `insert into resolver.entries (workspace, collection, key, value)
      select 'default', 'subjects', 's' || n, '{"text":"' || repeat('x', 250000) || '"}' from generate_series(0, 99) n`,
   );
   await send(...times(100, (n) => ({ type: 'reads', subject: `s${n}` })));
@@ -159,12 +159,12 @@ describe('many runs on one subject', () => {
     const before = await runVersions();
     await resolver.call('PATCH', '/v1/subjects/s', { name: 'Ada' });
     await resolver.call('PUT', '/v1/subjects/s', { work: { zone: 'UTC' }, zone: 'UTC' });
-    expect([await runVersions(), await resolver.rows('alarms')]).toEqual([before, []]);
+    expect([await runVersions(), await resolver.rows('timers')]).toEqual([before, []]);
 
     await resolver.publish('any', [until2030("{% assign name = 'zone' %}{{ subject[name] }}")]);
     await send({ type: 'any', subject: 's' });
     await resolver.call('PATCH', '/v1/subjects/s', { zone: 'Asia/Tokyo' });
-    await until('the jobs are done', async () => (await resolver.rows('alarms')).length === 0);
+    await until('the jobs are done', async () => (await resolver.rows('timers')).length === 0);
     expect([await dueAts('home'), await dueAts('any'), await dueAts('work')]).toEqual([[0], [0], [9]]);
   });
 
@@ -180,9 +180,9 @@ describe('many runs on one subject', () => {
       { type: `un-${type}`, subject: 'other', data: { i: 3 } },
       { type: `un-${type}`, subject: 's', data: { i: 444 } },
     );
-    await until('the jobs are done', async () => (await resolver.rows('alarms')).length === 0);
-    const left = await database.query(`select origin, xmax::text from resolver.runs`);
-    expect([left.length, left.filter(({ origin, xmax }) => origin.includes(':444}') || xmax !== '0')]).toEqual([
+    await until('the jobs are done', async () => (await resolver.rows('timers')).length === 0);
+    const left = await database.query(`select run_start as "runStart", xmax::text from resolver.runs`);
+    expect([left.length, left.filter(({ runStart, xmax }) => runStart.includes(':444}') || xmax !== '0')]).toEqual([
       449,
       [],
     ]);

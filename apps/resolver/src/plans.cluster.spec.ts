@@ -3,7 +3,7 @@ import { freshDatabase } from '../../../test/stack/index.js';
 import { Decider } from './deciding/decider.service.js';
 import { unfinishedRuns } from './deciding/runs.store.js';
 import { startResolver } from './resolver.fixture.js';
-import { dueAlarms, workspacesDue } from './upkeep/overdue.store.js';
+import { dueTimers, workspacesDue } from './upkeep/overdue.store.js';
 import { expireEntries } from './upkeep/retention.store.js';
 import { findWaits } from './waits/waits.store.js';
 
@@ -78,9 +78,9 @@ it.each([
     "finding a workflow's runs",
     (tx) => unfinishedRuns(tx, { kind: 'cancel-runs', workspace, of: { workflow: 'loop' }, at: 2 ** 50 }, 10),
   ],
-  ['the sweep', (tx) => dueAlarms(tx, { workspace, by: Date.now() })],
-  ['the release', (tx) => dueAlarms(tx, { workspace, listeningIn: [0, 1], by: Date.now() })],
-  ['finding who has alarms due', (tx) => workspacesDue(tx, { listeningIn: [0, 1], by: Date.now() })],
+  ['the sweep', (tx) => dueTimers(tx, { workspace, by: Date.now() })],
+  ['the release', (tx) => dueTimers(tx, { workspace, listeningIn: [0, 1], by: Date.now() })],
+  ['finding who has timers due', (tx) => workspacesDue(tx, { listeningIn: [0, 1], by: Date.now() })],
   [
     'a change that no wait reads',
     deciding(() => ({ kind: 'changeSubject', subject: 'u8', change: { merge: '{"a":1}' } })),

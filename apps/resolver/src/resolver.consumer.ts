@@ -1,12 +1,12 @@
+import { Controller } from '@nestjs/common';
 import type { AttemptResult, Command, Timer, Trigger } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import type { Input } from '@morrow/engine';
 import { Bus, Consumes, TooMuchWork, type Batch, type Standing } from '@morrow/messaging';
-import { Controller } from '@nestjs/common';
 import { Decider } from './deciding/decider.service.js';
 import { unfinishedRuns } from './deciding/runs.store.js';
 import { firstSeen, type Identity } from './deciding/seen.store.js';
-import { Release } from './upkeep/release.service.js';
+import { ListeningTimers } from './upkeep/listening-timers.service.js';
 import { Retention } from './upkeep/retention.service.js';
 
 const RUNS_PER_CANCEL = 200;
@@ -26,7 +26,7 @@ export class ResolverConsumer {
     private readonly decider: Decider,
     private readonly database: Database,
     private readonly bus: Bus,
-    private readonly release: Release,
+    private readonly listeningTimers: ListeningTimers,
     private readonly retention: Retention,
   ) {}
 
@@ -50,7 +50,7 @@ export class ResolverConsumer {
   /** One that listens is left to the release, which must not hold up the others while it waits for intake. */
   @Consumes('due')
   async due({ messages, tx }: Batch<Timer>): Promise<void> {
-    for (const { listens, workspace } of messages) if (listens) this.release.wake(workspace);
+    for (const { listens, workspace } of messages) if (listens) this.listeningTimers.wake(workspace);
     const oldestFirst = messages.filter(({ listens }) => !listens).sort((a, b) => a.dueAt - b.dueAt);
     await this.decider.apply(
       tx,

@@ -8,11 +8,11 @@ import { SimulationsController } from './simulations/simulations.controller.js';
 import { SubjectsController } from './subjects/subjects.controller.js';
 import { TimeController } from './time/time.controller.js';
 import { IntakeWatch } from './upkeep/intake.watch.js';
+import { ListeningTimers } from './upkeep/listening-timers.service.js';
 import { OverdueGauge } from './upkeep/overdue.gauge.js';
-import { Release } from './upkeep/release.service.js';
 import { Retention } from './upkeep/retention.service.js';
-import { Ringer } from './upkeep/ringer.service.js';
 import { Sweep } from './upkeep/sweep.service.js';
+import { TimerRunner } from './upkeep/timer.runner.js';
 import { ZoneRules } from './upkeep/zone-rules.service.js';
 import { WaitsController } from './waits/waits.controller.js';
 import { WaitsService } from './waits/waits.service.js';
@@ -28,6 +28,16 @@ import { WaitsService } from './waits/waits.service.js';
     SimulationsController,
     TimeController,
   ],
-  providers: [Decider, WaitsService, IntakeWatch, Ringer, Release, Sweep, Retention, OverdueGauge, ZoneRules],
+  providers: [
+    Decider,
+    WaitsService,
+    IntakeWatch,
+    TimerRunner,
+    ListeningTimers,
+    Sweep,
+    Retention,
+    OverdueGauge,
+    ZoneRules,
+  ],
 })
 export class ResolverModule {}

@@ -1,8 +1,8 @@
 import { afterAll, beforeEach, expect, it, jest } from '@jest/globals';
-import { formatInstant } from '@morrow/time';
-import { Decider } from './deciding/decider.service.js';
 import { Bus } from '@morrow/messaging';
+import { formatInstant } from '@morrow/time';
 import { until } from '../../../test/stack/until.js';
+import { Decider } from './deciding/decider.service.js';
 import { startResolver } from './resolver.fixture.js';
 import { Retention } from './upkeep/retention.service.js';
 import { Sweep } from './upkeep/sweep.service.js';
@@ -12,13 +12,13 @@ const resolver = await startResolver({ MORROW_LOG_LEVEL: 'silent' });
 const { sent, database } = resolver;
 afterAll(() => resolver.close());
 beforeEach(async () => {
-  await database.query('truncate resolver.runs, resolver.alarms, resolver.entries, resolver.seen, log.dead_letters');
+  await database.query('truncate resolver.runs, resolver.timers, resolver.entries, resolver.seen, log.dead_letters');
   for (const messages of Object.values(sent)) messages.length = 0;
 });
 
 const call = (more = {}) => ({ id: 'x', http: { url: 'https://api.example/' }, ...more });
-const state = () => Promise.all(['runs', 'alarms', 'entries'].map(resolver.rows));
-const backdateAlarms = () => database.query('update resolver.runs set due_at = due_at - 40 * 86400000::bigint');
+const state = () => Promise.all(['runs', 'timers', 'entries'].map(resolver.rows));
+const backdateTimers = () => database.query('update resolver.runs set due_at = due_at - 40 * 86400000::bigint');
 const answer = ({ workspace, run, step, number }) => ({
   workspace,
   run,
@@ -66,7 +66,7 @@ it('sweeps up a wait whose timer was lost, and an attempt that was never answere
   await resolver.publish('lost', [call({ delay: '1 day' })]);
   await resolver.deliver('triggers', await resolver.triggers([{ type: 'lost' }]));
   for (const count of [1, 2]) {
-    await backdateAlarms();
+    await backdateTimers();
     await resolver.get(Sweep).runOnce();
     await resolver.settled();
     expect(sent.actions).toMatchObject(Array(count).fill({ number: 1, actionId: sent.actions[0].actionId }));

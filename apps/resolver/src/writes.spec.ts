@@ -48,7 +48,7 @@ it.each([
     {
       'log.runs': [1, 5],
       'resolver.entries': [1, 1],
-      'resolver.latches': [1, 1],
+      'resolver.key_locks': [1, 1],
       'resolver.runs': [2, 11],
       'resolver.seen': [1, 1],
     },

@@ -1,5 +1,5 @@
-import { Database } from '@morrow/database';
 import { afterAll, beforeAll, beforeEach, expect, it } from '@jest/globals';
+import { Database } from '@morrow/database';
 import fc from 'fast-check';
 import { ALL_SHARDS, owner, storedIds, T0, timer } from './timer.fixture.js';
 import { READ } from './timer.store.js';
@@ -60,10 +60,10 @@ it("fires a workspace's timer while another's flood fills the wheel and is backe
   expect(a.fired).toMatchObject([{ workspace: 'other', firedAt: T0 + 5000 }]);
 });
 
-/** Gives the resolver an alarm for each timer. */
+/** Gives the resolver a timer for each timer. */
 const want = (timers) =>
   database.query(
-    `insert into resolver.alarms (id, workspace, generation, due_at, created_at, armed_at, listens)
+    `insert into resolver.timers (id, workspace, generation, due_at, created_at, armed_at, listens)
      select id, 'default', 1, 0, 0, 0, false from unnest($1::text[]) id`,
     [timers.map(({ id }) => id)],
   );

@@ -3,11 +3,11 @@ import type { Workspace } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import type { CheckOptions, Workflow } from '@morrow/workflow';
 import { DEFAULT_WORKSPACE, hashKey, hasKeyShape, type Principal } from './access.js';
+import { applyChanges, EMPTY, type CatalogState } from './catalog-state.js';
 import { WorkspaceEntity, type WorkspaceRow } from './catalog.entities.js';
 import { readChanges, readDocument, readRevision, takeNextRevision } from './catalog.store.js';
 import type { Delivery } from './delivery.js';
 import { SharedReading } from './shared-reading.js';
-import { applyChanges, EMPTY, type Snapshot } from './snapshot.js';
 import { newSigningSecret, SIGNING_SECRET, Vault } from './vault.js';
 import { VersionCache } from './version.cache.js';
 
@@ -34,7 +34,7 @@ export interface Change {
   now: Instant;
 }
 
-type Reading = Pick<Snapshot, 'revision' | 'workspaces' | 'deliveries'>;
+type Reading = Pick<CatalogState, 'revision' | 'workspaces' | 'deliveries'>;
 
 /** Workspaces, their published workflows, keys and secrets, held in memory and checked against one revision number. */
 export class Catalog {
@@ -45,7 +45,7 @@ export class Catalog {
   readonly #versions = new VersionCache();
   readonly #latest = new SharedReading(() => this.#refresh(this.database));
   readonly #keyLookup = new SharedReading(() => this.#latest.get(), KEY_LOOKUP_PAUSE_MS);
-  #snapshot = EMPTY;
+  #state = EMPTY;
   #checkedAt = -Infinity;
   /** When this process last changed the catalog: here a revoked key stops working at once. */
   #changedAt = -Infinity;
@@ -92,7 +92,7 @@ export class Catalog {
 
   /** Any version that was ever published, also of a deleted workflow. */
   async version(db: Queryable, workspace: string, name: string, version: number): Promise<Workflow> {
-    const newest = this.#snapshot.workspaces.get(workspace)?.workflows.get(name);
+    const newest = this.#state.workspaces.get(workspace)?.workflows.get(name);
     if (newest?.version === version) return newest.workflow;
     const id = { workspace, name, version };
     return this.#versions.get(id) ?? this.#versions.compile(id, await readDocument(db, workspace, name, version));
@@ -103,7 +103,7 @@ export class Catalog {
     const hash = hashKey(key);
     if (hash === this.#rootHash) return { workspace: DEFAULT_WORKSPACE, role: 'admin', root: true };
     if (!hasKeyShape(key)) return undefined;
-    const known = this.#snapshot.principals.get(hash);
+    const known = this.#state.principals.get(hash);
     if (known && this.#checkedAt > Math.max(this.#changedAt, performance.now() - KEY_TRUST_MS)) return known;
     // An unknown key may have been made a moment ago on another replica.
     return (await (known ? this.#latest : this.#keyLookup).get()).principals.get(hash);
@@ -172,17 +172,17 @@ export class Catalog {
   }
 
   /** Callers never wait for each other here: one may hold the only connection, for which another is queuing. */
-  async #refresh(db: Queryable): Promise<Snapshot> {
+  async #refresh(db: Queryable): Promise<CatalogState> {
     const askedAt = performance.now();
-    if ((await readRevision(db)) > this.#snapshot.revision) {
-      const base = this.#snapshot;
+    if ((await readRevision(db)) > this.#state.revision) {
+      const base = this.#state;
       const changes = await readChanges(db, base.revision);
-      if (changes.revision > this.#snapshot.revision) {
-        this.#snapshot = applyChanges(base, changes, (id, document) => this.#versions.compile(id, document));
+      if (changes.revision > this.#state.revision) {
+        this.#state = applyChanges(base, changes, (id, document) => this.#versions.compile(id, document));
       }
     }
     this.#checkedAt = Math.max(this.#checkedAt, askedAt);
-    return this.#snapshot;
+    return this.#state;
   }
 }
 

@@ -84,10 +84,10 @@ export interface StepRecord {
   endedAt?: Instant;
 }
 
-export type StepPlace = Pick<StepRecord, 'ordinal' | 'indexes'>;
+export type StepPosition = Pick<StepRecord, 'ordinal' | 'indexes'>;
 
 /** Document order, then item by item. */
-export const byPlace = (a: StepPlace, b: StepPlace): number =>
+export const byPosition = (a: StepPosition, b: StepPosition): number =>
   a.indexes.reduce((order, index, depth) => order || index - (b.indexes[depth] ?? -1), a.ordinal - b.ordinal);
 
 /** Everything that is needed to send an action again. */

@@ -26,7 +26,7 @@ export interface Timer {
   id: string;
   generation: number;
   dueAt: Instant;
-  /** It rings only once every event accepted before it has been applied. */
+  /** It fires only once every event accepted before it has been applied. */
   listens?: true;
   /** Those of one queue share it, and so stay in order. */
   key?: string;

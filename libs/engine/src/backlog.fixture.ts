@@ -2,7 +2,7 @@ import { checkWorkflow } from '@morrow/workflow';
 import { decide } from './decide.js';
 import { VirtualCatalog } from './simulator/virtual-catalog.js';
 import { route } from './start/route.js';
-import { Draft } from './state/draft.js';
+import { ChangeSet } from './state/change-set.js';
 import { MemoryStore } from './state/memory.store.js';
 
 const workspace = 'default';
@@ -18,36 +18,38 @@ export function behindBacklog(workflows: object[], start = '2027-06-07T10:00:00Z
   }
   const store = new MemoryStore((name, version) => catalog.version(name, version));
   const environment = { newId: () => `run-${count++}`, sequence: () => count++, retentionMs: 1, tellsAll: true };
-  const alarms = new Map();
+  const timers = new Map();
   const backlog = new Set();
   const log = [];
 
   /** In one batch. */
   function apply(inputs: object[]) {
-    const draft = new Draft(store);
-    const answers = inputs.map((input) => decide(draft, catalog.workspace, { workspace, ...input }, now, environment));
-    store.commit(draft);
-    for (const { id, generation } of draft.disarmed.values()) {
-      if (alarms.get(id)?.generation === generation) alarms.delete(id);
+    const changeSet = new ChangeSet(store);
+    const answers = inputs.map((input) =>
+      decide(changeSet, catalog.workspace, { workspace, ...input }, now, environment),
+    );
+    store.commit(changeSet);
+    for (const { id, generation } of changeSet.disarmed.values()) {
+      if (timers.get(id)?.generation === generation) timers.delete(id);
     }
-    for (const alarm of draft.armed.values()) alarms.set(alarm.id, alarm);
-    log.push(...draft.log);
+    for (const timer of changeSet.armed.values()) timers.set(timer.id, timer);
+    log.push(...changeSet.log);
     return answers;
   }
 
   const due = (listening: boolean) =>
-    [...alarms.values()]
+    [...timers.values()]
       .filter(({ dueAt, listens = false }) => dueAt <= now && listens === listening)
       .sort((a, b) => a.dueAt - b.dueAt || (a.id < b.id ? -1 : 1));
 
-  function ringOthers() {
+  function fireOthers() {
     while (due(false).length > 0) apply(due(false).map((timer) => ({ kind: 'due', timer })));
   }
 
   function read(trigger) {
     backlog.delete(trigger);
     apply([{ kind: 'trigger', trigger }]);
-    ringOthers();
+    fireOthers();
   }
 
   /** Leaves an event in the backlog. */
@@ -61,21 +63,21 @@ export function behindBacklog(workflows: object[], start = '2027-06-07T10:00:00Z
   for (const workflow of catalog.workspace.workflows.keys()) apply([{ kind: 'syncSchedule', workflow }]);
   return {
     store,
-    alarms,
+    timers,
     log,
     accept,
     /** Applies an event ahead of the backlog. */
     overtake: (type: string, data = {}, subject = 'u1') => read(accept(type, data, subject)),
     apply(input: object) {
       const [answer] = apply([input]);
-      ringOthers();
+      fireOthers();
       return answer;
     },
     pass(minutes: number) {
       now += minutes * 60_000;
-      ringOthers();
+      fireOthers();
     },
-    /** Moves the clock, and rings what is then due in one batch. Gives how many alarms that was. */
+    /** Moves the clock, and fires what is then due in one batch. Gives how many timers that was. */
     tick(ms: number) {
       now += ms;
       return apply(due(false).map((timer) => ({ kind: 'due', timer }))).length;
@@ -84,10 +86,10 @@ export function behindBacklog(workflows: object[], start = '2027-06-07T10:00:00Z
       for (const trigger of backlog) read(trigger);
       while (due(true).length > 0) {
         apply(due(true).map((timer) => ({ kind: 'due', timer, caughtUpTo: now })));
-        ringOthers();
+        fireOthers();
       }
     },
-    waitOf: (step: string) => [...alarms.values()].find(({ wait }) => wait?.step === step)?.id,
+    waitOf: (step: string) => [...timers.values()].find(({ wait }) => wait?.step === step)?.id,
     /** The texts of the `log` actions so far. */
     said: () => log.flatMap(({ attempts }) => attempts.map(({ action }) => action.request.text)).filter(Boolean),
   };

@@ -67,10 +67,10 @@ it('holds back a wait that was stored as one that does not listen', () => {
   const engine = behindBacklog([{ steps: [say({ delay: '1 hour', if: '!has(subject.off)' })] }]);
   engine.overtake('go');
   for (const stored of engine.store.runs.values()) {
-    delete stored.run.root.steps[0].alarms.wait.listens;
+    delete stored.run.root.steps[0].timers.wait.listens;
     stored.text = runToText(stored.run);
   }
-  for (const alarm of engine.alarms.values()) alarm.listens = false;
+  for (const timer of engine.timers.values()) timer.listens = false;
   engine.accept(UPDATED, { off: true });
   engine.pass(60);
   engine.catchUp();

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { decide, type Input } from './decide.js';
 import { VirtualCatalog } from './simulator/virtual-catalog.js';
 import { route } from './start/route.js';
-import { Draft } from './state/draft.js';
+import { ChangeSet } from './state/change-set.js';
 import { MemoryStore } from './state/memory.store.js';
 import { runFromText } from './state/run-text.js';
 import { storedStory } from './stored-story.js';
@@ -93,7 +93,7 @@ function playUnreliably(roll: Dice) {
   let [now, ids] = [START, 0];
   const environment = { newId: () => `run-${ids++}`, sequence: () => ids++, retentionMs: MINUTE, tellsAll: true };
   const pending: { at: number; deliver: () => void }[] = [];
-  const alarms = new Map();
+  const timers = new Map();
   const runs = new Map();
   const [seen, withdrawn, answered, done, locked] = [new Set(), new Set(), new Map(), new Set(), new Set()];
   const cancelled = new Map<string, number>();
@@ -137,21 +137,21 @@ function playUnreliably(roll: Dice) {
   }
 
   function expectSameStory(input: Input, idsBefore: number, entries) {
-    const draft = new Draft(keeping);
+    const changeSet = new ChangeSet(keeping);
     ids = idsBefore;
-    decide(draft, catalog.workspace, input, now, { ...environment, tellsAll: undefined });
-    keeping.commit(draft);
+    decide(changeSet, catalog.workspace, input, now, { ...environment, tellsAll: undefined });
+    keeping.commit(changeSet);
     for (const { run, steps, attempts } of entries) {
       const before = told.get(run.id) ?? { steps: {}, attempts: [] };
       const all = { ...before.steps, ...byKey(steps) };
       told.set(run.id, { run, steps: all, attempts: [...before.attempts, ...attempts] });
     }
     for (const id of new Set(entries.map(({ run }) => run.id))) {
-      const { text, origin } = keeping.runs.get(id) ?? {};
-      const stored = text && { run: runFromText(id, text), origin, eventId: origin.event.id };
+      const { text, runStart } = keeping.runs.get(id) ?? {};
+      const stored = text && { run: runFromText(id, text), runStart, eventId: runStart.event.id };
       const story = stored
         ? storedStory(catalog.workspace, stored, catalog.version('w', 1))
-        : draft.log.findLast(({ run }) => run.id === id);
+        : changeSet.log.findLast(({ run }) => run.id === id);
       if (stored?.run.spilled || story.spilled) continue;
       const { run, steps, attempts } = story;
       expect(isDeepStrictEqual(plain({ run, steps: byKey(steps), attempts }), plain(told.get(id)))).toBe(true);
@@ -160,18 +160,18 @@ function playUnreliably(roll: Dice) {
   }
 
   function apply(input: Input) {
-    const [draft, idsBefore] = [new Draft(store), ids];
-    const answer = decide(draft, catalog.workspace, input, now, environment);
-    store.commit(draft);
-    expectSameStory(input, idsBefore, draft.log);
-    for (const { id, generation } of draft.disarmed.values())
-      if (alarms.get(id)?.generation === generation) alarms.delete(id);
-    for (const timer of draft.armed.values()) {
-      alarms.set(timer.id, timer);
+    const [changeSet, idsBefore] = [new ChangeSet(store), ids];
+    const answer = decide(changeSet, catalog.workspace, input, now, environment);
+    store.commit(changeSet);
+    expectSameStory(input, idsBefore, changeSet.log);
+    for (const { id, generation } of changeSet.disarmed.values())
+      if (timers.get(id)?.generation === generation) timers.delete(id);
+    for (const timer of changeSet.armed.values()) {
+      timers.set(timer.id, timer);
       post(Math.max(now, timer.dueAt), () => apply({ kind: 'due', workspace, timer, caughtUpTo: now }));
     }
-    for (const { run, step } of draft.withdrawals) withdrawn.add(`${run}.${step}`);
-    for (const { run, steps, attempts } of draft.log) {
+    for (const { run, step } of changeSet.withdrawals) withdrawn.add(`${run}.${step}`);
+    for (const { run, steps, attempts } of changeSet.log) {
       if (runs.get(run.id)?.endedAt) expect(run).toMatchObject({ status: runs.get(run.id).status });
       runs.set(run.id, {
         ...run,
@@ -185,12 +185,12 @@ function playUnreliably(roll: Dice) {
       }
     }
     expect(locked.size).toBeLessThanOrEqual(1);
-    for (const attempt of draft.attempts) post(now, () => execute(attempt));
+    for (const attempt of changeSet.attempts) post(now, () => execute(attempt));
     return answer;
   }
 
   function operate() {
-    const waits = [...alarms.values()].filter(({ wait }) => wait);
+    const waits = [...timers.values()].filter(({ wait }) => wait);
     const wait = waits[roll(waits.length + 1)]?.id;
     if (!wait) return;
     expect(apply({ kind: 'operate', workspace, wait, operation: { verb: 'cancel' } })).toEqual({ ok: true });
@@ -220,7 +220,7 @@ function playUnreliably(roll: Dice) {
     now = Math.max(now, at);
     deliver();
   }
-  return { runs: [...runs.values()], store, alarms, began: done.size, compared };
+  return { runs: [...runs.values()], store, timers, began: done.size, compared };
 }
 
 it('ends every run, and runs no action twice, early, after a cancel or inside a held lock, however messages come, and tells one story', () => {
@@ -233,8 +233,10 @@ it('ends every run, and runs no action twice, early, after a cancel or inside a 
       const open = played.runs.flatMap((run) => [run.status, ...Object.values(run.steps)]);
       expect(open.filter((status) => /^(running|waiting|pending|delayed|in_progress)$/.test(status))).toEqual([]);
       // Nothing is left behind but what is meant to outlive runs.
-      expect([...played.store.runs.keys(), ...played.alarms.keys()]).toEqual([]);
-      expect([...played.store.shelves.keys()].filter((shelf) => !/^(subjects|lines|heard)\b/.test(shelf))).toEqual([]);
+      expect([...played.store.runs.keys(), ...played.timers.keys()]).toEqual([]);
+      expect(
+        [...played.store.collections.keys()].filter((collection) => !/^(subjects|lines|heard)\b/.test(collection)),
+      ).toEqual([]);
     }),
     { seed: 20270607, numRuns: 600 },
   );

@@ -11,16 +11,16 @@ import { callNext, firstIn, isLock } from './run/lines.js';
 import { operate, type Operated, type Operation } from './run/operations.js';
 import { applyResult, expectsResult } from './run/results.js';
 import { cancelRun, enforceLimits, withRun } from './run/run-end.js';
-import { ring } from './run/wake.js';
-import { type Call, type CallAnswer, cancelCall, putCall, readCall } from './start/calls.js';
-import { startForEach } from './start/for-each.js';
+import { fireTimer } from './run/wake.js';
+import { cancelCall, putCall, readCall, type Call, type CallAnswer } from './start/calls.js';
 import { noteClearing } from './start/clearings.js';
+import { startForEach } from './start/for-each.js';
 import { startTest } from './start/one-offs.js';
 import { onTick, operateSchedule, syncSchedule } from './start/schedules.js';
 import { applyTrigger, forgetProgress } from './start/triggers.js';
-import { addressOf, BEFORE_ALL } from './state/alarm.js';
-import type { Draft } from './state/draft.js';
-import type { Job } from './state/shelves.js';
+import type { ChangeSet } from './state/change-set.js';
+import type { Job } from './state/collections.js';
+import { addressOf, BEFORE_ALL } from './state/timer.js';
 import { changeSubject, type SubjectChange } from './subjects.js';
 import type { Workspace } from './workspace.js';
 
@@ -61,11 +61,11 @@ function nextPage(decision: Decision, job: Job): Job | undefined {
 }
 
 function onJob(decision: Decision, id: string, timer: Timer): void {
-  const jobs = decision.shelves.jobs().hold(id);
+  const jobs = decision.collections.jobs().hold(id);
   const job = jobs.get(id);
   if (!job) return;
   if (job.generation !== timer.generation) {
-    decision.draft.behind.add(timer.workspace);
+    decision.changeSet.behind.add(timer.workspace);
     return;
   }
   const rest = nextPage(decision, job);
@@ -74,42 +74,42 @@ function onJob(decision: Decision, id: string, timer: Timer): void {
 }
 
 function onDue(decision: Decision, { timer, caughtUpTo }: Input<'due'>): void {
-  const { draft } = decision;
+  const { changeSet } = decision;
   const address = addressOf(timer.id);
   // One that listens is found again by its row.
   const listens = caughtUpTo !== undefined;
-  if (listens && draft.behind.has(timer.workspace) && timer.dueAt !== BEFORE_ALL) return;
+  if (listens && changeSet.behind.has(timer.workspace) && timer.dueAt !== BEFORE_ALL) return;
   if (hasHadShare(decision, address)) {
-    if (!listens) draft.putOff.push(timer);
-    else if (address.slot === 'job') draft.behind.add(timer.workspace);
+    if (!listens) changeSet.putOff.push(timer);
+    else if (address.slot === 'job') changeSet.behind.add(timer.workspace);
     return;
   }
   if (address.slot === 'job') onJob(decision, address.owner, timer);
   else {
-    const rung =
+    const fired =
       address.slot === 'tick'
         ? onTick(decision, address.owner, timer)
-        : withRun(decision, address.owner, (turn) => ring(turn, address, timer));
-    if (rung === false) {
-      draft.putOff.push({ ...timer, listens: true });
+        : withRun(decision, address.owner, (edit) => fireTimer(edit, address, timer));
+    if (fired === false) {
+      changeSet.putOff.push({ ...timer, listens: true });
       return;
     }
   }
   countShare(decision, address);
-  // Also when nothing wanted it, so that no alarm can be found overdue for ever.
-  draft.disarm(timer);
+  // Also when nothing wanted it, so that no timer can be found overdue for ever.
+  changeSet.disarm(timer);
 }
 
 function onResult(decision: Decision, { result }: Input<'result'>): void {
-  withRun(decision, result.run, (turn) => {
-    const place = turn.place(result.step);
-    if (!place || !expectsResult(place, result)) return;
+  withRun(decision, result.run, (edit) => {
+    const runStep = edit.runStep(result.step);
+    if (!runStep || !expectsResult(runStep, result)) return;
     // An attempt that ended within the run's limit counts, however late its result comes.
-    const inTime = result.outcome.kind !== 'withheld' && result.endedAt < (turn.run.deadline?.dueAt ?? Infinity);
-    if (!inTime) enforceLimits(turn);
-    applyResult(place, result);
-    if (turn.run.openFrames > 0) enforceLimits(turn);
-    carryOn(place);
+    const inTime = result.outcome.kind !== 'withheld' && result.endedAt < (edit.run.deadline?.dueAt ?? Infinity);
+    if (!inTime) enforceLimits(edit);
+    applyResult(runStep, result);
+    if (edit.run.openFrames > 0) enforceLimits(edit);
+    carryOn(runStep);
   });
   // A lock that this has freed passes on here, which spares each of its holders a message and a transaction.
   for (const line of [...decision.shortenedLines].filter(isLock)) {
@@ -120,7 +120,7 @@ function onResult(decision: Decision, { result }: Input<'result'>): void {
       { owner: next.run, step: next.step, slot: 'turn' },
       { generation: 0, dueAt: decision.now },
     ];
-    withRun(decision, next.run, (turn) => ring(turn, address, timer));
+    withRun(decision, next.run, (edit) => fireTimer(edit, address, timer));
   }
 }
 
@@ -133,20 +133,20 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
   result: onResult,
   operate: (decision, { wait, operation, isHeld }) => operate(decision, wait, operation, isHeld),
   cancelRun: (decision, { run, reason, close }) =>
-    withRun(decision, run, (turn) => {
-      cancelRun(turn, { code: 'cancelled', message: reason });
-      turn.closes = close === true;
+    withRun(decision, run, (edit) => {
+      cancelRun(edit, { code: 'cancelled', message: reason });
+      edit.closes = close === true;
     }),
   clearWorkflow: (decision, { workflow, through }) => noteClearing(decision, workflow, through),
   changeSubject: (decision, { subject, change }) => ({
     refusal: changeSubject(decision, subject, change),
-    attributes: decision.shelves.subjects().get(subject),
+    attributes: decision.collections.subjects().get(subject),
   }),
   removeSubject: (decision, { subject }) => {
-    const { shelves } = decision;
+    const { collections } = decision;
     forgetProgress(decision, subject);
-    const stored = shelves.subjects().hold(subject).get(subject);
-    shelves.subjects().remove(subject);
+    const stored = collections.subjects().hold(subject).get(subject);
+    collections.subjects().remove(subject);
     noteDeletion(decision, subject);
     return stored !== undefined;
   },
@@ -158,17 +158,17 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
 };
 
 /**
- * Every rule about runs, for the resolver and the simulator alike: applies one input to the draft at one instant.
- * It reads no clock and does no I/O, and the draft is all that it changes.
+ * Every rule about runs, for the resolver and the simulator alike: applies one input to the change set at one instant.
+ * It reads no clock and does no I/O, and the change set is all that it changes.
  */
 export function decide<K extends InputKind>(
-  draft: Draft,
+  changeSet: ChangeSet,
   workspace: Workspace,
   input: Input<K>,
   now: Instant,
   environment: Environment,
 ): Answer<K> {
-  const decision = new Decision(draft, workspace, now, environment, (input as Partial<Input<'due'>>).caughtUpTo);
+  const decision = new Decision(changeSet, workspace, now, environment, (input as Partial<Input<'due'>>).caughtUpTo);
   return sharingBudget(() => {
     const answer = HANDLERS[input.kind](decision, input);
     for (const [subject, before] of decision.changedSubjects) {

@@ -2,9 +2,9 @@ import type { MorrowEvent } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import { Effort } from './effort.js';
 import { route } from './start/route.js';
-import { alarmId, BEFORE_ALL } from './state/alarm.js';
-import type { Draft } from './state/draft.js';
-import { type Job, Shelves } from './state/shelves.js';
+import type { ChangeSet } from './state/change-set.js';
+import { Collections, type Job } from './state/collections.js';
+import { BEFORE_ALL, timerId } from './state/timer.js';
 import type { Workspace } from './workspace.js';
 
 /** What a decision needs besides the state and the present. */
@@ -13,7 +13,7 @@ export interface Environment {
   /** Rises with every call; orders the events that runs raise. */
   sequence(): number;
   retentionMs: number;
-  /** Names the attempts that this draft sends. */
+  /** Names the attempts that this change set sends. */
   batch: string;
   /** For a caller that follows each change: every run is spilled from its start. */
   tellsAll?: true;
@@ -21,7 +21,7 @@ export interface Environment {
   nowAtMost?: Instant;
 }
 
-/** For a decision whose draft is thrown away. */
+/** For a decision whose change set is thrown away. */
 export const NO_ENVIRONMENT: Environment = { newId: () => '', sequence: () => 0, retentionMs: 0, batch: '' };
 
 /** How many subjects, listeners or followers one decision works through before it leaves the rest to a job. */
@@ -29,38 +29,38 @@ export const PAGE = 200;
 
 /** One input being applied to one workspace at one instant. */
 export class Decision {
-  readonly shelves: Shelves;
+  readonly collections: Collections;
   readonly effort: Effort;
   /** These two reach other runs, so they are dealt with once the run at hand has been put back. A subject comes with what it was. */
   readonly changedSubjects = new Map<string, string>();
   readonly shortenedLines = new Set<string>();
 
   constructor(
-    readonly draft: Draft,
+    readonly changeSet: ChangeSet,
     readonly workspace: Workspace,
     readonly now: Instant,
     readonly environment: Environment,
     /** Every event that was accepted before this instant is known to have been applied. */
     readonly caughtUpTo: Instant = -Infinity,
   ) {
-    this.effort = new Effort(draft);
-    this.shelves = new Shelves(draft, workspace.name);
+    this.effort = new Effort(changeSet);
+    this.collections = new Collections(changeSet, workspace.name);
   }
 
   raise(event: MorrowEvent, acceptedAt: Instant, depth: number): void {
     const trigger = route(this.workspace, event, acceptedAt, this.environment.sequence());
-    if (trigger) this.draft.triggers.push({ ...trigger, depth });
+    if (trigger) this.changeSet.triggers.push({ ...trigger, depth });
   }
 
   /** Leaves a page of some work to a later decision: with `after`, to one that has caught up to that instant. */
   postpone(job: Job, id = this.environment.newId(), after?: Instant): void {
     const generation = job.generation + 1;
     const isReaction = job.kind !== 'forEach';
-    this.shelves.jobs().put(id, { ...job, generation });
-    if (isReaction && after === undefined) this.draft.behind.add(this.workspace.name);
-    this.draft.arm({
+    this.collections.jobs().put(id, { ...job, generation });
+    if (isReaction && after === undefined) this.changeSet.behind.add(this.workspace.name);
+    this.changeSet.arm({
       workspace: this.workspace.name,
-      id: alarmId({ owner: id, slot: 'job' }),
+      id: timerId({ owner: id, slot: 'job' }),
       generation,
       dueAt: after ?? (isReaction ? BEFORE_ALL : this.now),
       listens: isReaction || after !== undefined || undefined,

@@ -1,5 +1,5 @@
 import { workDone } from '@morrow/workflow';
-import type { Draft } from './state/draft.js';
+import type { ChangeSet } from './state/change-set.js';
 
 /** Each takes about a quarter of a second at most. */
 const SLICE = { units: 1_000_000, size: 2 * 1024 * 1024 };
@@ -9,8 +9,8 @@ export class Effort {
   private readonly unitsBefore = workDone();
   private readonly sizeBefore: number;
 
-  constructor(private readonly draft: Pick<Draft, 'size'> = { size: 0 }) {
-    this.sizeBefore = draft.size;
+  constructor(private readonly changeSet: Pick<ChangeSet, 'size'> = { size: 0 }) {
+    this.sizeBefore = changeSet.size;
   }
 
   /** Of templates and conditions. */
@@ -18,9 +18,9 @@ export class Effort {
     return workDone() - this.unitsBefore;
   }
 
-  /** By how much the draft has grown. */
+  /** By how much the change set has grown. */
   get size(): number {
-    return this.draft.size - this.sizeBefore;
+    return this.changeSet.size - this.sizeBefore;
   }
 
   /** Whatever can wait should now be left to a later decision. */

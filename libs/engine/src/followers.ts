@@ -3,7 +3,7 @@ import { PAGE, type Decision } from './decision.js';
 import { groupIn } from './run/following.js';
 import { withRun } from './run/run-end.js';
 import { followSubject } from './run/wake.js';
-import type { Job } from './state/shelves.js';
+import type { Job } from './state/collections.js';
 
 type FollowersJob = Job & { kind: 'followers' };
 
@@ -22,8 +22,8 @@ const isAffected = (group: string, { changed }: FollowersJob): boolean =>
 
 /** Moves a page of the waits that read what has changed. Gives the job for the next page, if there is one. */
 export function tellFollowers(decision: Decision, job: FollowersJob): Job | undefined {
-  decision.shelves.subjects().hold(job.subject);
-  const followers = decision.shelves.followers(job.subject);
+  decision.collections.subjects().hold(job.subject);
+  const followers = decision.collections.followers(job.subject);
   let { after } = job;
   for (let told = 0; ;) {
     const [next] = followers.page(after, 1)[0] ?? [];
@@ -36,9 +36,9 @@ export function tellFollowers(decision: Decision, job: FollowersJob): Job | unde
     for (const [key, { run, step }] of followers.page(after, PAGE)) {
       if (groupIn(key) !== group) break;
       if (told++ === PAGE || decision.effort.isSpent) return { ...job, after };
-      withRun(decision, run, (turn) => {
-        const place = turn.place(step);
-        if (place) followSubject(place);
+      withRun(decision, run, (edit) => {
+        const runStep = edit.runStep(step);
+        if (runStep) followSubject(runStep);
       });
       after = key;
     }
@@ -47,9 +47,9 @@ export function tellFollowers(decision: Decision, job: FollowersJob): Job | unde
 
 /** `before`: the subject's attributes as they were. */
 export function beginTelling(decision: Decision, subject: string, before: string): void {
-  const { shelves } = decision;
-  if (shelves.followers(subject).page('', 1).length === 0) return;
-  const changed = changedIn(before, shelves.subjects().get(subject) ?? '{}');
+  const { collections } = decision;
+  if (collections.followers(subject).page('', 1).length === 0) return;
+  const changed = changedIn(before, collections.subjects().get(subject) ?? '{}');
   const rest = tellFollowers(decision, { kind: 'followers', subject, changed, generation: 0, after: '' });
   if (rest) decision.postpone(rest);
 }

@@ -12,23 +12,23 @@ export * from './simulator/simulate.js';
 export { type CallAnswer, LATER_WORKFLOW } from './start/calls.js';
 export { interestIn, route } from './start/route.js';
 export { liveSchedules } from './start/schedules.js';
-export { addressOf, type Alarm, BEFORE_ALL, HELD_SLOT, heldId } from './state/alarm.js';
-export * from './state/draft.js';
+export { addressOf, type ArmedTimer, BEFORE_ALL, HELD_SLOT, heldId } from './state/timer.js';
+export * from './state/change-set.js';
 export { LIKE_SPILLED, likeZoneRules, runFromText } from './state/run-text.js';
 export {
   CLEARINGS,
   EVENTS,
   type Line,
   LINES,
-  placesOf,
+  entriesOfLine,
   SCHEDULES,
   type ScheduleState,
   type StepAddress,
   SUBJECTS,
   framesOf,
-} from './state/shelves.js';
-export { frameKeysOf } from './run/turn.js';
-export type { Entry, Origin, Source } from './state/source.js';
+} from './state/collections.js';
+export { frameKeysOf } from './run/run-edit.js';
+export type { Entry, RunStart, Source } from './state/source.js';
 export * from './state/tally.js';
 export * from './stored-story.js';
 export type { SubjectChange } from './subjects.js';

@@ -1,10 +1,10 @@
 import type { Attempt, Trigger } from '@morrow/contracts';
 import { decide, type Input } from './decide.js';
-import { type Environment, NO_ENVIRONMENT } from './decision.js';
+import { NO_ENVIRONMENT, type Environment } from './decision.js';
 import { Effort } from './effort.js';
-import { Draft } from './state/draft.js';
+import { ChangeSet } from './state/change-set.js';
+import { SUBJECTS } from './state/collections.js';
 import { MemoryStore } from './state/memory.store.js';
-import { SUBJECTS } from './state/shelves.js';
 import type { Workspace } from './workspace.js';
 
 const redirecting = ({ workflows }: Workspace, { starts }: Trigger): Trigger['starts'] =>
@@ -15,7 +15,7 @@ export const mayRedirect = (workspace: Workspace, trigger: Trigger): boolean =>
 
 /**
  * The address to which a trigger's runs will redirect. The answer cannot wait for the resolver, so the runs are
- * played here on a draft that is thrown away, with every action before the redirect taken to succeed.
+ * played here on a change set that is thrown away, with every action before the redirect taken to succeed.
  */
 export function redirectFor(
   workspace: Workspace,
@@ -24,9 +24,9 @@ export function redirectFor(
 ): string | undefined {
   const { name } = workspace;
   const { acceptedAt: now, event } = trigger;
-  const draft = new Draft(new MemoryStore((workflow) => workspace.workflows.get(workflow)?.workflow));
+  const changeSet = new ChangeSet(new MemoryStore((workflow) => workspace.workflows.get(workflow)?.workflow));
   if (event.subject !== undefined && subjectAttributes !== undefined) {
-    draft.change(name, SUBJECTS).entries.set(event.subject, { value: subjectAttributes });
+    changeSet.change(name, SUBJECTS).entries.set(event.subject, { value: subjectAttributes });
   }
   let count = 0;
   const environment: Environment = { ...NO_ENVIRONMENT, newId: () => `preview-${count++}`, tellsAll: true };
@@ -41,11 +41,11 @@ export function redirectFor(
   const effort = new Effort();
   for (const input of inputs) {
     if (effort.isSpent) break;
-    decide(draft, workspace, input, now, environment);
-    for (const { action } of draft.log.splice(0).flatMap(({ attempts }) => attempts)) {
+    decide(changeSet, workspace, input, now, environment);
+    for (const { action } of changeSet.log.splice(0).flatMap(({ attempts }) => attempts)) {
       if (action.request.kind === 'redirect') return action.request.url;
     }
-    inputs.push(...draft.attempts.splice(0).map(succeed));
+    inputs.push(...changeSet.attempts.splice(0).map(succeed));
   }
   return undefined;
 }

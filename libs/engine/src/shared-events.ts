@@ -1,7 +1,7 @@
 import type { KeptEvent, MorrowEvent, Trigger } from '@morrow/contracts';
 import type { Decision } from './decision.js';
 import type { Interest } from './start/route.js';
-import { digest } from './state/shelves.js';
+import { digest } from './state/collections.js';
 
 /** What a key takes in place of the data, and what a row of its own must save to be worth reading. */
 const KEY_BYTES = 100;
@@ -21,7 +21,7 @@ export function shareEvent(
   listened: Interest['listened'],
 ): KeptEvent {
   const { event, starts, acceptedAt } = trigger;
-  const { workspace, draft, shelves } = decision;
+  const { workspace, changeSet, collections } = decision;
   let copies = 0;
   for (const { by } of listened) copies += KEEPERS[by];
   for (const { workflow } of starts)
@@ -30,22 +30,22 @@ export function shareEvent(
   const shared = `${event.id}${listened.length > 0 ? 'h' : 'r'}${digest(event.source, order)}`;
   const workflows = listened.flatMap(({ by, workflow }) => (by === 'waitFor' ? workflow : []));
   const whileRunsOf = workflows.length > 0 ? { workflows, since: acceptedAt } : undefined;
-  shelves.events().put(shared, event.data, { expiresAt: decision.inLogUntil, whileRunsOf });
-  draft.wholeEvents.set(`${workspace.name}/${shared}`, event);
+  collections.events().put(shared, event.data, { expiresAt: decision.inLogUntil, whileRunsOf });
+  changeSet.wholeEvents.set(`${workspace.name}/${shared}`, event);
   return { ...event, data: '', shared };
 }
 
 /** For an event that turned out to start nothing, and that nobody listens for. */
-export function unshareEvent({ shelves }: Decision, { shared }: KeptEvent): void {
-  if (shared !== undefined) shelves.events().remove(shared);
+export function unshareEvent({ collections }: Decision, { shared }: KeptEvent): void {
+  if (shared !== undefined) collections.events().remove(shared);
 }
 
-export function wholeEvent({ draft, shelves, workspace }: Decision, event: KeptEvent): MorrowEvent {
+export function wholeEvent({ changeSet, collections, workspace }: Decision, event: KeptEvent): MorrowEvent {
   if (event.shared === undefined) return event;
   const { shared, ...head } = event;
   const id = `${workspace.name}/${shared}`;
   // With no data yet the source is guessing, and the decision will be made again.
-  const whole = draft.wholeEvents.get(id) ?? { ...head, data: shelves.events().get(shared) ?? '{}' };
-  draft.wholeEvents.set(id, whole);
+  const whole = changeSet.wholeEvents.get(id) ?? { ...head, data: collections.events().get(shared) ?? '{}' };
+  changeSet.wholeEvents.set(id, whole);
   return whole;
 }

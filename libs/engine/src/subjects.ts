@@ -10,7 +10,7 @@ export const mergeAttributes = (stored: string | undefined, patch: string): stri
 
 /** Gives the reason when the change is refused. */
 export function changeSubject(decision: Decision, id: string, change: SubjectChange): Note | undefined {
-  const subjects = decision.shelves.subjects().hold(id);
+  const subjects = decision.collections.subjects().hold(id);
   const stored = subjects.get(id);
   const attributes = 'replace' in change ? change.replace : mergeAttributes(stored, change.merge);
   if (Buffer.byteLength(attributes) > LIMITS.subjectBytes) {

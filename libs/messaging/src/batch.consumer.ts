@@ -2,12 +2,12 @@ import type { DeadLetter } from '@morrow/contracts';
 import { isTransient, type Database, type Tx } from '@morrow/database';
 import type { ConsumeOptions, EventRecord, Handler, Source } from './batch.js';
 import type { BusLogger } from './bus.js';
+import type { Chunk } from './chunk.js';
 import { guardAgainstCrash } from './crash-guard.js';
 import { eventDeadLetter, messageDeadLetter, recordDeadLetter } from './dead-letter.js';
 import { reasonOf, TooMuchWork, Unavailable } from './errors.js';
 import { Gathering } from './gathering.js';
 import { park } from './outbox/outbox.store.js';
-import type { Parcel } from './parcel.js';
 import { SharedWork } from './shared-work.js';
 import { Splitter } from './splitter.js';
 import { backoffMs, isNoteworthy, rest } from './waiting.js';
@@ -73,14 +73,14 @@ export class BatchConsumer {
   }
 
   /** `finish` commits with the last of the work. Rejects only when the signal aborts, between two transactions. */
-  async consume(workspace: string, parcels: readonly Parcel[], signal: AbortSignal, finish?: Step): Promise<void> {
+  async consume(workspace: string, chunks: readonly Chunk[], signal: AbortSignal, finish?: Step): Promise<void> {
     const { database } = this.context;
-    for (const { unreadable } of parcels) {
+    for (const { unreadable } of chunks) {
       if (!unreadable || this.source === 'events') continue;
       const { payload, reason } = unreadable;
       await this.setAside(recordDeadLetter(this.source, payload, reason, database.now()), signal);
     }
-    const lists = this.listsOf(parcels);
+    const lists = this.listsOf(chunks);
     const last = lists.at(-1)?.at(-1);
     if (last) last.finish = finish;
     else if (finish) await this.persist(() => database.transaction(finish), signal);
@@ -102,10 +102,10 @@ export class BatchConsumer {
   }
 
   /** Each list is within `BATCH_BYTES`. */
-  private listsOf(parcels: readonly Parcel[]): Delivery[][] {
+  private listsOf(chunks: readonly Chunk[]): Delivery[][] {
     const lists: Delivery[][] = [];
     let listBytes = Infinity;
-    for (const { messages, bytes: all, writtenAt = Infinity } of parcels) {
+    for (const { messages, bytes: all, writtenAt = Infinity } of chunks) {
       const [bytes, isOld] = [all / messages.length, writtenAt < this.startedAt];
       for (const message of messages) {
         if ((listBytes += bytes) > BATCH_BYTES) {

@@ -3,11 +3,11 @@ import type { DeadLetter, KafkaRequest, Messages, Topic } from '@morrow/contract
 import type { Database, Tx } from '@morrow/database';
 import { BatchConsumer, type Subscription } from './batch.consumer.js';
 import type { ConsumeOptions, Handler, MessageOf, Source } from './batch.js';
+import { ownerOf, packFor, TOPICS, unpack, type EncodedChunk } from './chunk.js';
 import { Overloaded, Unavailable, Unreplayable } from './errors.js';
 import { Outbox } from './outbox/outbox.js';
 import type { Backlog } from './outbox/outbox.store.js';
-import { ownerOf, packFor, TOPICS, unpack, type EncodedParcel } from './parcel.js';
-import { SHARDS, shardOf } from './shards.js';
+import { shardOf, SHARDS } from './shards.js';
 import { withAny } from './waiting.js';
 
 export interface BusLogger {
@@ -84,11 +84,11 @@ export abstract class Bus {
     { deadlineMs = PUBLISH_DEADLINE_MS }: { deadlineMs?: number } = {},
   ): Promise<void> {
     this.closing.signal.throwIfAborted();
-    const parcels = packFor(topic, messages);
-    if (parcels.some((parcel) => this.fullness(topic, ownerOf(parcel)) >= 1)) {
+    const chunks = packFor(topic, messages);
+    if (chunks.some((chunk) => this.fullness(topic, ownerOf(chunk)) >= 1)) {
       throw new Overloaded(`The workspace has too much waiting on ${topic} already.`);
     }
-    if (parcels.length > 0) await this.store(topic, parcels, deadlineMs);
+    if (chunks.length > 0) await this.store(topic, chunks, deadlineMs);
   }
 
   /** Whether a sender that can wait should, well before `publish` would refuse it. */
@@ -191,7 +191,7 @@ export abstract class Bus {
     });
   }
 
-  protected abstract store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void>;
+  protected abstract store(topic: Topic, chunks: EncodedChunk[], deadlineMs: number): Promise<void>;
   protected abstract drain(topic: Topic, signal: AbortSignal, workspace?: string): Promise<void>;
   protected abstract startConsuming(source: Source): void;
   protected abstract replayEvent(letter: DeadLetter, value: Buffer): Promise<void>;

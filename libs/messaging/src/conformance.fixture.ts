@@ -4,9 +4,9 @@ import type { DeadLetter, Timer, Topic } from '@morrow/contracts';
 import { TransientError, type Database } from '@morrow/database';
 import { until } from '../../../test/stack/until.js';
 import type { Bus, BusOptions } from './bus.js';
+import { MAX_MESSAGE_BYTES } from './chunk.js';
 import { messageDeadLetter } from './dead-letter.js';
 import { Overloaded, Rejected, Unreplayable } from './errors.js';
-import { MAX_MESSAGE_BYTES } from './parcel.js';
 import { SHARDS } from './shards.js';
 
 export interface Transport {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { DeadLetter, Topic } from '@morrow/contracts';
 import type { EventRecord } from './batch.js';
-import { MAX_MESSAGE_BYTES, workspaceOf } from './parcel.js';
+import { MAX_MESSAGE_BYTES, workspaceOf } from './chunk.js';
 
 export const DEFAULT_WORKSPACE = 'default';
 const REASON_LENGTH = 2000;

@@ -9,7 +9,7 @@ export type { KafkaOptions } from './kafka/client.js';
 export { INNER_RETENTION_MS } from './kafka/topic.settings.js';
 export { Gathering } from './gathering.js';
 export { openBus } from './open-bus.js';
-export { MAX_MESSAGE_BYTES } from './parcel.js';
+export { MAX_MESSAGE_BYTES } from './chunk.js';
 export { Quota } from './quota.js';
 export { SharedWork } from './shared-work.js';
 export { type Parts, Splitter } from './splitter.js';

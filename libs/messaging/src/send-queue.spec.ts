@@ -1,13 +1,13 @@
 import { expect, it } from '@jest/globals';
+import { pack } from './chunk.js';
 import { Overloaded, Unavailable } from './errors.js';
-import { pack } from './parcel.js';
 import { SendQueue } from './send-queue.js';
 
 function heldQueue() {
   const writes = [];
   const queue = new SendQueue(
-    (parcels) =>
-      new Promise((resolve, reject) => writes.push({ messages: parcels.flatMap((p) => p.messages), resolve, reject })),
+    (chunks) =>
+      new Promise((resolve, reject) => writes.push({ messages: chunks.flatMap((p) => p.messages), resolve, reject })),
   );
   return { queue, writes };
 }

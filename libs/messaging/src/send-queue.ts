@@ -1,38 +1,38 @@
+import { CHUNK_BYTES, ownerOf, type EncodedChunk } from './chunk.js';
 import { Overloaded, reasonOf, Unavailable } from './errors.js';
-import { ownerOf, PARCEL_BYTES, type EncodedParcel } from './parcel.js';
 import { Quota } from './quota.js';
 
 const WAITING_BYTES = 32 * 1024 * 1024;
 
 interface Call {
-  unsent: EncodedParcel[];
+  unsent: EncodedChunk[];
   resolve(): void;
   reject(error: Error): void;
 }
 
-/** Writes one topic's parcels in order, one write at a time. Calls that arrive during a write share the next. */
+/** Writes one topic's chunks in order, one write at a time. Calls that arrive during a write share the next. */
 export class SendQueue {
   private calls: Call[] = [];
   private readonly waiting = new Quota(WAITING_BYTES);
   private writing = false;
   private last: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly write: (parcels: EncodedParcel[]) => Promise<void>) {}
+  constructor(private readonly write: (chunks: EncodedChunk[]) => Promise<void>) {}
 
   /** For callers that can be told to come back later. */
-  offer(parcels: readonly EncodedParcel[], deadlineMs: number): Promise<void> {
-    if (!parcels.every((parcel) => this.waiting.allows(ownerOf(parcel))))
+  offer(chunks: readonly EncodedChunk[], deadlineMs: number): Promise<void> {
+    if (!chunks.every((chunk) => this.waiting.allows(ownerOf(chunk))))
       throw new Overloaded('Messages are arriving faster than they can be stored.');
-    return this.add(parcels, deadlineMs);
+    return this.add(chunks, deadlineMs);
   }
 
-  add(parcels: readonly EncodedParcel[], deadlineMs?: number): Promise<void> {
-    if (parcels.length === 0) return Promise.resolve();
+  add(chunks: readonly EncodedChunk[], deadlineMs?: number): Promise<void> {
+    if (chunks.length === 0) return Promise.resolve();
     let timer: NodeJS.Timeout | undefined;
     const written = new Promise<void>((resolve, reject) => {
-      const call: Call = { unsent: [...parcels], resolve, reject };
+      const call: Call = { unsent: [...chunks], resolve, reject };
       this.calls.push(call);
-      this.count(parcels, 1);
+      this.count(chunks, 1);
       if (deadlineMs === undefined) return;
       timer = setTimeout(() => {
         this.calls = this.calls.filter((other) => other !== call);
@@ -55,9 +55,9 @@ export class SendQueue {
 
   private async run(): Promise<void> {
     while (this.calls.length > 0) {
-      const { parcels, finished } = this.take();
+      const { chunks, finished } = this.take();
       try {
-        await this.write(parcels);
+        await this.write(chunks);
         for (const call of finished) call.resolve();
       } catch (cause) {
         // What waits behind a failed write fails too, or it would overtake the retry.
@@ -68,29 +68,25 @@ export class SendQueue {
     this.writing = false;
   }
 
-  private take(): { parcels: EncodedParcel[]; finished: Call[] } {
-    const parcels: EncodedParcel[] = [];
+  private take(): { chunks: EncodedChunk[]; finished: Call[] } {
+    const chunks: EncodedChunk[] = [];
     let bytes = 0;
     let whole = 0;
     for (const { unsent } of this.calls) {
-      for (
-        let next = unsent[0];
-        next && (parcels.length === 0 || bytes + next.bytes <= PARCEL_BYTES);
-        next = unsent[0]
-      ) {
+      for (let next = unsent[0]; next && (chunks.length === 0 || bytes + next.bytes <= CHUNK_BYTES); next = unsent[0]) {
         unsent.shift();
-        parcels.push(next);
+        chunks.push(next);
         bytes += next.bytes;
       }
       if (unsent.length > 0) break;
       whole += 1;
     }
-    this.count(parcels, -1);
-    return { parcels, finished: this.calls.splice(0, whole) };
+    this.count(chunks, -1);
+    return { chunks, finished: this.calls.splice(0, whole) };
   }
 
-  private count(parcels: readonly EncodedParcel[], sign: number): void {
-    for (const parcel of parcels) this.waiting.add(ownerOf(parcel), sign * parcel.bytes);
+  private count(chunks: readonly EncodedChunk[], sign: number): void {
+    for (const chunk of chunks) this.waiting.add(ownerOf(chunk), sign * chunk.bytes);
   }
 
   private fail(call: Call, error: Error): void {

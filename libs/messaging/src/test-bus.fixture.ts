@@ -1,8 +1,8 @@
 import type { Messages, Topic } from '@morrow/contracts';
 import type { Database, Tx } from '@morrow/database';
 import type { Handler } from './batch.js';
+import type { EncodedChunk } from './chunk.js';
 import { LocalBus } from './local/local.bus.js';
-import type { EncodedParcel } from './parcel.js';
 
 /** The real in-process bus, which also remembers what was sent. For the unit tests of services. */
 export class TestBus extends LocalBus {
@@ -58,9 +58,9 @@ export class TestBus extends LocalBus {
     tx.afterCommit(() => this.remember(topic, copy));
   }
 
-  protected override async store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void> {
-    await super.store(topic, parcels, deadlineMs);
-    for (const { messages } of parcels) this.remember(topic, messages);
+  protected override async store(topic: Topic, chunks: EncodedChunk[], deadlineMs: number): Promise<void> {
+    await super.store(topic, chunks, deadlineMs);
+    for (const { messages } of chunks) this.remember(topic, messages);
   }
 
   private remember(topic: Topic, messages: readonly unknown[]): void {

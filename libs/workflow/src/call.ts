@@ -5,9 +5,9 @@ import { emailSchema, httpSchema, kafkaSchema, retrySchema, text, throttleSchema
 import { compileAction } from './actions/action.js';
 import { compileRetry, compileThrottle } from './actions/pacing.js';
 import type { Expression, Scope } from './compiled.js';
+import { Compilation, Location } from './location.js';
 import { toProblem, type CheckOptions, type Rejected } from './problem.js';
 import { readShape } from './shape.js';
-import { Compilation, Site } from './site.js';
 import { waitOf } from './wait.js';
 import { waitSchema } from './workflow.schema.js';
 
@@ -48,18 +48,19 @@ export function prepareCall(value: unknown, options: CheckOptions = {}): Prepare
   const shaped = readShape(callSchema, value, LIMITS.renderedBytes);
   if (!shaped.ok) return { ok: false, errors: shaped.findings.map(toProblem) };
   const call = shaped.value;
-  const site = new Site(new Compilation(options, NO_STEPS, true));
+  const location = new Location(new Compilation(options, NO_STEPS, true));
   const [kind, another] = KINDS.filter((key) => call[key]);
-  if (!kind || another) site.report('conflict', 'A call has exactly one of "http", "email" and "kafka".');
+  if (!kind || another) location.report('conflict', 'A call has exactly one of "http", "email" and "kafka".');
   const { queue, ...timing } = waitOf(call.delay);
-  if (queue) site.at('delay', 'queue').report('misplaced', 'A call cannot be in a queue. Pace calls with "throttle".');
+  if (queue)
+    location.at('delay', 'queue').report('misplaced', 'A call cannot be in a queue. Pace calls with "throttle".');
   if ((timing.for === undefined) === (timing.until === undefined)) {
-    site.at('delay').report('conflict', 'A timing needs exactly one of "for" and "until".');
+    location.at('delay').report('conflict', 'A timing needs exactly one of "for" and "until".');
   }
-  const request = constant(kind && compileAction(site, kind, call)) as OutboundRequest;
-  const retry = compileRetry(site.at('retry'), call.retry);
-  const throttle = constant(call.throttle && compileThrottle(site.at('throttle'), call.throttle, ''));
-  const { findings } = site.compilation;
+  const request = constant(kind && compileAction(location, kind, call)) as OutboundRequest;
+  const retry = compileRetry(location.at('retry'), call.retry);
+  const throttle = constant(call.throttle && compileThrottle(location.at('throttle'), call.throttle, ''));
+  const { findings } = location.compilation;
   if (findings.length > 0) return { ok: false, errors: findings.map(toProblem) };
   return { ok: true, timing, request, retry, ...(throttle && { throttle }) };
 }

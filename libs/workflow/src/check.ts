@@ -1,5 +1,6 @@
 import { LIMITS } from '@morrow/contracts';
 import type { JsonObject } from '@morrow/json';
+import { Compilation, Location } from './location.js';
 import { toProblem, type CheckOptions, type Finding, type Problem, type Rejected } from './problem.js';
 import { checkRedirects } from './rules/redirect.rules.js';
 import { checkRunLimit } from './rules/run-limit.rules.js';
@@ -7,7 +8,6 @@ import { checkStructure } from './rules/structure.rules.js';
 import { unsetVars } from './rules/vars.rules.js';
 import { follow } from './schema.problems.js';
 import { readShape, refused, tooLargeDocument, type Shaped, type SourceText } from './shape.js';
-import { Compilation, Site } from './site.js';
 import { compileAt, idsIn } from './workflow.compiler.js';
 import { documentText, workflowSchema, type WorkflowDocument } from './workflow.schema.js';
 import { parseYaml, type ParsedYaml } from './yaml.js';
@@ -38,13 +38,13 @@ function check(value: unknown, options: CheckOptions, source?: SourceText): Shap
   if (!shaped.ok) return shaped;
   const document = shaped.value;
   if (Buffer.byteLength(documentText(document)) > LIMITS.workflowBytes) return tooLargeDocument();
-  const site = new Site(new Compilation(options, new Set(idsIn(document.steps))));
-  const { findings } = site.compilation;
-  checkStructure(site, document.steps);
-  const workflow = compileAt(site, document);
-  checkRedirects(site, workflow);
+  const location = new Location(new Compilation(options, new Set(idsIn(document.steps))));
+  const { findings } = location.compilation;
+  checkStructure(location, document.steps);
+  const workflow = compileAt(location, document);
+  checkRedirects(location, workflow);
   // Adding up the delays follows `needs`, which must first be known to have no circle.
-  if (findings.length === 0) checkRunLimit(site, workflow);
+  if (findings.length === 0) checkRunLimit(location, workflow);
   return findings.length === 0 ? shaped : { ok: false, findings: distinct(findings) };
 }
 
@@ -73,9 +73,9 @@ export function readWorkflow(text: string, options: CheckOptions = {}): Checked 
  * text that the document was read from, each has a line and a column.
  */
 export function warningsOf(document: WorkflowDocument, vars: JsonObject, text?: string): Problem[] {
-  const site = new Site(new Compilation(undefined, new Set(idsIn(document.steps))));
-  compileAt(site, document);
-  const findings = unsetVars(site.compilation.varsUses, vars);
+  const location = new Location(new Compilation(undefined, new Set(idsIn(document.steps))));
+  compileAt(location, document);
+  const findings = unsetVars(location.compilation.varsUses, vars);
   const parsed = text !== undefined && findings.length > 0 ? parseYaml(text, LIMITS.workflowBytes) : undefined;
   return parsed?.ok ? located(findings, parsed) : findings.map(toProblem);
 }

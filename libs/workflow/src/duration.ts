@@ -1,20 +1,20 @@
 import { approximateMs, readDuration, type Duration, type DurationValue } from '@morrow/time';
-import type { Site } from './site.js';
+import type { Location } from './location.js';
 
 /** A duration that is settled on publishing, and so holds no tokens. */
-export function fixedDuration(site: Site, value: DurationValue | undefined): Duration | undefined {
+export function fixedDuration(location: Location, value: DurationValue | undefined): Duration | undefined {
   if (value === undefined) return undefined;
-  if (site.hasTokens(JSON.stringify(value))) {
-    site.report('unreadable', 'This duration cannot hold tokens.');
+  if (location.hasTokens(JSON.stringify(value))) {
+    location.report('unreadable', 'This duration cannot hold tokens.');
     return undefined;
   }
   const read = readDuration(value);
   if (read.ok) return read.duration;
-  site.report(read.code, read.message);
+  location.report(read.code, read.message);
   return undefined;
 }
 
-export function fixedMs(site: Site, value: DurationValue | undefined): number | undefined {
-  const duration = fixedDuration(site, value);
+export function fixedMs(location: Location, value: DurationValue | undefined): number | undefined {
+  const duration = fixedDuration(location, value);
   return duration && Math.ceil(approximateMs(duration));
 }

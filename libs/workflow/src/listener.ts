@@ -5,7 +5,7 @@ import type { Listener, Match } from './compiled.js';
 import { quote } from './failure.js';
 import { keyFault } from './liquid/key.template.js';
 import { compileText } from './liquid/template.js';
-import type { Site } from './site.js';
+import type { Location } from './location.js';
 import type { ListenerDocument, MatchDocument } from './workflow.schema.js';
 
 /** `.name`, `[0]`, or any name in brackets and quotes, where a backslash escapes the next character. */
@@ -28,36 +28,39 @@ export function valueAt(event: JsonObject, path: string): string | undefined {
   return typeof value === 'string' ? value : stringifyJson(value);
 }
 
-export function checkEventType(site: Site, type: string): void {
+export function checkEventType(location: Location, type: string): void {
   const fault = keyFault(type);
-  if (fault) site.report('bad_event', `The event type ${fault}.`);
-  else if (site.hasTokens(type) || type.includes('*') || type !== type.trim()) {
-    site.report('bad_event', 'An event type is compared exactly, so it cannot hold tokens, wildcards or outer spaces.');
+  if (fault) location.report('bad_event', `The event type ${fault}.`);
+  else if (location.hasTokens(type) || type.includes('*') || type !== type.trim()) {
+    location.report(
+      'bad_event',
+      'An event type is compared exactly, so it cannot hold tokens, wildcards or outer spaces.',
+    );
   } else if (type.startsWith('morrow.') && type !== RUN_ERRORED && type !== SUBJECT_UPDATED) {
-    site.report('reserved_event', `Morrow's own events are ${RUN_ERRORED} and ${SUBJECT_UPDATED}.`);
+    location.report('reserved_event', `Morrow's own events are ${RUN_ERRORED} and ${SUBJECT_UPDATED}.`);
   }
 }
 
-function compileMatch(site: Site, match: MatchDocument): Match {
+function compileMatch(location: Location, match: MatchDocument): Match {
   const path = typeof match === 'string' ? match : match.path;
-  if (keyFault(path) || site.hasTokens(path) || !MATCH_PATH.test(path)) {
-    (typeof match === 'string' ? site : site.at('path')).report(
+  if (keyFault(path) || location.hasTokens(path) || !MATCH_PATH.test(path)) {
+    (typeof match === 'string' ? location : location.at('path')).report(
       'bad_match',
       `${quote(path)} is not a path in an event, such as subject, data.order_id or data["issue key"].`,
     );
   }
   if (typeof match === 'string') return { path };
-  return { path, equals: site.at('equals').expression((inner) => compileText(inner, match.equals)) };
+  return { path, equals: location.at('equals').expression((inner) => compileText(inner, match.equals)) };
 }
 
-export function compileListener(site: Site, { event, match, if: condition }: ListenerDocument): Listener {
-  checkEventType(site.at('event'), event);
+export function compileListener(location: Location, { event, match, if: condition }: ListenerDocument): Listener {
+  checkEventType(location.at('event'), event);
   const listener: Listener = {
     event,
     match: Array.isArray(match)
-      ? match.map((each, index) => compileMatch(site.at('match', index), each))
-      : [compileMatch(site.at('match'), match)],
+      ? match.map((each, index) => compileMatch(location.at('match', index), each))
+      : [compileMatch(location.at('match'), match)],
   };
-  if (condition !== undefined) listener.if = compileCondition(site.at('if').seeing('incoming', 'steps'), condition);
+  if (condition !== undefined) listener.if = compileCondition(location.at('if').seeing('incoming', 'steps'), condition);
   return listener;
 }

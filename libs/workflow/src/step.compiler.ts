@@ -5,9 +5,9 @@ import { compileCondition, compileItems } from './cel/condition.js';
 import type { Body, Step } from './compiled.js';
 import { compileKey } from './liquid/key.template.js';
 import { compileListener } from './listener.js';
+import type { Location } from './location.js';
 import type { TimeRules } from './rules/timing.rules.js';
 import { describeStep } from './sentence.js';
-import type { Site } from './site.js';
 import { compileNotAfter, compileWait, waitOf } from './wait.js';
 import type { StepDocument } from './workflow.schema.js';
 
@@ -33,11 +33,11 @@ export class StepCompiler {
     private readonly rules: TimeRules,
   ) {}
 
-  list(site: Site, steps: readonly StepDocument[] = [], parent?: Step): Step[] {
-    return steps.map((step, index) => this.step(site.at('steps', index), step, parent));
+  list(location: Location, steps: readonly StepDocument[] = [], parent?: Step): Step[] {
+    return steps.map((step, index) => this.step(location.at('steps', index), step, parent));
   }
 
-  private step(site: Site, document: StepDocument, parent: Step | undefined): Step {
+  private step(location: Location, document: StepDocument, parent: Step | undefined): Step {
     const { lock, notAfter } = document;
     const step: Step = {
       id: document.id,
@@ -51,48 +51,48 @@ export class StepCompiler {
       body: { kind: 'none' },
     };
     this.allSteps.push(step);
-    if (document.if !== undefined) step.if = compileCondition(site.at('if'), document.if);
+    if (document.if !== undefined) step.if = compileCondition(location.at('if'), document.if);
     const waitKey = document.later === undefined ? 'delay' : 'later';
     const wait = document[waitKey];
     if (wait !== undefined)
-      step.wait = compileWait(site.at(waitKey), wait, waitKey === 'later' ? 'run' : 'step', this.rules);
+      step.wait = compileWait(location.at(waitKey), wait, waitKey === 'later' ? 'run' : 'step', this.rules);
     if (notAfter !== undefined) {
       step.notAfter = compileNotAfter(
-        site,
+        location,
         notAfter,
         waitKey,
         wait === undefined ? undefined : waitOf(wait),
         this.rules,
       );
     }
-    if (lock !== undefined) step.lock = site.at('lock').expression((inner) => compileKey(inner, lock, 'lock key'));
-    step.body = this.body(site, document, step);
+    if (lock !== undefined) step.lock = location.at('lock').expression((inner) => compileKey(inner, lock, 'lock key'));
+    step.body = this.body(location, document, step);
     return step;
   }
 
-  private body(site: Site, document: StepDocument, step: Step): Body {
+  private body(location: Location, document: StepDocument, step: Step): Body {
     const { loop, waitFor, steps, throttle } = document;
     if (isAction(step.kind)) {
       return {
         kind: 'action',
-        request: compileAction(site, step.kind, document),
-        retry: compileRetry(site.at('retry'), document.retry),
-        throttle: throttle && compileThrottle(site.at('throttle'), throttle, `${this.workflow}/${step.id}`),
+        request: compileAction(location, step.kind, document),
+        retry: compileRetry(location.at('retry'), document.retry),
+        throttle: throttle && compileThrottle(location.at('throttle'), throttle, `${this.workflow}/${step.id}`),
       };
     }
     if (loop !== undefined) {
-      const items = compileItems(site.at('loop'), loop);
-      return { kind: 'loop', items, steps: this.list(site.seeing('item', 'index'), steps, step) };
+      const items = compileItems(location.at('loop'), loop);
+      return { kind: 'loop', items, steps: this.list(location.seeing('item', 'index'), steps, step) };
     }
     if (waitFor) {
-      const place = site.at('waitFor');
-      const listener = compileListener(place, waitFor);
+      const here = location.at('waitFor');
+      const listener = compileListener(here, waitFor);
       if (waitFor.timeout === undefined) return { kind: 'waitFor', listener };
-      const timeout = compileWait(place.at('timeout'), waitFor.timeout, 'step', this.rules);
-      if (timeout.queue) place.at('timeout', 'queue').report('conflict', 'A timeout cannot be in a queue.');
+      const timeout = compileWait(here.at('timeout'), waitFor.timeout, 'step', this.rules);
+      if (timeout.queue) here.at('timeout', 'queue').report('conflict', 'A timeout cannot be in a queue.');
       return { kind: 'waitFor', listener, timeout };
     }
-    if (steps) return { kind: 'block', steps: this.list(site, steps, step) };
+    if (steps) return { kind: 'block', steps: this.list(location, steps, step) };
     return { kind: document.stop ? 'stop' : 'none' };
   }
 }

@@ -23,11 +23,11 @@ export type Variable = keyof typeof VARIABLES;
 export const isVariable = (name: string): name is Variable => Object.hasOwn(VARIABLES, name);
 
 /** The variables that exist only in some places, and where. */
-export const PLACES = {
+export const LOCALS = {
   steps: 'in steps and in the "if" of cancelOn',
   item: 'in the steps of a loop',
   index: 'in the steps of a loop',
   incoming: 'in the "if" of cancelOn and waitFor',
 } as const;
 
-export type LocalVariable = keyof typeof PLACES;
+export type LocalVariable = keyof typeof LOCALS;

@@ -13,29 +13,29 @@ const neighbour = ({ seconds, now, wait, listen }, { b }) =>
 /** 200 workflows of A meet the same events. */
 const manyWorkflows =
   (events, bytes, workflow, { runs = 200 * events, finishes } = {}) =>
-  async (site, scale) => {
-    const { a, b } = site;
-    for (const n of range(200)) await a.publish(`w${n}`, ...workflow(site, n));
-    const before = await site.storedMb();
-    const seen = await site.probe(b, async () => {
+  async (installation, scale) => {
+    const { a, b } = installation;
+    for (const n of range(200)) await a.publish(`w${n}`, ...workflow(installation, n));
+    const before = await installation.storedMb();
+    const seen = await installation.probe(b, async () => {
       for (const round of range(scale)) {
         await a.send(events, (n) => ({ type: 'it', subject: `s${round}-${n}`, data: { text: noise(bytes) } }));
       }
       await (finishes ? completed : started)(a, runs * scale);
-      await settled(site);
+      await settled(installation);
     });
-    return `${site.peakMb} MB of memory, ${(await site.storedMb()) - before} MB stored, ${neighbour(seen, site)}`;
+    return `${installation.peakMb} MB of memory, ${(await installation.storedMb()) - before} MB stored, ${neighbour(seen, installation)}`;
   };
 const onIt = { trigger: { event: 'it' } };
 
-const importing = (count, other) => async (site, scale) => {
-  const { a } = site;
+const importing = (count, other) => async (installation, scale) => {
+  const { a } = installation;
   await a.publish('import', [tomorrow], { cancelOn: [{ event: 'undo', match: 'subject' }] });
-  const seen = await site.probe(site[other], async () => {
+  const seen = await installation.probe(installation[other], async () => {
     await a.send(count * scale, (n) => ({ type: 'import', subject: `s${n}`, data: { n } }));
     await started(a, count * scale);
   });
-  if (other === 'b') return `${neighbour(seen, site)}, against ${a.refusals} of A`;
+  if (other === 'b') return `${neighbour(seen, installation)}, against ${a.refusals} of A`;
   return `${seen.seconds} s. A's other workflows, worst: event ${seen.now} ms, wait ${seen.wait} ms, listening wait ${seen.listen} ms`;
 };
 
@@ -44,9 +44,9 @@ const rateOf = (hits) => Math.round((1000 * (hits.length - 1)) / (hits.at(-1).at
 /** Runs that leave one at a time, after as many again to warm up. */
 const paced =
   (count, step, gapMs = 0) =>
-  async (site, scale) => {
-    const { a, receiver } = site;
-    await a.publish('paced', [site.hook('paced', step)]);
+  async (installation, scale) => {
+    const { a, receiver } = installation;
+    await a.publish('paced', [installation.hook('paced', step)]);
     const play = async (runs) => {
       receiver.hits.length = 0;
       const from = Date.now() + 1500;
@@ -54,38 +54,41 @@ const paced =
       while (receiver.hits.length < runs) await sleep(100);
     };
     await play(count);
-    const { ms, kB } = await site.cost(count * scale, () => play(count * scale));
+    const { ms, kB } = await installation.cost(count * scale, () => play(count * scale));
     return `${rateOf(receiver.hits)} a second, ${ms} ms and ${kB} kB each`;
   };
 
-const inFlight = (callers, count, call) => async (site, scale) => {
-  await site.a.publish('one', [tomorrow]);
+const inFlight = (callers, count, call) => async (installation, scale) => {
+  await installation.a.publish('one', [tomorrow]);
   let next = 0;
   const play = (end) =>
     Promise.all(
       range(callers).map(async () => {
-        while (next < end) await call(site, next++);
+        while (next < end) await call(installation, next++);
       }),
     );
   await play(count);
-  return `${(await site.cost(count * scale, () => play(count + count * scale))).ms} ms each`;
+  return `${(await installation.cost(count * scale, () => play(count + count * scale))).ms} ms each`;
 };
-const putLater = (site, n) =>
-  site.a.call('PUT', `/v1/later/k${n}`, { delay: '1 day', http: { url: site.receiver.url, body: { n } } });
-const postEvent = (site, n) => site.a.call('POST', '/v1/events', { type: 'one', data: { n } });
+const putLater = (installation, n) =>
+  installation.a.call('PUT', `/v1/later/k${n}`, {
+    delay: '1 day',
+    http: { url: installation.receiver.url, body: { n } },
+  });
+const postEvent = (installation, n) => installation.a.call('POST', '/v1/events', { type: 'one', data: { n } });
 
 const inZone = { id: 'wait', delay: { until: '2099-01-01 09:00', timezone: '{{ subject.zone }}' } };
 const LONG = { limits: { delay: '100 years' } };
 
-const cancelling = (listener) => async (site, scale) => {
-  const { a } = site;
+const cancelling = (listener) => async (installation, scale) => {
+  const { a } = installation;
   const figures = [];
   await a.publish('order', [tomorrow], { cancelOn: [{ event: 'undo', ...listener }] });
   for (const runs of [100, 100, 1500 * scale]) {
     const subject = `s${figures.length}`;
     await a.send(runs, (i) => ({ type: 'order', subject, data: { i } }));
-    const { ms } = await site.cost(100, () =>
-      a.send(100, (i) => ({ type: 'undo', subject, data: { i } })).then(() => settled(site)),
+    const { ms } = await installation.cost(100, () =>
+      a.send(100, (i) => ({ type: 'undo', subject, data: { i } })).then(() => settled(installation)),
     );
     figures.push(`${ms} ms an event at ${runs} runs`);
   }
@@ -105,62 +108,69 @@ async function settled({ a, receiver }) {
 export const TRIALS = {
   'large events': manyWorkflows(40, 100_000, () => [[tomorrow], onIt]),
   'many events': manyWorkflows(250, 2000, () => [[tomorrow], onIt]),
-  'large calls': manyWorkflows(10, 100_000, (site) => [[site.hook('large', {}, '{{ event.data }}')], onIt], {
-    finishes: true,
-  }),
+  'large calls': manyWorkflows(
+    10,
+    100_000,
+    (installation) => [[installation.hook('large', {}, '{{ event.data }}')], onIt],
+    {
+      finishes: true,
+    },
+  ),
   'shared cancelOn': manyWorkflows(40, 100_000, () => [[tomorrow], { cancelOn: [{ event: 'it', match: 'subject' }] }], {
     runs: 0,
   }),
   import: importing(100_000, 'b'),
   'full backlog': importing(400_000, 'b'),
   'own import': importing(100_000, 'a'),
-  async loops(site, scale) {
-    const { a, b } = site;
+  async loops(installation, scale) {
+    const { a, b } = installation;
     await a.publish('loop', [
-      { id: 'each', loop: 'event.data.items', steps: [site.hook('item', {}, { n: '{{ item }}' })] },
+      { id: 'each', loop: 'event.data.items', steps: [installation.hook('item', {}, { n: '{{ item }}' })] },
     ]);
-    const seen = await site.probe(b, async () => {
+    const seen = await installation.probe(b, async () => {
       await a.send(10 * scale, () => ({ type: 'loop', data: { items: range(10_000) } }));
       await completed(a, 10 * scale);
     });
-    return `${site.peakMb} MB of memory, ${neighbour(seen, site)}`;
+    return `${installation.peakMb} MB of memory, ${neighbour(seen, installation)}`;
   },
-  async 'due at once'(site, scale) {
-    const { a, b } = site;
+  async 'due at once'(installation, scale) {
+    const { a, b } = installation;
     const count = 30_000 * scale;
     const at = new Date(Date.now() + 4000 + count / 5);
-    await a.publish('flood', [site.hook('flood', { delay })]);
+    await a.publish('flood', [installation.hook('flood', { delay })]);
     await a.send(count, () => ({ type: 'flood', data: { at } }));
     await started(a, count);
     await sleep(at - Date.now() - 1500);
-    return neighbour(await site.probe(b, () => completed(a, count)), site);
+    return neighbour(await installation.probe(b, () => completed(a, count)), installation);
   },
   'plain waits 10 ms apart': paced(600, { delay }, 10),
   'queue of 10 ms': paced(600, { delay: { for: '10 ms', queue: 'q' } }),
   'plain waits 2 ms apart': paced(3000, { delay }, 2),
   'queue of 2 ms': paced(3000, { delay: { for: '2 ms', queue: 'q' } }),
   lock: paced(1000, { lock: 'one' }),
-  async patches(site, scale) {
-    const { a } = site;
+  async patches(installation, scale) {
+    const { a } = installation;
     await a.call('PUT', '/v1/subjects/s', { zone: 'Europe/Paris' });
     await a.publish('follow', [inZone], LONG);
     await a.send(5000 * scale, () => ({ type: 'follow', subject: 's' }));
-    const { ms, kB } = await site.cost(20, async () => {
+    const { ms, kB } = await installation.cost(20, async () => {
       for (const n of range(20)) await a.call('PATCH', '/v1/subjects/s', { n });
     });
     return `${ms} ms and ${kB} kB a patch`;
   },
-  async 'set and follow'(site, scale) {
-    const { a } = site;
+  async 'set and follow'(installation, scale) {
+    const { a } = installation;
     await a.call('PUT', '/v1/subjects/s', { zone: 'Europe/Paris' });
     await a.publish('set', [{ id: 'note', set: { last: '{{ event.id }}' } }, inZone], LONG);
-    const { ms, kB } = await site.cost(5000 * scale, () => a.send(5000 * scale, () => ({ type: 'set', subject: 's' })));
+    const { ms, kB } = await installation.cost(5000 * scale, () =>
+      a.send(5000 * scale, () => ({ type: 'set', subject: 's' })),
+    );
     return `${ms} ms and ${kB} kB a run`;
   },
   'cancelOn with if': cancelling({ match: 'subject', if: 'incoming.data.i == event.data.i' }),
   'cancelOn with a list': cancelling({ match: ['subject', 'data.i'] }),
-  async lists(site, scale) {
-    const { a } = site;
+  async lists(installation, scale) {
+    const { a } = installation;
     const count = 1_000_000 * scale;
     const rare = { id: 'rare', later: '1 year', if: 'event.data.n == 7', steps: [{ id: 'say', log: 'late' }] };
     await a.publish('open', [rare, { id: 'wait', delay: '{{ event.data.n | modulo: 2000 | plus: 1 }} hours' }]);

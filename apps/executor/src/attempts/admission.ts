@@ -1,21 +1,21 @@
+import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { Attempt } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
-import { Injectable } from '@nestjs/common';
 import { Dispatcher } from '../dispatch/dispatcher.js';
-import { type Held, weightOf } from '../dispatch/lane.js';
+import { weightOf, type Loaded } from '../dispatch/endpoint.queue.js';
 import { Lease } from '../dispatch/lease.js';
 import { enqueue, findWithdrawn } from '../dispatch/queue.store.js';
 import { Performer } from '../send/performer.js';
-import { type Claim, type Ending, type Placed, withheld } from './attempt.js';
+import { withheld, type Claim, type Ending, type Routed } from './attempt.js';
 import { noteAdmitted, readResults } from './batches.store.js';
 import { insertClaim } from './claims.store.js';
-import { type CatalogView, objection } from './gate.js';
+import { objection, type CatalogView } from './gate.js';
 import { Settlement } from './settlement.js';
 
 /** `body` is the attempt as JSON text. */
-type Arrival = Placed & { body: string };
+type Arrival = Routed & { body: string };
 
 /**
  * Takes attempts in, each once. Those for which their endpoints have room are claimed together, and go on from memory
@@ -42,16 +42,16 @@ export class Admission {
     ]);
     const now = this.database.now();
     const fits = this.dispatcher.planRoom();
-    const [direct, queued, repeated, refused]: [Arrival[], Placed[], Placed[], Ending[]] = [[], [], [], []];
+    const [direct, queued, repeated, refused]: [Arrival[], Routed[], Routed[], Ending[]] = [[], [], [], []];
     for (const [index, attempt] of attempts.entries()) {
-      const endpoint = this.performer.queueOf(attempt, view.deliveries.get(attempt.workspace));
+      const queueName = this.performer.queueOf(attempt, view.deliveries.get(attempt.workspace));
       const code = objection(view, attempt, withdrawn.has(index), now);
-      if (repeats.has(index)) repeated.push({ attempt, endpoint });
+      if (repeats.has(index)) repeated.push({ attempt, queueName });
       else if (code) refused.push(withheld({ attempt, hasSlot: false }, code, now));
       else {
         const body = attempt.throttle ? undefined : JSON.stringify(attempt);
-        if (body && fits(attempt.workspace, endpoint, weightOf(body))) direct.push({ attempt, endpoint, body });
-        else queued.push({ attempt, endpoint });
+        if (body && fits(attempt.workspace, queueName, weightOf(body))) direct.push({ attempt, queueName, body });
+        else queued.push({ attempt, queueName });
       }
     }
     const claim = direct.length > 0 ? this.lease.openClaim() : undefined;
@@ -65,13 +65,13 @@ export class Admission {
   }
 
   private dispatch(tx: Tx, arrivals: readonly Arrival[], claim: Claim, view: CatalogView): void {
-    const held = arrivals.map(({ attempt, endpoint, body }, place): Held => {
-      return { attempt, endpoint, claim, place, weight: weightOf(body), claimedAt: 0, clearance: undefined };
+    const loaded = arrivals.map(({ attempt, queueName, body }, position): Loaded => {
+      return { attempt, queueName, claim, position, weight: weightOf(body), claimedAt: 0, clearance: undefined };
     });
     const bodies = arrivals.map(({ body }) => body);
     tx.beforeCommit(() => insertClaim(tx, claim, bodies));
     tx.afterCommit(() => {
-      if (this.lease.confirm(claim)) this.dispatcher.accept(held, view);
+      if (this.lease.confirm(claim)) this.dispatcher.accept(loaded, view);
     });
   }
 }

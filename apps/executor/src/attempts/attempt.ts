@@ -10,22 +10,22 @@ export interface Claim {
 }
 
 /** An attempt with the queue in which it would wait: its workspace, a slash, and its endpoint. */
-export interface Placed {
+export interface Routed {
   attempt: Attempt;
-  endpoint: string;
+  queueName: string;
 }
 
-export interface Claimed extends Placed {
+export interface Claimed extends Routed {
   claim: Claim;
   /** Among the attempts of the claim. */
-  place: number;
+  position: number;
 }
 
 export interface Ending {
   attempt: Attempt;
   /** None for an attempt that ends on arrival or while it is queued. */
   claim?: Claim;
-  place?: number;
+  position?: number;
   /** Whether it has passed its throttle, and so has a slot to give up. */
   hasSlot: boolean;
   beganAt: Instant;
@@ -39,10 +39,10 @@ export const keyOf = ({ run, step, number }: AttemptId): string => `${run}/${ste
 
 /** The end of an attempt that never began. */
 export function withheld(
-  of: Pick<Ending, 'attempt' | 'claim' | 'place' | 'hasSlot'>,
+  of: Pick<Ending, 'attempt' | 'claim' | 'position' | 'hasSlot'>,
   code: WithheldCode,
   now: Instant,
 ): Ending {
-  const { attempt, claim, place, hasSlot } = of;
-  return { attempt, claim, place, hasSlot, beganAt: now, endedAt: now, outcome: { kind: 'withheld', code } };
+  const { attempt, claim, position, hasSlot } = of;
+  return { attempt, claim, position, hasSlot, beganAt: now, endedAt: now, outcome: { kind: 'withheld', code } };
 }

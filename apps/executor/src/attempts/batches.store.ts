@@ -1,7 +1,7 @@
 import type { Attempt, AttemptResult } from '@morrow/contracts';
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 import type { Instant } from '@morrow/time';
-import { keyOf, type Placed } from './attempt.js';
+import { keyOf, type Routed } from './attempt.js';
 
 /** Sorted, so that two executors with the same batches cannot deadlock. */
 const ADMIT = statement(
@@ -21,8 +21,8 @@ export async function noteAdmitted(tx: Queryable, attempts: readonly Attempt[], 
   const rows = await tx.query<{ id: string; before: number[] }>(ADMIT, [[...given.keys()], lists, now]);
   const known = new Map(rows.map(({ id, before }) => [id, new Set(before)]));
   const repeats = new Set<number>();
-  for (const [place, { batch, index }] of attempts.entries()) {
-    if (known.get(batch)?.has(index)) repeats.add(place);
+  for (const [position, { batch, index }] of attempts.entries()) {
+    if (known.get(batch)?.has(index)) repeats.add(position);
     known.get(batch)?.add(index);
   }
   return repeats;
@@ -48,9 +48,9 @@ const READ_RESULTS = statement(
 );
 
 /** The stored results of those that are finished. */
-export async function readResults(tx: Queryable, placed: readonly Placed[]): Promise<AttemptResult[]> {
-  const keys = new Set(placed.map(({ attempt }) => keyOf(attempt)));
-  let batches = [...new Set(placed.map(({ attempt }) => attempt.batch))].sort();
+export async function readResults(tx: Queryable, routed: readonly Routed[]): Promise<AttemptResult[]> {
+  const keys = new Set(routed.map(({ attempt }) => keyOf(attempt)));
+  let batches = [...new Set(routed.map(({ attempt }) => attempt.batch))].sort();
   const found: AttemptResult[] = [];
   for (let after = { batch: batches[0], id: 0 }; ;) {
     const rows = await tx.query<{ batch: string; id: number; results: string }>(READ_RESULTS, [

@@ -1,4 +1,4 @@
-import { type Queryable, statement, type Tx } from '@morrow/database';
+import { statement, type Queryable, type Tx } from '@morrow/database';
 import type { Claim } from './attempt.js';
 
 const INSERT = statement(
@@ -26,7 +26,7 @@ const SAVE = statement(
 );
 
 /** Takes attempts out of their claims, and answers with those that were still in them. At most once in a transaction. */
-export async function release<T extends { claim?: Claim; place?: number }>(
+export async function release<T extends { claim?: Claim; position?: number }>(
   tx: Tx,
   leaving: readonly T[],
 ): Promise<Set<T>> {
@@ -35,7 +35,7 @@ export async function release<T extends { claim?: Claim; place?: number }>(
   const keys = [claims.map(({ lease }) => lease), claims.map(({ number }) => number)];
   const rows = await tx.query<{ n: number; open: number[] }>(LOCK, keys);
   const open = new Map(rows.map(({ n, open }) => [claims[n - 1], new Set<number | undefined>(open)]));
-  const released = new Set(leaving.filter(({ claim, place }) => open.get(claim)?.delete(place)));
+  const released = new Set(leaving.filter(({ claim, position }) => open.get(claim)?.delete(position)));
   tx.beforeCommit(() => tx.query(SAVE, [...keys, claims.map((claim) => `{${[...(open.get(claim) ?? [])].join()}}`)]));
   return released;
 }

@@ -1,12 +1,12 @@
+import { Injectable } from '@nestjs/common';
 import type { AttemptResult } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { endSlots, returnSlots, type SlotUse } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
-import { Injectable } from '@nestjs/common';
 import { enqueue } from '../dispatch/queue.store.js';
 import { ExecutorMetrics } from '../executor.metrics.js';
 import { lockThrottles, saveThrottles, throttleKeyOf } from '../throttles/throttles.store.js';
-import type { Claimed, Ending, Placed } from './attempt.js';
+import type { Claimed, Ending, Routed } from './attempt.js';
 import { insertResults } from './batches.store.js';
 import { release } from './claims.store.js';
 import { Signals } from './signals.js';
@@ -16,7 +16,7 @@ export interface Changes {
   /** Claimed attempts that go back to their queue without having begun. */
   unbegun?: readonly Claimed[];
   /** Attempts of a claim that has been removed. They go back to their queue, and may have begun. */
-  abandoned?: readonly Placed[];
+  abandoned?: readonly Routed[];
 }
 
 /** What became of a throttle's slot; no `use` when its attempt never began. */
@@ -63,12 +63,12 @@ export class Settlement {
       // Nothing is sent under a lease that has ended, so the receiver has seen whatever it is going to see.
       ...abandoned.flatMap(({ attempt }) => slotEnd(attempt, { endedAt: now })),
     ]);
-    this.announceEndpoints(tx, [...returned, ...abandoned]);
+    this.announceQueues(tx, [...returned, ...abandoned]);
   }
 
   /** Makes sure that the queues of these attempts are looked at. */
-  async announce(tx: Tx, queued: readonly Placed[]): Promise<void> {
-    this.announceEndpoints(tx, queued);
+  async announce(tx: Tx, queued: readonly Routed[]): Promise<void> {
+    this.announceQueues(tx, queued);
     const keys = queued.flatMap(({ attempt: { workspace, throttle } }) =>
       throttle ? [throttleKeyOf(workspace, throttle.key)] : [],
     );
@@ -77,9 +77,9 @@ export class Settlement {
     tx.afterCommit(() => void this.signals.emit('throttle'));
   }
 
-  private announceEndpoints(tx: Tx, queued: readonly Placed[]): void {
-    const endpoints = new Set(queued.filter(({ attempt }) => !attempt.throttle).map(({ endpoint }) => endpoint));
-    if (endpoints.size > 0) tx.afterCommit(() => void this.signals.emit('queued', endpoints));
+  private announceQueues(tx: Tx, queued: readonly Routed[]): void {
+    const queueNames = new Set(queued.filter(({ attempt }) => !attempt.throttle).map(({ queueName }) => queueName));
+    if (queueNames.size > 0) tx.afterCommit(() => void this.signals.emit('queued', queueNames));
   }
 
   private finish(tx: Tx, endings: readonly Ending[]): void {

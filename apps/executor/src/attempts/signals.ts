@@ -3,11 +3,11 @@ import { Injectable } from '@nestjs/common';
 
 interface SignalMap {
   /** Attempts were committed to the queues of these endpoints. */
-  queued: [endpoints: Iterable<string>];
+  queued: [queueNames: Iterable<string>];
   /** A throttle has a new attempt waiting, or a slot has changed. */
   throttle: [];
-  /** A lane could begin an attempt if one were checked or fetched for it. */
-  hungry: [];
+  /** A queue could begin an attempt if one were checked or fetched for it. */
+  prefetch: [];
   /** The recorder has something to write. */
   unrecorded: [];
   /** The lease is lost: nothing claimed under it may go on. */

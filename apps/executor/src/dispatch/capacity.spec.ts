@@ -1,20 +1,20 @@
 import { expect, it } from '@jest/globals';
 import { Capacity } from './capacity.js';
-import { Lane } from './lane.js';
+import { EndpointQueue } from './endpoint.queue.js';
 
-const endpoint = (concurrency = 64) => ({ name: '', concurrency, running: 0, wanting: new Set<Lane>() });
-const lane = (workspace = 'a', to = endpoint()) => new Lane('', workspace, to);
+const endpoint = (concurrency = 64) => ({ name: '', concurrency, running: 0, wanting: new Set<EndpointQueue>() });
+const queue = (workspace = 'a', to = endpoint()) => new EndpointQueue('', workspace, to);
 
 /** Endpoints of the workspace `a` take all that they can, and keep it. */
 function hoard(capacity: Capacity, endpoints: number, weight = 2048) {
-  for (const each of Array.from({ length: endpoints }, () => lane())) {
+  for (const each of Array.from({ length: endpoints }, () => queue())) {
     while (capacity.freeCalls(each) > 0) capacity.countCall(each, 1);
     while (capacity.freeWeight('a', each.weight) > 0) capacity.weigh(each, weight);
   }
   return capacity;
 }
 const room = (capacity: Capacity, workspace: string) => [
-  capacity.freeCalls(lane(workspace)) > 0,
+  capacity.freeCalls(queue(workspace)) > 0,
   capacity.freeWeight(workspace, 0) > 0,
 ];
 
@@ -37,7 +37,7 @@ it('keeps some of both for another workspace', () => {
 
 it('gives an endpoint to one workspace alone, or in equal parts to those that want it', () => {
   const [capacity, shared] = [new Capacity(4096), endpoint()];
-  const [a, b] = [lane('a', shared), lane('b', shared)];
+  const [a, b] = [queue('a', shared), queue('b', shared)];
   shared.wanting.add(a);
   while (capacity.freeCalls(a) > 0) capacity.countCall(a, 1);
   shared.wanting.add(b);

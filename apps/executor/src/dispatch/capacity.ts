@@ -1,9 +1,9 @@
 import { Quota } from '@morrow/messaging';
-import type { Lane } from './lane.js';
+import type { EndpointQueue } from './endpoint.queue.js';
 
 const MIB = 1024 * 1024;
 const SHARED_WEIGHT = 64 * MIB;
-/** What a lane may hold even when the shared memory is used up, until the total reaches `MOST_WEIGHT`. */
+/** What a queue may hold even when the shared memory is used up, until the total reaches `MOST_WEIGHT`. */
 const ASSURED_WEIGHT = 32 * 1024;
 const MOST_WEIGHT = 128 * MIB;
 
@@ -23,8 +23,8 @@ export class Capacity {
     this.calls = new Quota(this.sharedCalls);
   }
 
-  /** How many more calls the lane may have under way. Those that want one endpoint share it equally. */
-  freeCalls({ workspace, running, endpoint }: Pick<Lane, 'workspace' | 'running' | 'endpoint'>): number {
+  /** How many more calls the queue may have under way. Those that want one endpoint share it equally. */
+  freeCalls({ workspace, running, endpoint }: Pick<EndpointQueue, 'workspace' | 'running' | 'endpoint'>): number {
     if (!this.calls.allows(workspace, 1)) return 0;
     const fill = this.running / this.sharedCalls;
     const most = Math.min(endpoint.concurrency, fill < 0.25 ? Infinity : fill < 0.5 ? 8 : fill < 0.75 ? 2 : 1);
@@ -33,20 +33,20 @@ export class Capacity {
     return Math.max(0, Math.min(...free));
   }
 
-  /** A lane may take another attempt while this is above 0. `planned`: weight that is about to be added to the total. */
-  freeWeight(workspace: string, laneWeight: number, planned = 0): number {
+  /** A queue may take another attempt while this is above 0. `planned`: weight that is about to be added to the total. */
+  freeWeight(workspace: string, queueWeight: number, planned = 0): number {
     if (!this.memory.allows(workspace, planned + 1)) return 0;
-    return Math.max(SHARED_WEIGHT - this.weight - planned, ASSURED_WEIGHT) - laneWeight;
+    return Math.max(SHARED_WEIGHT - this.weight - planned, ASSURED_WEIGHT) - queueWeight;
   }
 
-  countCall(lane: Lane, change: 1 | -1): void {
-    for (const holder of [this, lane, lane.endpoint]) holder.running += change;
-    this.calls.add(lane.workspace, change);
+  countCall(queue: EndpointQueue, change: 1 | -1): void {
+    for (const holder of [this, queue, queue.endpoint]) holder.running += change;
+    this.calls.add(queue.workspace, change);
   }
 
-  weigh(lane: Lane, weight: number): void {
-    lane.weight += weight;
+  weigh(queue: EndpointQueue, weight: number): void {
+    queue.weight += weight;
     this.weight += weight;
-    this.memory.add(lane.workspace, weight);
+    this.memory.add(queue.workspace, weight);
   }
 }

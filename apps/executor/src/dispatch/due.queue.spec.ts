@@ -19,7 +19,7 @@ it('behaves as a sorted list', () => {
         list = [...list, ...arrivals].sort((a, b) => a.attempt.dueAt - b.attempt.dueAt);
         const unwanted = list.filter(({ attempt }) => attempt.dueAt === gone);
         expect(queue.remove(new Set(unwanted))).toEqual(unwanted);
-        list = list.filter((held) => !unwanted.includes(held));
+        list = list.filter((loaded) => !unwanted.includes(loaded));
         expect([queue.at(drops), queue.dueAt(drops)]).toEqual([list[drops], list[drops]?.attempt.dueAt ?? Infinity]);
         queue.drop(list.splice(0, drops).length);
         expect(queue.cut(keep)).toEqual(list.splice(keep));

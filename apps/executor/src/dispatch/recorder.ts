@@ -1,9 +1,9 @@
-import { Database } from '@morrow/database';
 import { Injectable } from '@nestjs/common';
+import { Database } from '@morrow/database';
 import type { Ending } from '../attempts/attempt.js';
 import { Settlement } from '../attempts/settlement.js';
 import { Signals } from '../attempts/signals.js';
-import { type Held, OVERHEAD_BYTES } from './lane.js';
+import { OVERHEAD_BYTES, type Loaded } from './endpoint.queue.js';
 
 const MIB = 1024 * 1024;
 /** With this much unwritten no attempt begins, so an outage of the database cannot fill the memory. */
@@ -15,7 +15,7 @@ const BUSY_COUNT = 20;
 const BUSY_SPAN_MS = 200;
 const UNTIL_WOKEN_MS = 60_000;
 
-type Entry = { weight: number } & ({ ending: Ending } | { unbegun: Held });
+type Entry = { weight: number } & ({ ending: Ending } | { unbegun: Loaded });
 
 function weightOfEnding({ attempt: { request }, outcome }: Ending): number {
   if (request.kind === 'permit') return OVERHEAD_BYTES;
@@ -53,7 +53,7 @@ export class Recorder {
     this.add({ ending, weight: weightOfEnding(ending) });
   }
 
-  handBack(attempts: readonly Held[]): void {
+  handBack(attempts: readonly Loaded[]): void {
     for (const unbegun of attempts) this.add({ unbegun, weight: unbegun.weight });
   }
 
@@ -64,7 +64,7 @@ export class Recorder {
     if (gatherMs > 0 && now < this.busyUntil && this.weight < BATCH_WEIGHT && !this.holdsAwaited()) return gatherMs;
 
     const endings: Ending[] = [];
-    const unbegun: Held[] = [];
+    const unbegun: Loaded[] = [];
     let weight = 0;
     for (const entry of this.entries) {
       if ('ending' in entry) endings.push(entry.ending);

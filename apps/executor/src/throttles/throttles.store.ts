@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 import { IDLE_THROTTLE, type ThrottleState } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import type { AttemptId } from '../attempts/attempt.js';
@@ -119,14 +119,14 @@ const PASS = statement(
      update executor.attempts a set throttle = null, throttle_limit = null
      from unnest($1::uuid[], $2::text[], $3::int[]) as g(run, step, number)
      where (a.run, a.step, a.number) = (g.run, g.step, g.number)
-     returning a.endpoint
+     returning a.queue
    )
-   select distinct endpoint from passed`,
+   select distinct queue as "queueName" from passed`,
 );
 
-/** Moves them to their endpoints' queues, and answers with those endpoints. */
+/** Moves them to their endpoints' queues, and answers with the names of those. */
 export async function passWaiters(tx: Queryable, waiters: readonly Waiter[]): Promise<string[]> {
   if (waiters.length === 0) return [];
   const params = [waiters.map(({ run }) => run), waiters.map(({ step }) => step), waiters.map(({ number }) => number)];
-  return (await tx.query<{ endpoint: string }>(PASS, params)).map(({ endpoint }) => endpoint);
+  return (await tx.query<{ queueName: string }>(PASS, params)).map(({ queueName }) => queueName);
 }

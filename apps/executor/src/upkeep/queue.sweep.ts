@@ -1,8 +1,8 @@
+import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { Attempt } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import type { Instant } from '@morrow/time';
-import { Injectable } from '@nestjs/common';
 import { withheld, type WithheldCode } from '../attempts/attempt.js';
 import { isSwitchedOn } from '../attempts/gate.js';
 import { Settlement } from '../attempts/settlement.js';
@@ -21,7 +21,7 @@ const LOOK_BACK_MS = 30_000;
  */
 @Injectable()
 export class QueueSweep {
-  private afterEndpoint = '';
+  private afterQueue = '';
   private withdrawnSince: Instant = 0;
   /** When the walk through the withdrawals that is under way began. */
   private walkBeganAt?: Instant;
@@ -35,10 +35,10 @@ export class QueueSweep {
 
   async runOnce(): Promise<number> {
     const now = this.database.now();
-    const { endpoints, throttled } = await listQueues(this.database, this.afterEndpoint);
-    const anyQueued = throttled || endpoints.length > 0 || this.afterEndpoint !== '';
-    this.afterEndpoint = endpoints[PAGE.rows - 1] ?? '';
-    this.signals.emit('queued', endpoints);
+    const { queueNames, throttled } = await listQueues(this.database, this.afterQueue);
+    const anyQueued = throttled || queueNames.length > 0 || this.afterQueue !== '';
+    this.afterQueue = queueNames[PAGE.rows - 1] ?? '';
+    this.signals.emit('queued', queueNames);
 
     if (!anyQueued) {
       this.withdrawnSince = now - LOOK_BACK_MS;

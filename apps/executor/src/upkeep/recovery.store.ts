@@ -1,5 +1,5 @@
 import type { Attempt } from '@morrow/contracts';
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 import type { Claim } from '../attempts/attempt.js';
 import { PAGE } from './page.js';
 
@@ -42,7 +42,7 @@ export async function takeAbandoned(
   return (await tx.query<{ open: number[]; attempts: string }>(TAKE_ABANDONED, params)).flatMap(
     ({ open, attempts }) => {
       const all = JSON.parse(attempts) as Attempt[];
-      return open.flatMap((place) => all[place] ?? []);
+      return open.flatMap((position) => all[position] ?? []);
     },
   );
 }

@@ -1,8 +1,8 @@
+import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { Logger } from '@morrow/service';
-import { Injectable } from '@nestjs/common';
-import type { Placed } from '../attempts/attempt.js';
+import type { Routed } from '../attempts/attempt.js';
 import { Settlement } from '../attempts/settlement.js';
 import { Lease } from '../dispatch/lease.js';
 import { deleteEndedLeases } from '../dispatch/leases.store.js';
@@ -33,9 +33,9 @@ export class Recovery {
 
     const count = await this.database.transaction(async (tx) => {
       const deliveries = await this.catalog.deliveries(tx);
-      const abandoned = (await takeAbandoned(tx, lost, doubtful)).map((attempt): Placed => ({
+      const abandoned = (await takeAbandoned(tx, lost, doubtful)).map((attempt): Routed => ({
         attempt: { ...attempt, repeated: true },
-        endpoint: this.performer.queueOf(attempt, deliveries.get(attempt.workspace)),
+        queueName: this.performer.queueOf(attempt, deliveries.get(attempt.workspace)),
       }));
       await this.settlement.settle(tx, { abandoned });
       return abandoned.length;

@@ -1,4 +1,4 @@
-import { type Queryable, type Statement, statement } from '@morrow/database';
+import { statement, type Queryable, type Statement } from '@morrow/database';
 import type { Instant } from '@morrow/time';
 import { PAGE } from './page.js';
 
@@ -10,23 +10,23 @@ export interface QueuedRow {
   at: Instant;
 }
 
-// Hops along the index from one endpoint to the next, so the cost does not grow with the length of the queues.
-const LIST_ENDPOINTS = statement(
-  'executor.list-queued-endpoints',
-  `with recursive queues(endpoint) as (
-     select min(endpoint) from executor.attempts where endpoint > $1 and throttle is null
+// Hops along the index from one queue to the next, so the cost does not grow with the length of the queues.
+const LIST_QUEUES = statement(
+  'executor.list-queues',
+  `with recursive queues(queue) as (
+     select min(queue) from executor.attempts where queue > $1 and throttle is null
      union all
-     select (select min(endpoint) from executor.attempts where endpoint > q.endpoint and throttle is null)
-     from queues q where q.endpoint is not null
+     select (select min(queue) from executor.attempts where queue > q.queue and throttle is null)
+     from queues q where q.queue is not null
    )
-   select array(select endpoint from queues where endpoint is not null limit $2) as endpoints,
+   select array(select queue from queues where queue is not null limit $2) as "queueNames",
           exists (select from executor.throttles) as throttled`,
 );
 
-/** A page of the endpoints that have a queue, and whether any throttle may have one. */
-export async function listQueues(db: Queryable, after: string): Promise<{ endpoints: string[]; throttled: boolean }> {
-  const [row] = await db.query<{ endpoints: string[]; throttled: boolean }>(LIST_ENDPOINTS, [after, PAGE.rows]);
-  return row ?? { endpoints: [], throttled: false };
+/** A page of the queues of endpoints, and whether any throttle may have one. */
+export async function listQueues(db: Queryable, after: string): Promise<{ queueNames: string[]; throttled: boolean }> {
+  const [row] = await db.query<{ queueNames: string[]; throttled: boolean }>(LIST_QUEUES, [after, PAGE.rows]);
+  return row ?? { queueNames: [], throttled: false };
 }
 
 const takePage = (name: string, at: string, source: string): Statement =>

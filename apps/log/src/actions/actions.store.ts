@@ -1,21 +1,21 @@
 import type { StepStatus } from '@morrow/contracts';
-import { type Queryable, statement, type Tx } from '@morrow/database';
+import { statement, type Queryable, type Tx } from '@morrow/database';
 import type { z } from 'zod';
 import type { RunFilter } from '../history/history.js';
 import type { HistoryReader } from '../history/history.reader.js';
-import { placeOf, placeSchema, positionOf, runPositionSchema } from '../runs/cursors.js';
-import { type LoggedStep, readSteps } from '../runs/steps.store.js';
+import { positionOf, runPositionSchema, stepPositionOf, stepPositionSchema } from '../runs/cursors.js';
+import { readSteps, type LoggedStep } from '../runs/steps.store.js';
 
 export type ActionFilter = Omit<RunFilter, 'status' | 'action' | 'through'> & { status?: StepStatus };
 
 /** A page begins in this run, after a step or at the first. */
-export const actionPositionSchema = runPositionSchema.extend({ after: placeSchema.optional() });
+export const actionPositionSchema = runPositionSchema.extend({ after: stepPositionSchema.optional() });
 
 export type ActionPosition = z.output<typeof actionPositionSchema>;
 
 export const positionAfter = ({ history, step }: LoggedStep): ActionPosition => ({
   ...positionOf(history),
-  after: placeOf(step),
+  after: stepPositionOf(step),
 });
 
 const MARK = statement(

@@ -1,12 +1,20 @@
 import type { Catalog } from '@morrow/catalog';
 import type { Note } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
-import { decide, Draft, type Entry, NO_ENVIRONMENT, type Replay, type Source, type Workspace } from '@morrow/engine';
+import {
+  ChangeSet,
+  decide,
+  NO_ENVIRONMENT,
+  type Entry,
+  type Replay,
+  type Source,
+  type Workspace,
+} from '@morrow/engine';
 import type { Workflow } from '@morrow/workflow';
-import { readShelf } from './shelves.store.js';
+import { readCollection } from '../history/collections.store.js';
 
 /**
- * Starts replays on drafts that are thrown away, so that the caller hears what holds one back and no run is made for it.
+ * Starts replays on change sets that are thrown away, so that the caller hears what holds one back and no run is made for it.
  * The resolver applies the same rules again to those that are sent, so nothing here takes a lock.
  */
 export class ReplayTrial implements Source {
@@ -22,7 +30,7 @@ export class ReplayTrial implements Source {
   async whatHolds(command: Replay): Promise<Note | undefined> {
     const input = { kind: 'replay', workspace: command.workspace, command } as const;
     for (;;) {
-      const held = decide(new Draft(this), this.workspace, input, command.at, NO_ENVIRONMENT);
+      const held = decide(new ChangeSet(this), this.workspace, input, command.at, NO_ENVIRONMENT);
       if (this.wanted.size === 0) return held;
       for (const [question, fetch] of this.wanted) this.known.set(question, await fetch());
       this.wanted.clear();
@@ -31,18 +39,18 @@ export class ReplayTrial implements Source {
 
   readonly hold = (): undefined => undefined;
   readonly run = (): undefined => undefined;
-  readonly origin = (): undefined => undefined;
+  readonly runStart = (): undefined => undefined;
 
   version(...id: [workspace: string, workflow: string, version: number]): Workflow | undefined {
     return this.ask(id, () => this.catalog.version(this.db, ...id));
   }
 
-  entry(...place: [workspace: string, shelf: string, key: string]): string | undefined {
-    return this.ask(place, () => readShelf(this.db, ...place))?.[0]?.[1];
+  entry(...place: [workspace: string, collection: string, key: string]): string | undefined {
+    return this.ask(place, () => readCollection(this.db, ...place))?.[0]?.[1];
   }
 
-  page(...place: [workspace: string, shelf: string, after: string, limit: number]): readonly Entry[] {
-    return this.ask(place, () => readShelf(this.db, ...place)) ?? [];
+  page(...place: [workspace: string, collection: string, after: string, limit: number]): readonly Entry[] {
+    return this.ask(place, () => readCollection(this.db, ...place)) ?? [];
   }
 
   private ask<Answer>(parts: unknown[], fetch: () => Promise<Answer>): Answer | undefined {

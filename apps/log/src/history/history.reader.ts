@@ -1,8 +1,8 @@
+import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { Story } from '@morrow/contracts';
-import { type Database, type Queryable, statement, type Tx } from '@morrow/database';
-import { runFromText, type StoredRun, storedStory, versionToTell } from '@morrow/engine';
-import { Injectable } from '@nestjs/common';
+import { statement, type Database, type Queryable, type Tx } from '@morrow/database';
+import { runFromText, storedStory, versionToTell, type StoredRun } from '@morrow/engine';
 import type { History, RunFilter } from './history.js';
 import { listEnded, listOpen, OPEN_COLUMNS, withStories } from './list-statements.js';
 
@@ -11,7 +11,7 @@ interface OpenRow {
   workspace: string;
   event_id: string;
   state: string;
-  origin: string | null;
+  runStart: string | null;
 }
 
 interface EndedRow {
@@ -76,8 +76,8 @@ export class HistoryReader {
       const workspace = workspaces.get(row.workspace);
       if (!workspace) continue;
       const run = runFromText(row.id, row.state);
-      const origin = row.origin === null ? undefined : (JSON.parse(row.origin) as StoredRun['origin']);
-      const stored = { run, origin, eventId: row.event_id };
+      const runStart = row.runStart === null ? undefined : (JSON.parse(row.runStart) as StoredRun['runStart']);
+      const stored = { run, runStart, eventId: row.event_id };
       const number = versionToTell(stored);
       const version = number > 0 ? await this.catalog.version(db, workspace.name, run.workflow, number) : undefined;
       const story = storedStory(workspace, stored, version);

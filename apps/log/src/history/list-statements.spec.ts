@@ -13,7 +13,7 @@ describe.each(['without', 'with'])('query plans %s statistics', (statistics) => 
     const runs = many(8000, (index) => aRun({ workflow: 'bulk', subject: `u${index}`, startedAt: NOW - index }));
     await log.write(runs.map((run) => lifeOf(run)));
     await log.database.query(
-      `insert into resolver.runs (id, started_at, created_at, armed_at, actions, status, workspace, workflow, subject, event_id, state, origin)
+      `insert into resolver.runs (id, started_at, created_at, armed_at, actions, status, workspace, workflow, subject, event_id, state, run_start)
        select id, started_at, 0, 0, 2, 'waiting', workspace, workflow, subject, event_id, '', '' from log.runs`,
     );
   });

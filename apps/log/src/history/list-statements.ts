@@ -9,8 +9,8 @@ type Query = [sql: string, params: unknown[]];
 const UNUSUAL_ACTIONS = ACTION_BITS.in_progress | ACTION_BITS.skipped | ACTION_BITS.cancelled;
 const NEWEST_FIRST = 'order by started_at desc, id desc';
 
-/** The origin of a spilled run may be large, and is not needed. */
-export const OPEN_COLUMNS = `id, workspace, event_id, state, case when state not like '${LIKE_SPILLED}' then origin end as origin`;
+/** The start of a spilled run may be large, and is not needed. */
+export const OPEN_COLUMNS = `id, workspace, event_id, state, case when state not like '${LIKE_SPILLED}' then run_start end as "runStart"`;
 
 export const withStories = (runs: string): string => `
   select workspace, spilled, (select split_part(stories, E'\\n', line) from log.pages where (id, day) = (page, r.day)) as story

@@ -28,7 +28,7 @@ const REMOVE_RUNS = `
     update resolver.entries set expires_at = 0 where ctid = any(array(
       select e.ctid from (select distinct workspace, event_id || 'r' as start from gone) g, lateral (
         select ctid from resolver.entries
-        where workspace = g.workspace and shelf = '${EVENTS}' and key > start and key < start || '~'
+        where workspace = g.workspace and collection = '${EVENTS}' and key > start and key < start || '~'
           and length(key) = length(start) + 24 for update skip locked) e))),
   steps as (delete from log.steps where run = any(array(select id from gone))),
   payloads as (delete from log.payloads where run = any(array(select id from gone))),

@@ -1,3 +1,5 @@
+import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { isAction } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
@@ -6,28 +8,26 @@ import {
   Caller,
   decodeCursor,
   encodeCursor,
+  Returns,
+  toPage,
   type Page,
   type PageQuery,
   type Principal,
-  Returns,
-  toPage,
 } from '@morrow/service';
-import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { History } from '../history/history.js';
 import { HistoryReader, inSnapshot } from '../history/history.reader.js';
 import { CredentialsService } from '../masking/credentials.service.js';
-import { placeOf, placeSchema, positionOf, runPositionSchema } from './cursors.js';
+import { positionOf, runPositionSchema, stepPositionOf, stepPositionSchema } from './cursors.js';
 import { DeletionService } from './deletion.service.js';
 import { withRun } from './run.lookup.js';
 import {
   clearedSchema,
   clearQuery,
-  type RunDetail,
   runDetailSchema,
   runPageSchema,
   runQuery,
   runsQuery,
+  type RunDetail,
   type RunsQuery,
   type RunView,
 } from './run.schema.js';
@@ -76,10 +76,10 @@ export class RunsController {
     @Param('id') id: string,
     @Query({ schema: runQuery }) query: PageQuery,
   ): Promise<RunDetail> {
-    const after = decodeCursor(query.cursor, placeSchema);
+    const after = decodeCursor(query.cursor, stepPositionSchema);
     return withRun(this, workspace, id, async (tx, history) => {
       const steps = await readSteps(tx, history, { after }, query.limit + 1);
-      const { items, next } = toPage(steps, Math.min(query.limit, fitting(steps)), ({ step }) => placeOf(step));
+      const { items, next } = toPage(steps, Math.min(query.limit, fitting(steps)), ({ step }) => stepPositionOf(step));
       const attempts = await readAttempts(
         tx,
         history,
@@ -122,7 +122,9 @@ export class RunsController {
   }
 
   private async listed(tx: Tx, history: History, limit: number): Promise<RunView> {
-    const { items, next } = toPage(await readSteps(tx, history, {}, limit + 1), limit, ({ step }) => placeOf(step));
+    const { items, next } = toPage(await readSteps(tx, history, {}, limit + 1), limit, ({ step }) =>
+      stepPositionOf(step),
+    );
     const mask = await this.credentials.maskForList(tx, history, items);
     return { ...runView(history.run, mask), steps: items.map(({ step }) => stepView(step, mask)), nextSteps: next };
   }

@@ -1,23 +1,23 @@
 import {
-  type AttemptRecord,
-  byPlace,
+  byPosition,
   isAction,
+  type AttemptRecord,
   type KeptEvent,
   type MorrowEvent,
-  type StepPlace,
+  type StepPosition,
   type StepRecord,
   type StepStatus,
 } from '@morrow/contracts';
-import { type Queryable, statement } from '@morrow/database';
-import { EVENTS, type Origin } from '@morrow/engine';
-import { readShelf } from '../actions/shelves.store.js';
+import { statement, type Queryable } from '@morrow/database';
+import { EVENTS, type RunStart } from '@morrow/engine';
+import { readCollection } from '../history/collections.store.js';
 import type { History } from '../history/history.js';
 
 /** The most bytes of attempts to read at once, unless one step alone has more. */
 const MOST_ATTEMPT_BYTES = 8 * 1024 * 1024;
 
 export interface StepFilter {
-  after?: StepPlace;
+  after?: StepPosition;
   key?: string;
   actionsOnly?: boolean;
   status?: StepStatus;
@@ -56,7 +56,10 @@ const LIST_ATTEMPTS = statement(
    where run = $1 and step <> ''`,
 );
 
-const READ_ORIGIN = statement('log.read-origin', 'select origin from resolver.runs where id = $1');
+const READ_RUN_START = statement(
+  'log.read-run-start',
+  'select run_start as "runStart" from resolver.runs where id = $1',
+);
 
 const READ_REPLAYS = statement('log.read-replays', `select step, replay from log.replays where run = $1`);
 
@@ -90,9 +93,9 @@ export async function readSteps(
   const hasFailed = history.steps.some((step) => step.status === 'failed');
   const replays = hasFailed ? await db.query<{ step: string; replay: string }>(READ_REPLAYS, where) : [];
   return history.steps
-    .filter((step) => byPlace(step, after) > 0 && (isAction(step) || !actionsOnly))
+    .filter((step) => byPosition(step, after) > 0 && (isAction(step) || !actionsOnly))
     .filter((step) => step.key === (key ?? step.key) && step.status === (status ?? step.status))
-    .sort(byPlace)
+    .sort(byPosition)
     .slice(0, limit)
     .map((step) => ({
       history,
@@ -134,15 +137,15 @@ export async function readAttempts(
 /** The event of a spilled run is copied to the log only as the run ends. */
 async function readKeptEvent(db: Queryable, history: History): Promise<KeptEvent | undefined> {
   if (!history.spilled) return history.event;
-  const [open] = history.isOpen ? await db.query<{ origin: string }>(READ_ORIGIN, [history.run.id]) : [];
-  return open ? (JSON.parse(open.origin) as Origin).event : (await readPayloads<KeptEvent>(db, history, ['']))[0];
+  const [open] = history.isOpen ? await db.query<{ runStart: string }>(READ_RUN_START, [history.run.id]) : [];
+  return open ? (JSON.parse(open.runStart) as RunStart).event : (await readPayloads<KeptEvent>(db, history, ['']))[0];
 }
 
 export async function readEvent(db: Queryable, history: History): Promise<MorrowEvent | undefined> {
   const kept = await readKeptEvent(db, history);
   if (kept?.shared === undefined) return kept;
   const { shared, ...head } = kept;
-  const [entry] = await readShelf(db, history.workspace, EVENTS, shared);
+  const [entry] = await readCollection(db, history.workspace, EVENTS, shared);
   return entry && { ...head, data: entry[1] };
 }
 

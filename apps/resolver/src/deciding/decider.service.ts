@@ -1,14 +1,15 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import { newId, type Timer } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import {
   addressOf,
-  type Answer,
+  ChangeSet,
   CLEARINGS,
   decide,
-  Draft,
   Effort,
+  type Answer,
   type Environment,
   type Input,
   type InputKind,
@@ -16,12 +17,11 @@ import {
 import { Bus, SharedWork, Splitter, TooMuchWork, type Parts } from '@morrow/messaging';
 import { Settings } from '@morrow/service';
 import type { Instant } from '@morrow/time';
-import { Injectable } from '@nestjs/common';
-import { alarmHomes } from './alarm-homes.js';
-import { storeDraft } from './draft.store.js';
+import { storeChanges } from './changes.store.js';
 import { markHeld } from './held.store.js';
-import { OriginCache } from './origin.cache.js';
+import { RunStartCache } from './run-start.cache.js';
 import { Snapshot } from './snapshot.js';
+import { timerHomes } from './timer-homes.js';
 
 /** Each pass learns at least one more thing to fetch; a workflow of 200 steps that each read the last needs the most. */
 const MOST_PASSES = 500;
@@ -31,7 +31,7 @@ const LONGEST_BUSY_MS = 2;
 const FIRST_SEQUENCE = 2 ** 52;
 
 /**
- * What one transaction may spend on templates and conditions, and how large its draft may grow, besides its costliest
+ * What one transaction may spend on templates and conditions, and how large its change set may grow, besides its costliest
  * input. The time is a backstop, well inside what Postgres lets a transaction stand idle.
  */
 const MOST_WORK = { units: 2_000_000, size: 4 * 1024 * 1024, ms: 5000 };
@@ -80,10 +80,10 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
   }
 }
 
-/** The shell around `decide`: it fetches what a batch needs, decides, stores the draft and sends its messages. */
+/** The shell around `decide`: it fetches what a batch needs, decides, stores the change set and sends its messages. */
 @Injectable()
 export class Decider {
-  private readonly origins = new OriginCache();
+  private readonly runStarts = new RunStartCache();
   private readonly splitter = new Splitter(MOST_INPUTS);
   private readonly turns = new SharedWork<readonly Input[], unknown[]>(async (lists) => {
     const { answers } = await this.database.transaction((tx) => this.apply(tx, lists.flat()), { keyed: true });
@@ -127,7 +127,7 @@ export class Decider {
   async apply<K extends InputKind>(tx: Tx, given: readonly Input<K>[]): Promise<Applied<K>> {
     if (given.length === 0) return { answers: [], isUnfinished: false };
     const inputs = (await markHeld(tx, given as readonly unknown[] as readonly Input[])) as unknown[] as Input<K>[];
-    const snapshot = new Snapshot(tx, this.catalog, this.origins, inputs.length);
+    const snapshot = new Snapshot(tx, this.catalog, this.runStarts, inputs.length);
     try {
       return await this.decideUntilSure(tx, snapshot, inputs);
     } catch (error) {
@@ -144,22 +144,22 @@ export class Decider {
     await foresee(snapshot, inputs as readonly unknown[] as readonly Input[]);
     if (snapshot.guessed) await snapshot.fetch();
     for (let pass = 0; pass < MOST_PASSES; pass++) {
-      const draft = new Draft(snapshot);
+      const changeSet = new ChangeSet(snapshot);
       const now = this.database.now();
       const environment = this.environment(snapshot, now);
-      const answers = await this.decideAll(snapshot, draft, inputs, now, environment);
+      const answers = await this.decideAll(snapshot, changeSet, inputs, now, environment);
       const isWhole = answers.length === inputs.length;
       if (snapshot.guessed && !((await snapshot.fetch()) && isWhole)) continue;
       tx.beforeCommit(() =>
-        storeDraft(
+        storeChanges(
           tx,
-          draft,
-          alarmHomes(draft, (run) => snapshot.rowOf(run)),
+          changeSet,
+          timerHomes(changeSet, (run) => snapshot.rowOf(run)),
           now,
         ),
       );
-      this.send(tx, draft, now);
-      return { answers, isUnfinished: draft.isUnfinished };
+      this.send(tx, changeSet, now);
+      return { answers, isUnfinished: changeSet.isUnfinished };
     }
     if (inputs.length > 1) throw new TooMuchWork(inputs.length / 2);
     throw new Error(`The state that this needs was not found in ${MOST_PASSES} passes.`);
@@ -167,7 +167,7 @@ export class Decider {
 
   private async decideAll<K extends InputKind>(
     snapshot: Snapshot,
-    draft: Draft,
+    changeSet: ChangeSet,
     inputs: readonly Input<K>[],
     now: Instant,
     environment: Environment,
@@ -176,14 +176,15 @@ export class Decider {
     let breatheAt = performance.now() + LONGEST_BUSY_MS;
     const work = { share: 0, costliest: 0, ms: 0 };
     for (const [index, input] of inputs.entries()) {
-      if (draft.isUnfinished || work.share - work.costliest > 1 || work.ms > MOST_WORK.ms) throw new TooMuchWork(index);
+      if (changeSet.isUnfinished || work.share - work.costliest > 1 || work.ms > MOST_WORK.ms)
+        throw new TooMuchWork(index);
       const workspace = snapshot.workspaces.get(input.workspace);
       if (!workspace) throw new Error(`There is no workspace "${input.workspace}".`);
       // The timer read the same clock, and this process's reading of it may lag by a moment.
       const at = Math.max(now, (input as Partial<Input<'due'>>).timer?.dueAt ?? 0);
-      const [effort, beganAt] = [new Effort(draft), performance.now()];
+      const [effort, beganAt] = [new Effort(changeSet), performance.now()];
       try {
-        answers.push(decide(draft, workspace, input, at, environment));
+        answers.push(decide(changeSet, workspace, input, at, environment));
       } catch (error) {
         if (!snapshot.guessed) throw error;
       }
@@ -216,14 +217,14 @@ export class Decider {
     };
   }
 
-  private send(tx: Tx, draft: Draft, now: Instant): void {
-    const [later, due]: [Timer[], Timer[]] = [[], [...draft.putOff]];
-    for (const { workspace, id, generation, dueAt, listens, key, silent } of draft.armed.values()) {
+  private send(tx: Tx, changeSet: ChangeSet, now: Instant): void {
+    const [later, due]: [Timer[], Timer[]] = [[], [...changeSet.putOff]];
+    for (const { workspace, id, generation, dueAt, listens, key, silent } of changeSet.armed.values()) {
       if (!silent) (dueAt > now ? later : due).push({ workspace, id, generation, dueAt, listens, key });
     }
-    this.bus.send(tx, 'actions', draft.attempts);
+    this.bus.send(tx, 'actions', changeSet.attempts);
     this.bus.send(tx, 'due', due);
     this.bus.send(tx, 'timers', later);
-    this.bus.send(tx, 'triggers', draft.triggers);
+    this.bus.send(tx, 'triggers', changeSet.triggers);
   }
 }

@@ -1,4 +1,4 @@
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 
 export interface RunRow {
   id: string;
@@ -6,16 +6,16 @@ export interface RunRow {
   workflow: string;
   subject: string | null;
   state: string;
-  /** The alarm that the row carries: its id after that of the run. */
-  alarm: string | null;
+  /** The timer that the row carries: its id after that of the run. */
+  timer: string | null;
   generation: number | null;
-  /** Null when it is large: see `readOrigins`. */
-  origin: string | null;
+  /** Null when it is large: see `readRunStarts`. */
+  runStart: string | null;
 }
 
 export interface EntryKey {
   workspace: string;
-  shelf: string;
+  collection: string;
   key: string;
 }
 
@@ -31,20 +31,23 @@ interface EntryRow {
   value: string;
 }
 
-const LATCH_KEYS = 'select distinct hashtextextended(name, 0) from unnest($1::text[]) name';
-const LATCH = statement('resolver.latch', `insert into resolver.latches ${LATCH_KEYS} order by 1`);
-const UNLATCH = statement('resolver.unlatch', `delete from resolver.latches where key = any(array(${LATCH_KEYS}))`);
+const HASHED_KEYS = 'select distinct hashtextextended(name, 0) from unnest($1::text[]) name';
+const LOCK_KEYS = statement('resolver.lockKeys', `insert into resolver.key_locks ${HASHED_KEYS} order by 1`);
+const FORGET_KEYS = statement(
+  'resolver.forgetKeys',
+  `delete from resolver.key_locks where key = any(array(${HASHED_KEYS}))`,
+);
 
 /** Holds the names until the transaction ends. */
-export function latch(tx: Queryable, names: readonly string[]): Promise<unknown> {
-  return Promise.all([tx.query(LATCH, [names]), tx.query(UNLATCH, [names])]);
+export function lockKeys(tx: Queryable, names: readonly string[]): Promise<unknown> {
+  return Promise.all([tx.query(LOCK_KEYS, [names]), tx.query(FORGET_KEYS, [names])]);
 }
 
 const LOCK_RUNS = statement(
   'resolver.lockRuns',
-  `select id, workspace, workflow, subject, alarm, generation, octet_length(state) + octet_length(origin) as bytes,
+  `select id, workspace, workflow, subject, timer, generation, octet_length(state) + octet_length(run_start) as bytes,
           case when octet_length(state) < 16384 then state end as state,
-          case when octet_length(origin) < 4096 then origin end as origin
+          case when octet_length(run_start) < 4096 then run_start end as "runStart"
    from resolver.runs where id = any($1::uuid[]) order by id for update`,
 );
 
@@ -74,28 +77,28 @@ const ROW_BYTES = 400;
 const valueWithin = (bound: string): string =>
   `case when sum(octet_length(e.value) + ${ROW_BYTES}) over () <= ${bound}::bigint then e.value end as value`;
 
-const READ_ORIGINS = statement(
-  'resolver.readOrigins',
-  `select id, ${valueWithin('$2')} from (select id, origin as value from resolver.runs where id = any($1::uuid[])) e`,
+const READ_RUN_STARTS = statement(
+  'resolver.readRunStarts',
+  `select id, ${valueWithin('$2')} from (select id, run_start as value from resolver.runs where id = any($1::uuid[])) e`,
 );
 
-export function readOrigins(
+export function readRunStarts(
   tx: Queryable,
   ids: readonly string[],
   mostBytes = NO_BOUND,
 ): Promise<{ id: string; value: string }[]> {
-  return tx.query(READ_ORIGINS, [ids, mostBytes]);
+  return tx.query(READ_RUN_STARTS, [ids, mostBytes]);
 }
 
 const columnsOf = (keys: readonly EntryKey[]): string[][] =>
-  (['workspace', 'shelf', 'key'] as const).map((column) => keys.map((key) => key[column]));
+  (['workspace', 'collection', 'key'] as const).map((column) => keys.map((key) => key[column]));
 
 const READ_ENTRIES = statement(
   'resolver.readEntries',
   `select n, e.key, ${valueWithin('$4')}
-   from unnest($1::text[], $2::text[], $3::text[]) with ordinality wanted (workspace, shelf, key, n),
+   from unnest($1::text[], $2::text[], $3::text[]) with ordinality wanted (workspace, collection, key, n),
    lateral (select key, value from resolver.entries
-            where (workspace, shelf, key) = (wanted.workspace, wanted.shelf, wanted.key) limit 1) e`,
+            where (workspace, collection, key) = (wanted.workspace, wanted.collection, wanted.key) limit 1) e`,
 );
 
 export const readEntries = (tx: Queryable, keys: readonly EntryKey[], mostBytes = NO_BOUND): Promise<EntryRow[]> =>
@@ -104,9 +107,9 @@ export const readEntries = (tx: Queryable, keys: readonly EntryKey[], mostBytes 
 const READ_PAGES = statement(
   'resolver.readPages',
   `select n, e.key, ${valueWithin('$5')}
-   from unnest($1::text[], $2::text[], $3::text[], $4::int[]) with ordinality wanted (workspace, shelf, key, size, n),
+   from unnest($1::text[], $2::text[], $3::text[], $4::int[]) with ordinality wanted (workspace, collection, key, size, n),
    lateral (select key, value from resolver.entries
-            where workspace = wanted.workspace and shelf = wanted.shelf and key > wanted.key
+            where workspace = wanted.workspace and collection = wanted.collection and key > wanted.key
             order by key limit wanted.size) e
    order by n, e.key limit $5 / ${ROW_BYTES} + 1`,
 );

@@ -3,26 +3,26 @@ import type { Catalog } from '@morrow/catalog';
 import { isId } from '@morrow/contracts';
 import type { Tx } from '@morrow/database';
 import {
-  type Entry,
+  EVENTS,
   frameKeysOf,
   framesOf,
-  type Origin,
-  type Source,
-  EVENTS,
   SUBJECTS,
+  type Entry,
+  type RunStart,
+  type Source,
   type Workspace,
 } from '@morrow/engine';
 import { TooMuchWork } from '@morrow/messaging';
 import type { Workflow } from '@morrow/workflow';
-import type { OriginCache } from './origin.cache.js';
+import type { RunStartCache } from './run-start.cache.js';
 import {
-  type EntryKey,
-  latch,
+  lockKeys,
   lockRuns,
-  type PageKey,
   readEntries,
-  readOrigins,
   readPages,
+  readRunStarts,
+  type EntryKey,
+  type PageKey,
   type RunRow,
 } from './snapshot.store.js';
 
@@ -74,22 +74,22 @@ class Questions<Question, Answer> {
   }
 }
 
-const entryId = (workspace: string, shelf: string, key: string): string => `${workspace}\0${shelf}\0${key}`;
+const entryId = (workspace: string, collection: string, key: string): string => `${workspace}\0${collection}\0${key}`;
 
 /**
  * The part of the stored state that a batch needs. It learns what that is from the questions that it cannot answer,
  * and fetches each kind with one statement.
  *
- * Locks are only ever taken all at once, latches and then runs, each sorted. When one more turns out to be needed,
+ * Locks are only ever taken all at once, key locks and then runs, each sorted. When one more turns out to be needed,
  * all are let go and taken again, so batches cannot deadlock over them.
  */
 export class Snapshot implements Source {
   workspaces: ReadonlyMap<string, Workspace> = new Map();
   /** Ids made in this batch. Nothing is stored under them, so there is no need to look. */
   readonly newIds = new Set<string>();
-  private readonly latches = new Questions<string, true>(() => true);
+  private readonly keyLocks = new Questions<string, true>(() => true);
   private readonly runs = new Questions<string, RunRow | undefined>((told, row) => told?.state === row?.state);
-  private readonly origins = new Questions<string, Origin | undefined>();
+  private readonly runStarts = new Questions<string, RunStart | undefined>();
   private readonly entries = new Questions<EntryKey, string | undefined>();
   private readonly pages = new Questions<PageKey, { limit: number; entries: Entry[] }>((told, { entries }) =>
     isDeepStrictEqual(told?.entries ?? [], entries),
@@ -100,7 +100,7 @@ export class Snapshot implements Source {
   constructor(
     private readonly tx: Tx,
     private readonly catalog: Catalog,
-    private readonly originCache: OriginCache,
+    private readonly runStartCache: RunStartCache,
     /** How many inputs the batch has. With more than one, what it fetches is bounded. */
     private readonly inputs: number,
   ) {}
@@ -115,12 +115,12 @@ export class Snapshot implements Source {
   }
 
   private get kinds(): { waiting: boolean; surprised: boolean }[] {
-    return [this.latches, this.runs, this.origins, this.entries, this.pages, this.versions];
+    return [this.keyLocks, this.runs, this.runStarts, this.entries, this.pages, this.versions];
   }
 
   hold(workspace: string, name: string): void {
     const id = `${workspace}/${name}`;
-    if (!this.latches.answers.has(id)) this.latches.ask(id, id);
+    if (!this.keyLocks.answers.has(id)) this.keyLocks.ask(id, id);
   }
 
   run(workspace: string, id: string): string | undefined {
@@ -129,12 +129,13 @@ export class Snapshot implements Source {
     return this.runs.answers.has(id) || this.newIds.has(id) || !isId(id) ? undefined : this.runs.ask(id, id);
   }
 
-  origin(_workspace: string, id: string): Origin | undefined {
-    const text = this.runs.answers.get(id)?.origin;
-    const origin = this.origins.answers.get(id) ?? (text ? (JSON.parse(text) as Origin) : this.originCache.get(id));
-    if (!origin) return this.origins.ask(id, id);
-    this.origins.answers.set(id, origin);
-    return origin;
+  runStart(_workspace: string, id: string): RunStart | undefined {
+    const text = this.runs.answers.get(id)?.runStart;
+    const runStart =
+      this.runStarts.answers.get(id) ?? (text ? (JSON.parse(text) as RunStart) : this.runStartCache.get(id));
+    if (!runStart) return this.runStarts.ask(id, id);
+    this.runStarts.answers.set(id, runStart);
+    return runStart;
   }
 
   rowOf(id: string): RunRow | undefined {
@@ -148,22 +149,23 @@ export class Snapshot implements Source {
     return this.versions.answers.get(id) ?? this.versions.ask(id, [workspace, workflow, version]);
   }
 
-  entry(workspace: string, shelf: string, key: string): string | undefined {
-    const id = entryId(workspace, shelf, key);
-    if (!this.entries.answers.has(id) && !this.isNew(shelf)) return this.entries.ask(id, { workspace, shelf, key });
+  entry(workspace: string, collection: string, key: string): string | undefined {
+    const id = entryId(workspace, collection, key);
+    if (!this.entries.answers.has(id) && !this.isNew(collection))
+      return this.entries.ask(id, { workspace, collection, key });
     const value = this.entries.answers.get(id);
-    if (value === undefined && shelf === EVENTS) throw new Error('The data of the event is no longer stored.');
+    if (value === undefined && collection === EVENTS) throw new Error('The data of the event is no longer stored.');
     return value;
   }
 
-  page(workspace: string, shelf: string, after: string, limit: number): readonly Entry[] {
-    if (this.isNew(shelf)) return [];
-    const id = entryId(workspace, shelf, after);
+  page(workspace: string, collection: string, after: string, limit: number): readonly Entry[] {
+    if (this.isNew(collection)) return [];
+    const id = entryId(workspace, collection, after);
     const page = this.pages.answers.get(id);
     if (page && (limit <= page.limit || page.entries.length < page.limit)) return page.entries;
     // Each further asker may take one more from the front.
     const wanted = Math.max(limit + PAGE_SLACK, 2 * (page?.limit ?? 0), (this.pages.pending(id)?.limit ?? 0) + 1);
-    this.pages.ask(id, { workspace, shelf, key: after, limit: wanted });
+    this.pages.ask(id, { workspace, collection, key: after, limit: wanted });
     return page?.entries ?? [];
   }
 
@@ -171,7 +173,7 @@ export class Snapshot implements Source {
   async fetch(): Promise<boolean> {
     const { workspaces } = this;
     for (const kind of this.kinds) kind.surprised = false;
-    if (!this.fetched || this.latches.waiting || this.runs.waiting) await this.lock();
+    if (!this.fetched || this.keyLocks.waiting || this.runs.waiting) await this.lock();
     await this.read();
     await this.versions.answer((ids) => Promise.all(ids.map((id) => this.catalog.version(this.tx, ...id))));
     return workspaces === this.workspaces && !this.kinds.some((kind) => kind.surprised);
@@ -185,14 +187,14 @@ export class Snapshot implements Source {
   /** The statements share a round trip and run in this order, so the catalog is read under the locks. */
   private async lock(): Promise<void> {
     const { tx } = this;
-    for (const kind of [this.latches, this.runs, this.pages]) kind.askAgain();
+    for (const kind of [this.keyLocks, this.runs, this.pages]) kind.askAgain();
     // No lock but its own guards a subject, and an event never changes.
-    this.entries.askAgain(({ workspace, shelf, key }) =>
-      shelf === SUBJECTS ? !!this.latches.pending(`${workspace}/${shelf}/${key}`) : shelf !== EVENTS,
+    this.entries.askAgain(({ workspace, collection, key }) =>
+      collection === SUBJECTS ? !!this.keyLocks.pending(`${workspace}/${collection}/${key}`) : collection !== EVENTS,
     );
     [, , , this.workspaces] = await Promise.all([
       tx.query(this.fetched ? 'rollback to savepoint unlocked' : 'savepoint unlocked'),
-      this.latches.answer((names) => latch(tx, names).then(() => names.map(() => true))),
+      this.keyLocks.answer((names) => lockKeys(tx, names).then(() => names.map(() => true))),
       this.runs.answer(async (ids) => {
         const rows = await lockRuns(tx, ids, this.mostBytes);
         if (!rows) throw new TooMuchWork(this.inputs / 2);
@@ -219,10 +221,10 @@ export class Snapshot implements Source {
   private read(): Promise<unknown> {
     const { tx } = this;
     return Promise.all([
-      this.origins.answer(async (ids) => {
-        const rows = this.bounded(await readOrigins(tx, ids, this.mostBytes));
-        const origins = new Map(rows.map(({ id, value }) => [id, this.originCache.add(id, value)]));
-        return ids.map((id) => origins.get(id));
+      this.runStarts.answer(async (ids) => {
+        const rows = this.bounded(await readRunStarts(tx, ids, this.mostBytes));
+        const runStarts = new Map(rows.map(({ id, value }) => [id, this.runStartCache.add(id, value)]));
+        return ids.map((id) => runStarts.get(id));
       }),
       this.entries.answer(async (keys) => {
         const values: string[] = [];
@@ -243,7 +245,7 @@ export class Snapshot implements Source {
     return rows;
   }
 
-  private isNew(shelf: string): boolean {
-    return this.newIds.has(shelf.slice(shelf.indexOf('/') + 1));
+  private isNew(collection: string): boolean {
+    return this.newIds.has(collection.slice(collection.indexOf('/') + 1));
   }
 }

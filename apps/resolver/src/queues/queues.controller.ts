@@ -1,20 +1,20 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Database } from '@morrow/database';
-import { type Line, LINES, placesOf, type StepAddress } from '@morrow/engine';
+import { entriesOfLine, LINES, type Line, type StepAddress } from '@morrow/engine';
 import {
   Allow,
   Caller,
   decodeCursor,
-  type Page,
   pageOf,
   pageQuery,
-  type PageQuery,
-  type Principal,
   Returns,
   toPage,
+  type Page,
+  type PageQuery,
+  type Principal,
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
-import { Controller, Get, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { readPages } from '../deciding/snapshot.store.js';
 
@@ -49,9 +49,9 @@ export class QueuesController {
     @Query({ schema: pageQuery }) { limit, cursor }: PageQuery,
   ): Promise<Page<QueueView>> {
     const after = decodeCursor(cursor, position) ?? '';
-    const rows = await readPages(this.database, [{ workspace, shelf: LINES, key: after, limit: limit + 1 }]);
+    const rows = await readPages(this.database, [{ workspace, collection: LINES, key: after, limit: limit + 1 }]);
     const { items, next } = toPage(rows, limit, ({ key }) => key);
-    const fronts = items.map(({ key }) => ({ workspace, shelf: placesOf(key), key: '', limit: 1 }));
+    const fronts = items.map(({ key }) => ({ workspace, collection: entriesOfLine(key), key: '', limit: 1 }));
     const firsts = new Map(
       (await readPages(this.database, fronts)).map(({ n, value }) => [n - 1, JSON.parse(value) as StepAddress]),
     );

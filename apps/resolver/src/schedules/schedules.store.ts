@@ -10,7 +10,7 @@ export async function readSchedules(
 ): Promise<(ScheduleState | undefined)[]> {
   const states: ScheduleState[] = [];
   if (workflows.length === 0) return states;
-  const keys = workflows.map((key) => ({ workspace, shelf: SCHEDULES, key }));
+  const keys = workflows.map((key) => ({ workspace, collection: SCHEDULES, key }));
   for (const { n, value } of await readEntries(db, keys)) states[n - 1] = JSON.parse(value) as ScheduleState;
   return states;
 }

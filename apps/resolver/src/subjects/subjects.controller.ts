@@ -1,6 +1,8 @@
+import { Controller, Delete, Get, Param, Patch, Put } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { LIMITS } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { type SubjectChange, SUBJECTS } from '@morrow/engine';
+import { SUBJECTS, type SubjectChange } from '@morrow/engine';
 import { depthOf, isJsonObject, RawJson } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
 import {
@@ -11,14 +13,12 @@ import {
   jsonOf,
   keyText,
   permits,
-  type Principal,
   Problem,
   RawBody,
   Returns,
   textOf,
+  type Principal,
 } from '@morrow/service';
-import { Controller, Delete, Get, Param, Patch, Put } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Decider } from '../deciding/decider.service.js';
 import { readEntries } from '../deciding/snapshot.store.js';
@@ -50,7 +50,7 @@ export class SubjectsController {
   @ApiOperation({ summary: "Read a subject's attributes" })
   @Returns(attributesSchema)
   async read(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) id: string): Promise<RawJson> {
-    const [row] = await readEntries(this.database, [{ workspace, shelf: SUBJECTS, key: id }]);
+    const [row] = await readEntries(this.database, [{ workspace, collection: SUBJECTS, key: id }]);
     if (!row) throw new Problem(404, 'not_found', `No attributes are stored for the subject "${id}".`);
     return new RawJson(row.value);
   }

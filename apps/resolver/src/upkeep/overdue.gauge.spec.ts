@@ -10,7 +10,7 @@ let outage: boolean;
 
 async function arm(id: string, workspace: string, kind: string | null, dueInS: number, armedInS = -1000) {
   await database.query(
-    `insert into resolver.alarms (id, workspace, kind, due_at, armed_at, created_at, generation, listens)
+    `insert into resolver.timers (id, workspace, kind, due_at, armed_at, created_at, generation, listens)
      values ($1, $2, $3, $4, $5, $5, 1, false)`,
     [id, workspace, kind, NOW + dueInS * 1000, NOW + armedInS * 1000],
   );
@@ -28,11 +28,11 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   outage = false;
-  await database.query('delete from resolver.alarms');
+  await database.query('delete from resolver.timers');
 });
 afterAll(() => database.close());
 
-it('is zero while every wait lies ahead, whatever other alarms are due', async () => {
+it('is zero while every wait lies ahead, whatever other timers are due', async () => {
   await arm('a', 'default', 'delay', 5);
   await arm('b', 'default', null, -500);
   expect(await scrape()).toBe('0');
@@ -59,7 +59,7 @@ it('has no value in an outage, rather than a stale one', async () => {
 it('reads the front of the index by time', async () => {
   const rows = await database.query<object>(`explain ${OVERDUE_SINCE.sql}`, [NOW]);
   const plan = rows.flatMap(Object.values).join('\n');
-  expect(plan).toContain('Index Scan using alarms_by_time');
+  expect(plan).toContain('Index Scan using timers_by_time');
   expect(plan).toContain('Index Scan using runs_by_alarm');
   expect(plan).not.toContain('Sort');
 });

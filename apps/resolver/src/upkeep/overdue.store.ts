@@ -1,5 +1,5 @@
 import { isId, type Timer } from '@morrow/contracts';
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 import { addressOf } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 
@@ -13,16 +13,16 @@ const WANTED = 'listens = $1 and due_at <= $2 and (shard is null or shard = any(
 const DUE = statement(
   'resolver.due',
   `select workspace, id, generation, due_at as "dueAt" from (
-     (select workspace, runs.id || alarm as id, generation, due_at from resolver.runs
-      where ${WANTED} and workspace = $8 and (due_at, runs.id) >= ($6, $5) and (due_at, runs.id || alarm) > ($6, $4)
+     (select workspace, runs.id || timer as id, generation, due_at from resolver.runs
+      where ${WANTED} and workspace = $8 and (due_at, runs.id) >= ($6, $5) and (due_at, runs.id || timer) > ($6, $4)
       order by due_at, runs.id limit $7)
      union all
-     (select workspace, id, generation, due_at from resolver.alarms
+     (select workspace, id, generation, due_at from resolver.timers
       where ${WANTED} and workspace = $8 and (due_at, id) > ($6, $4) order by due_at, id limit $7)
-   ) alarms order by due_at, id limit $7`,
+   ) timers order by due_at, id limit $7`,
 );
 
-export interface AlarmSearch {
+export interface TimerSearch {
   workspace: string;
   /** Those that listen and belong to these shards or to none. Without it, those that do not listen. */
   listeningIn?: readonly number[];
@@ -32,9 +32,9 @@ export interface AlarmSearch {
 }
 
 /** Oldest first. */
-export function dueAlarms(
+export function dueTimers(
   db: Queryable,
-  { workspace, listeningIn, by, after = START, limit = PAGE }: AlarmSearch,
+  { workspace, listeningIn, by, after = START, limit = PAGE }: TimerSearch,
 ): Promise<Timer[]> {
   const { owner } = addressOf(after.id);
   const params = [listeningIn !== undefined, by, listeningIn ?? [], after.id, isId(owner) ? owner : NO_RUN];
@@ -47,13 +47,13 @@ const firstIn = (table: string): string =>
 
 export const WORKSPACES_DUE = statement(
   'resolver.workspaces-due',
-  `select name from catalog.workspaces where coalesce(${firstIn('runs')}, ${firstIn('alarms')}) is not null`,
+  `select name from catalog.workspaces where coalesce(${firstIn('runs')}, ${firstIn('timers')}) is not null`,
 );
 
-/** Those that have any such alarm. */
+/** Those that have any such timer. */
 export async function workspacesDue(
   db: Queryable,
-  { listeningIn, by }: Pick<AlarmSearch, 'listeningIn' | 'by'>,
+  { listeningIn, by }: Pick<TimerSearch, 'listeningIn' | 'by'>,
 ): Promise<string[]> {
   const rows = await db.query<{ name: string }>(WORKSPACES_DUE, [listeningIn !== undefined, by, listeningIn ?? []]);
   return rows.map(({ name }) => name);
@@ -67,7 +67,7 @@ const oldestIn = (table: string): string => `
 
 export const OVERDUE_SINCE = statement(
   'resolver.overdue-since',
-  `select min(since) as since from (${oldestIn('runs')} union all ${oldestIn('alarms')}) oldest`,
+  `select min(since) as since from (${oldestIn('runs')} union all ${oldestIn('timers')}) oldest`,
 );
 
 export async function overdueSince(db: Queryable, now: Instant): Promise<Instant | undefined> {

@@ -1,4 +1,4 @@
-import { type Database, isLockBusy, lingerers, type Queryable, statement, WAIT_BRIEFLY } from '@morrow/database';
+import { isLockBusy, lingerers, statement, WAIT_BRIEFLY, type Database, type Queryable } from '@morrow/database';
 import { EVENTS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 
@@ -13,7 +13,7 @@ const hasEvent = (runs: string): string => `exists (
 const EXPIRE_ENTRIES = statement(
   'resolver.expireEntries',
   `with expired as (
-     select ctid as row, shelf = '${EVENTS}' and (${hasEvent('resolver.runs')} or ${hasEvent('log.runs')})
+     select ctid as row, collection = '${EVENTS}' and (${hasEvent('resolver.runs')} or ${hasEvent('log.runs')})
        or kept_for is not null and exists (
        select from string_to_table(kept_for, ',') listening, resolver.run_groups(entries.workspace, listening) g, lateral (
          select from resolver.runs r

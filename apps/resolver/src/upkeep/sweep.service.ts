@@ -1,19 +1,19 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { liveSchedules, type Workspace } from '@morrow/engine';
 import { Loops } from '@morrow/service';
 import { ZONE_RULES_VERSION } from '@morrow/time';
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Decider } from '../deciding/decider.service.js';
 import { readSchedules } from '../schedules/schedules.store.js';
-import { dueAlarms, PAGE, START, workspacesDue, type Position } from './overdue.store.js';
-import { Ringer } from './ringer.service.js';
+import { dueTimers, PAGE, START, workspacesDue, type Position } from './overdue.store.js';
+import { TimerRunner } from './timer.runner.js';
 
 const EVERY_MS = 10_000;
 const OVERDUE_MS = 10_000;
 
 /**
- * The rows are the truth, so a lost message strands no run: whatever is well overdue is rung from its row, be it a
+ * The rows are the truth, so a lost message strands no run: whatever is well overdue is fired from its row, be it a
  * wait, a tick or an attempt with no answer.
  */
 @Injectable()
@@ -25,7 +25,7 @@ export class Sweep implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly catalog: Catalog,
     private readonly decider: Decider,
-    private readonly ringer: Ringer,
+    private readonly runner: TimerRunner,
     private readonly loops: Loops,
   ) {}
 
@@ -41,9 +41,9 @@ export class Sweep implements OnApplicationBootstrap {
       for (const workspace of await workspacesDue(database, { by })) positions.set(workspace, START);
     }
     for (const [workspace, after] of positions) {
-      const alarms = await dueAlarms(database, { workspace, by, after });
-      await this.ringer.ring(alarms);
-      const last = alarms[PAGE - 1];
+      const timers = await dueTimers(database, { workspace, by, after });
+      await this.runner.fire(timers);
+      const last = timers[PAGE - 1];
       if (last) positions.set(workspace, last);
       else positions.delete(workspace);
     }

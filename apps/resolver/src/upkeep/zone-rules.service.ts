@@ -1,8 +1,8 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '@morrow/database';
 import { Logger, Loops } from '@morrow/service';
 import { ZONE_RULES_VERSION } from '@morrow/time';
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { Ringer } from './ringer.service.js';
+import { TimerRunner } from './timer.runner.js';
 import { BEFORE_FIRST_RUN, isFollowed, markFollowed, RUNS_PER_PAGE, runsAfter } from './zone-rules.store.js';
 
 /** In a rolling upgrade, replicas with the old rules go on storing runs for a while. */
@@ -20,7 +20,7 @@ export class ZoneRules implements OnApplicationBootstrap {
 
   constructor(
     private readonly database: Database,
-    private readonly ringer: Ringer,
+    private readonly runner: TimerRunner,
     private readonly logger: Logger,
     private readonly loops: Loops,
   ) {}
@@ -33,7 +33,7 @@ export class ZoneRules implements OnApplicationBootstrap {
     if (this.after === BEFORE_FIRST_RUN && (await isFollowed(this.database, ZONE_RULES_VERSION))) return Infinity;
     const runs = await runsAfter(this.database, this.after, ZONE_RULES_VERSION);
     const stale = runs.filter(({ stale }) => stale);
-    await this.ringer.apply(stale.map(({ workspace, id }) => ({ kind: 'catchUp', workspace, run: id })));
+    await this.runner.apply(stale.map(({ workspace, id }) => ({ kind: 'catchUp', workspace, run: id })));
     this.reworked += stale.length;
     this.after = runs[RUNS_PER_PAGE - 1]?.id ?? BEFORE_FIRST_RUN;
     if (this.after !== BEFORE_FIRST_RUN) return 0;

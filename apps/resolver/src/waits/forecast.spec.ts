@@ -6,7 +6,7 @@ import { startResolver } from '../resolver.fixture.js';
 const resolver = await startResolver({ MORROW_LOG_LEVEL: 'silent' });
 afterAll(() => resolver.close());
 
-const DUE = 'select from resolver.runs where due_at <= $1 union all select from resolver.alarms where due_at <= $1';
+const DUE = 'select from resolver.runs where due_at <= $1 union all select from resolver.timers where due_at <= $1';
 const HOUR_MS = 3_600_000;
 const subject = fc.constantFrom('a', 'b', 'c');
 const operation = fc.oneof(
@@ -39,7 +39,7 @@ it('keeps counts that agree with the list of waits, whatever happens to them', a
     if (verb)
       await resolver.call('POST', `/v1/waits/${verb}`, { ...rest, ...(verb === 'reschedule' && { for: '5 hours' }) });
     else await resolver.deliver('triggers', await resolver.triggers([rest]));
-    await until('no alarm is due', async () => (await resolver.database.query(DUE, [Date.now()])).length === 0);
+    await until('no timer is due', async () => (await resolver.database.query(DUE, [Date.now()])).length === 0);
     const { items } = await get('/v1/waits?limit=1000');
     const { waiting, hours, steps: byStep } = await get('/v1/waits/forecast?workflow=mixed&hours=100');
     const count = (holds) => items.filter(holds).length;

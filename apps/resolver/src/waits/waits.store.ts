@@ -20,17 +20,17 @@ export interface WaitSearch extends WaitFilter {
 /** Counts that are not kept, but made from the rows, stop here. */
 export const MOST_COUNTED = 50_000;
 
-const stepIn = (alarm: string): string => `split_part(split_part(${alarm}, '~', 1), '.', 2)`;
+const stepIn = (timer: string): string => `split_part(split_part(${timer}, '~', 1), '.', 2)`;
 
 /**
- * A wait is the alarm in its run's row, an alarm with a row of its own, or an attempt in a queue. Each has an index by
+ * A wait is the timer in its run's row, a timer with a row of its own, or an attempt in a queue. Each has an index by
  * workflow, step, `due_at` and `run`, and that order is the order of their ids.
  */
 const HOMES = {
-  runs: `select workspace, workflow, ${stepIn('alarm')} as step, subject, due_at, id as run, id || alarm as id, kind,
+  runs: `select workspace, workflow, ${stepIn('timer')} as step, subject, due_at, id as run, id || timer as id, kind,
                 null as reason, created_at, armed_at from resolver.runs where kind is not null`,
-  alarms: `select workspace, workflow, ${stepIn('id')} as step, subject, due_at, id as run, id, kind, null as reason,
-                  created_at, armed_at from resolver.alarms where kind is not null`,
+  timers: `select workspace, workflow, ${stepIn('id')} as step, subject, due_at, id as run, id, kind, null as reason,
+                  created_at, armed_at from resolver.timers where kind is not null`,
   held: `select a.workspace, a.workflow, split_part(step, '.', 1) as step, r.subject, a.due_at, run,
                 run || '.' || step || '~${HELD_SLOT}' || number as id, 'held' as kind,
                 case when throttle is null then 'endpoint' else 'throttle' end as reason, a.due_at as created_at, a.due_at as armed_at
@@ -86,7 +86,7 @@ class Search {
   /** For a run or a subject, which has few. */
   gathered(): string {
     const { workspace, workflow, step, withoutHeld } = this.search;
-    const homes: Home[] = withoutHeld ? ['runs', 'alarms'] : ['runs', 'alarms', 'held'];
+    const homes: Home[] = withoutHeld ? ['runs', 'timers'] : ['runs', 'timers', 'held'];
     // A planner with no statistics could take the workflow's index for the narrower.
     const where = [`workspace || '' = ${this.bind(workspace)}`];
     if (workflow !== undefined) where.push(`workflow = ${this.bind(workflow)}`);
@@ -107,7 +107,7 @@ class Search {
       if (values[0] !== undefined) conditions.push(condition.replaceAll('?', () => this.bind(values.shift())));
     };
     where('subject = ?', subject);
-    if (home === 'alarms') where('id > ? and id < ?', run && `${run}.`, `${run}/`);
+    if (home === 'timers') where('id > ? and id < ?', run && `${run}.`, `${run}/`);
     else where('run = ?', run);
     where('due_at < ?', dueBefore);
     where('due_at > ?', dueAfter);

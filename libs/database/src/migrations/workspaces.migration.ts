@@ -19,6 +19,15 @@ export const workspacesMigration = sqlMigration(
   create table messaging.suspects (id uuid, life uuid, at timestamptz not null default now(), primary key (id, life));
   create index on messaging.suspects (at);
 
+  alter table resolver.entries rename shelf to collection;
+  alter table resolver.latches rename to key_locks;
+  -- Users' text cannot match these: in JSON its quotes are escaped, and a header's value is no object.
+  update resolver.entries
+    set value = replace(replace(value, '"alarms":{', '"timers":{'), '"listener":{"topic":', '"listener":{"matchKey":')
+    where collection like 'frames/%';
+  update resolver.entries set value = replace(value, '"kind":"listeners","topic":', '"kind":"listeners","matchKey":')
+    where collection = 'jobs';
+
   alter table resolver.raised add workspace text collate "C";
   insert into resolver.raised (id, caused_at, workspace)
     select gen_random_uuid(), caused_at, name from (select min(caused_at) as caused_at from resolver.raised) r, catalog.workspaces
@@ -32,10 +41,10 @@ export const workspacesMigration = sqlMigration(
 
   -- Waits by their step, and under the span -1 by the hour in which they are due.
   with waits as (
-    select workspace, workflow, due_at, alarm from resolver.runs where kind is not null
-    union all select workspace, workflow, due_at, id from resolver.alarms where kind is not null)
+    select workspace, workflow, due_at, timer from resolver.runs where kind is not null
+    union all select workspace, workflow, due_at, id from resolver.timers where kind is not null)
   insert into log.counts (span_ms, at, workspace, workflow, metric, count)
-    select 0, 0, workspace, workflow, 'at ' || split_part(split_part(alarm, '~', 1), '.', 2), count(*) from waits group by 3, 4, 5
+    select 0, 0, workspace, workflow, 'at ' || split_part(split_part(timer, '~', 1), '.', 2), count(*) from waits group by 3, 4, 5
     union all select -1, due_at / 3600000 * 3600000, workspace, workflow, 'due', count(*) from waits group by 2, 3, 4;
   `,
 );

@@ -1,21 +1,21 @@
 import type { Original } from '@morrow/contracts';
-import { type JsonObject, parseJson } from '@morrow/json';
+import { parseJson, type JsonObject } from '@morrow/json';
 import { formatInstant, type Instant, type TimeSettings, type Timing } from '@morrow/time';
 import {
+  valueAt,
   type Evaluated,
   type Expression,
   type Listener,
   type Scope,
   type Step,
-  valueAt,
   type Workflow,
 } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { constant, withSteps, workflowOf } from '../run/definition.js';
 import { readNotAfter } from '../run/expiry.js';
 import { outputOf } from '../run/results.js';
+import { settingsFor } from '../run/run-edit.js';
 import { eventValue } from '../run/scope.js';
-import { settingsFor } from '../run/turn.js';
 import type { Definition } from '../state/source.js';
 
 const NEVER: Instant = Date.UTC(9999, 0);
@@ -119,7 +119,7 @@ export function definedWorkflow(decision: Decision, name: string, definition: De
   const own = workflowOf(name, definition);
   if (definition.kind !== 'call' || !definition.original) return own;
   const { original } = definition;
-  const { draft, workspace } = decision;
+  const { changeSet, workspace } = decision;
   const withNotAfter = (workflow: Workflow, notAfter: Step['notAfter']): Workflow =>
     withSteps(
       workflow,
@@ -129,7 +129,7 @@ export function definedWorkflow(decision: Decision, name: string, definition: De
     const until = formatInstant(Math.min(NEVER, ...(original.expiries ?? []).map(({ at }) => at)));
     return withNotAfter(own, original.expiries && constant({ until }));
   }
-  const first = draft.source.version(workspace.name, name, original.version);
+  const first = changeSet.source.version(workspace.name, name, original.version);
   if (!first) return undefined;
   const { timezone, dateOrder, readsSubject } = first;
   const cancelOn = first.cancelOn.map((listener) => listenerIn(original, listener));

@@ -3,9 +3,9 @@ import { formatInstant } from '@morrow/time';
 import type { Decision } from '../decision.js';
 import { advanceRun } from '../run/flow.js';
 import { listenForCancels } from '../run/listening.js';
-import { cancelRun, finishTurn } from '../run/run-end.js';
+import { cancelRun, finishEdit } from '../run/run-end.js';
 import { newRun } from '../start/start-run.js';
-import { digest, orderOf } from '../state/shelves.js';
+import { digest, orderOf } from '../state/collections.js';
 import type { Definition } from '../state/source.js';
 import { definedWorkflow, lineageOf } from './replay.workflow.js';
 
@@ -13,25 +13,25 @@ export type Replay = Command & { kind: 'replay' };
 
 /** Lets the replay of an action from before the deletion know of it. */
 export function noteDeletion(decision: Decision, subject: string): void {
-  decision.shelves.deletions().put(digest(subject), decision.now, { expiresAt: decision.inLogUntil });
+  decision.collections.deletions().put(digest(subject), decision.now, { expiresAt: decision.inLogUntil });
 }
 
-function whyCancelled({ workspace, shelves }: Decision, { of }: Replay, original: Original): Note | undefined {
+function whyCancelled({ workspace, collections }: Decision, { of }: Replay, original: Original): Note | undefined {
   if (original.version > 0 && original.version < (workspace.workflows.get(of.workflow)?.firstVersion ?? Infinity)) {
     return { code: 'workflow_deleted', message: 'The workflow was deleted.' };
   }
   if (of.subject === undefined) return original.cancelled;
-  shelves.subjects().hold(of.subject);
+  collections.subjects().hold(of.subject);
   // Events are stamped to the next whole millisecond.
-  const isDeleted = original.startedAt <= (shelves.deletions().get(digest(of.subject)) ?? -Infinity) + 1;
+  const isDeleted = original.startedAt <= (collections.deletions().get(digest(of.subject)) ?? -Infinity) + 1;
   return isDeleted ? { code: 'subject_deleted', message: 'The subject was deleted.' } : original.cancelled;
 }
 
-function definitionOf({ draft, workspace }: Decision, { of, action, original }: Replay): Definition {
+function definitionOf({ changeSet, workspace }: Decision, { of, action, original }: Replay): Definition {
   const step = of.step.replace(/\..*/, '');
   if (!original?.version) return { kind: 'call', step, action, original };
   const { version } = original;
-  const lineage = lineageOf(draft.source.version(workspace.name, of.workflow, version)?.stepsById.get(step));
+  const lineage = lineageOf(changeSet.source.version(workspace.name, of.workflow, version)?.stepsById.get(step));
   const switches = { workflow: of.workflow, version, steps: lineage.map(({ id }) => id) };
   return { kind: 'call', step, action, original, switches };
 }
@@ -47,12 +47,12 @@ export function startReplay(decision: Decision, command: Replay): Note | undefin
   const event = { id, source: 'morrow', type: ACTION_REPLAYED, subject, time: formatInstant(at), data };
   // It takes its first run's place among events, so every one that was accepted after that run began counts.
   const order = orderOf(original?.startedAt ?? at, Number.MAX_SAFE_INTEGER);
-  const turn = newRun(decision, workflow, { event, definition }, { id, version: 0, subject, startedAt: at, order });
-  turn.run.notes.push({ code: 'replay', message: `Replays step ${of.step} of the run ${of.run}.` });
+  const edit = newRun(decision, workflow, { event, definition }, { id, version: 0, subject, startedAt: at, order });
+  edit.run.notes.push({ code: 'replay', message: `Replays step ${of.step} of the run ${of.run}.` });
   const cancelled = original && whyCancelled(decision, command, original);
-  if (cancelled) cancelRun(turn, cancelled);
-  else listenForCancels(turn);
-  advanceRun(turn);
-  finishTurn(turn);
-  return turn.run.ended && turn.topLevel[0]?.seen?.notes.at(-1);
+  if (cancelled) cancelRun(edit, cancelled);
+  else listenForCancels(edit);
+  advanceRun(edit);
+  finishEdit(edit);
+  return edit.run.ended && edit.topLevel[0]?.seen?.notes.at(-1);
 }

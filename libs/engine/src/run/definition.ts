@@ -8,7 +8,7 @@ import {
   type WorkflowDocument,
 } from '@morrow/workflow';
 import type { Definition } from '../state/source.js';
-import { childrenOf } from './place.js';
+import { childrenOf } from './run-step.js';
 
 const NOTHING: ReadonlySet<string> = new Set();
 export const constant = <T>(value: T): Expression<T> => ({ reads: NOTHING, evaluate: () => ({ ok: true, value }) });

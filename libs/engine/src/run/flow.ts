@@ -1,102 +1,102 @@
 import { LIMITS } from '@morrow/contracts';
-import { type Json, parseJson, stringifyJson } from '@morrow/json';
+import { parseJson, stringifyJson, type Json } from '@morrow/json';
 import type { Instant } from '@morrow/time';
 import type { Body } from '@morrow/workflow';
 import type { Frame } from '../state/run.js';
 import { startAction } from './actions.js';
-import { arm } from './alarms.js';
 import { passesGates } from './gates.js';
 import { joinLine, lockLine, readLine } from './lines.js';
 import { startWaitFor } from './listening.js';
 import { hasLetGo, outcomeOf, readinessOf } from './order.js';
-import { childrenOf, countInFrame, Place } from './place.js';
+import type { RunEdit } from './run-edit.js';
 import { stopRun } from './run-end.js';
+import { childrenOf, countInFrame, RunStep } from './run-step.js';
 import { scopeOf } from './scope.js';
 import { endAsFailed, endStep, failStep, haltStep, haltWait } from './step-end.js';
-import type { Turn } from './turn.js';
+import { arm } from './timers.js';
 import { park, startDelay } from './waits.js';
 
-/** Past either number of steps, no more loop items are started, and the rest are left to a later turn. */
-const STEPS_PER = { turn: 500, draft: 2000 };
+/** Past either number of steps, no more loop items are started, and the rest are left to a later edit. */
+const STEPS_PER = { edit: 500, changeSet: 2000 };
 
 /** Begins every step of a list that is ready. True once the list has let go. */
-function advance(turn: Turn, list: readonly Place[], since: Instant): boolean {
-  for (let moved = true; moved && !turn.run.ended;) {
+function advance(edit: RunEdit, list: readonly RunStep[], since: Instant): boolean {
+  for (let moved = true; moved && !edit.run.ended;) {
     moved = false;
-    for (const [index, place] of list.entries()) {
-      const readiness = place.status === 'pending' && readinessOf(place, list[index - 1], list, since);
+    for (const [index, runStep] of list.entries()) {
+      const readiness = runStep.status === 'pending' && readinessOf(runStep, list[index - 1], list, since);
       if (!readiness) continue;
-      if (turn.effort.isSpent) {
-        // The alarm lets this list go on in a later turn.
-        arm(place, 'items', turn.now);
+      if (edit.effort.isSpent) {
+        // The timer lets this list go on in a later edit.
+        arm(runStep, 'items', edit.now);
         return false;
       }
       moved = true;
-      if ('readyAt' in readiness) begin(place, readiness.readyAt);
+      if ('readyAt' in readiness) begin(runStep, readiness.readyAt);
       else {
-        if (!place.step.needs) place.state.halt = readiness.halt;
-        haltWait(place, readiness.halt);
+        if (!runStep.step.needs) runStep.state.halt = readiness.halt;
+        haltWait(runStep, readiness.halt);
       }
     }
   }
-  return !turn.run.ended && list.every(hasLetGo);
+  return !edit.run.ended && list.every(hasLetGo);
 }
 
-function begin(place: Place, readyAt: Instant): void {
-  const { state, step } = place;
-  place.turn.stepsBegun += 1;
+function begin(runStep: RunStep, readyAt: Instant): void {
+  const { state, step } = runStep;
+  runStep.edit.stepsBegun += 1;
   state.readyAt = readyAt;
-  place.setStatus('in_progress');
+  runStep.setStatus('in_progress');
   // A step that is turned away took no time, so a backlog does not move the waits after it.
-  if (!passesGates(place)) state.passedAt = readyAt;
-  else if (!step.wait) takeLock(place, readyAt);
-  else if (startDelay(place, step.wait, readyAt)) takeLock(place, place.turn.now);
+  if (!passesGates(runStep)) state.passedAt = readyAt;
+  else if (!step.wait) takeLock(runStep, readyAt);
+  else if (startDelay(runStep, step.wait, readyAt)) takeLock(runStep, runStep.edit.now);
 }
 
 /** Goes on from the end of a step's wait, or from its start if it has none. */
-export function takeLock(place: Place, at: Instant): void {
-  const { decision, run } = place.turn;
-  const key = place.step.lock?.evaluate(scopeOf(place));
-  if (key && !key.ok) return failStep(place, key);
-  if (!key || run.test) return startBody(place, at);
+export function takeLock(runStep: RunStep, at: Instant): void {
+  const { decision, run } = runStep.edit;
+  const key = runStep.step.lock?.evaluate(scopeOf(runStep));
+  if (key && !key.ok) return failStep(runStep, key);
+  if (!key || run.test) return startBody(runStep, at);
   const name = lockLine(key.value);
   const line = readLine(decision, name);
-  place.state.lock = joinLine(place, name, line);
-  if (line.depth === 0) return startBody(place, at);
-  place.note({ code: 'lock_wait', message: `Waited for the lock "${key.value}", behind ${line.depth}.` });
-  park(place, 'lock');
+  runStep.state.lock = joinLine(runStep, name, line);
+  if (line.depth === 0) return startBody(runStep, at);
+  runStep.note({ code: 'lock_wait', message: `Waited for the lock "${key.value}", behind ${line.depth}.` });
+  park(runStep, 'lock');
 }
 
-export function startBody(place: Place, at: Instant): void {
-  const { body } = place.step;
-  place.state.startedAt = at;
+export function startBody(runStep: RunStep, at: Instant): void {
+  const { body } = runStep.step;
+  runStep.state.startedAt = at;
   switch (body.kind) {
     case 'action':
-      return startAction(place, body);
+      return startAction(runStep, body);
     case 'block':
-      return advanceBlock(place);
+      return advanceBlock(runStep);
     case 'loop':
-      return startLoop(place, body);
+      return startLoop(runStep, body);
     case 'waitFor':
-      return startWaitFor(place, body, at);
+      return startWaitFor(runStep, body, at);
     case 'stop':
-      return stopRun(place);
+      return stopRun(runStep);
     case 'none':
-      return endStep(place, 'completed');
+      return endStep(runStep, 'completed');
   }
 }
 
-function advanceBlock(block: Place): void {
-  const { children, turn } = block;
-  if (!advance(turn, children, block.seen?.startedAt ?? turn.now) || block.status !== 'in_progress') return;
+function advanceBlock(block: RunStep): void {
+  const { children, edit } = block;
+  if (!advance(edit, children, block.seen?.startedAt ?? edit.now) || block.status !== 'in_progress') return;
   const { failed, errors, cancelled } = outcomeOf(children);
   const code = failed?.seen?.notes.at(-1)?.code ?? 'failed';
   if (failed) endAsFailed(block, { code, message: `Step ${failed.step.id} failed.` });
   else endStep(block, errors ? 'completed_with_errors' : cancelled ? 'cancelled' : 'completed');
 }
 
-function startLoop(loop: Place, body: Body & { kind: 'loop' }): void {
-  const { run, decision } = loop.turn;
+function startLoop(loop: RunStep, body: Body & { kind: 'loop' }): void {
+  const { run, decision } = loop.edit;
   const items = body.items.evaluate(scopeOf(loop));
   if (!items.ok) return failStep(loop, items);
   const count = items.value.length;
@@ -110,51 +110,51 @@ function startLoop(loop: Place, body: Body & { kind: 'loop' }): void {
   loop.state.loop = { count, started: 0, open: count };
   if (count === 0) return endStep(loop, 'completed');
   if (startItems(loop, items.value)) return;
-  run.shelved = true;
-  decision.shelves.outputs(run.id).put(`${loop.key}~items`, stringifyJson(items.value));
+  run.hasCollections = true;
+  decision.collections.outputs(run.id).put(`${loop.key}~items`, stringifyJson(items.value));
 }
 
 /** True when no item is left to start. */
-function startItems(loop: Place, items: readonly Json[]): boolean {
-  const { turn } = loop;
+function startItems(loop: RunStep, items: readonly Json[]): boolean {
+  const { edit } = loop;
   const progress = loop.state.loop;
-  while (progress && progress.started < items.length && !turn.run.ended) {
-    const isFull = turn.stepsBegun >= STEPS_PER.turn || turn.decision.draft.stepsBegun >= STEPS_PER.draft;
-    if (isFull || turn.effort.isSpent) {
-      arm(loop, 'items', turn.now);
+  while (progress && progress.started < items.length && !edit.run.ended) {
+    const isFull = edit.stepsBegun >= STEPS_PER.edit || edit.decision.changeSet.stepsBegun >= STEPS_PER.changeSet;
+    if (isFull || edit.effort.isSpent) {
+      arm(loop, 'items', edit.now);
       return false;
     }
     const { frame, list } = openItem(loop, progress.started++, items);
     advanceItem(loop, frame, list);
   }
-  // Only a stop ends the run here. The log shows the items that it kept from starting, up to a turn's worth.
-  const note = turn.run.notes.at(-1);
-  while (progress && note && progress.started < items.length && turn.stepsBegun < STEPS_PER.turn) {
+  // Only a stop ends the run here. The log shows the items that it kept from starting, up to an edit's worth.
+  const note = edit.run.notes.at(-1);
+  while (progress && note && progress.started < items.length && edit.stepsBegun < STEPS_PER.edit) {
     const { frame, list } = openItem(loop, progress.started++, items);
-    turn.stepsBegun += frame.open;
-    for (const place of list) haltStep(place, { status: 'skipped', note });
+    edit.stepsBegun += frame.open;
+    for (const runStep of list) haltStep(runStep, { status: 'skipped', note });
   }
   return true;
 }
 
-function openItem(loop: Place, index: number, items: readonly Json[]): { frame: Frame; list: Place[] } {
+function openItem(loop: RunStep, index: number, items: readonly Json[]): { frame: Frame; list: RunStep[] } {
   const frame: Frame = { steps: {}, open: countInFrame(childrenOf(loop.step)), item: stringifyJson(items[index]) };
-  loop.turn.addItem(loop, index, frame);
+  loop.edit.addItem(loop, index, frame);
   const list = itemList(loop, frame, [...loop.indexes, index]);
-  for (const place of list) place.report(true);
+  for (const runStep of list) runStep.report(true);
   return { frame, list };
 }
 
-export function startMoreItems(loop: Place): void {
-  const { run, decision } = loop.turn;
-  startItems(loop, parseJson(decision.shelves.outputs(run.id).get(`${loop.key}~items`) ?? '[]') as Json[]);
+export function startMoreItems(loop: RunStep): void {
+  const { run, decision } = loop.edit;
+  startItems(loop, parseJson(decision.collections.outputs(run.id).get(`${loop.key}~items`) ?? '[]') as Json[]);
 }
 
-const itemList = (loop: Place, frame: Frame, indexes: readonly number[]): Place[] =>
-  childrenOf(loop.step).map((step) => new Place(loop.turn, step, frame, indexes, loop));
+const itemList = (loop: RunStep, frame: Frame, indexes: readonly number[]): RunStep[] =>
+  childrenOf(loop.step).map((step) => new RunStep(loop.edit, step, frame, indexes, loop));
 
-function advanceItem(loop: Place, frame: Frame, list: readonly Place[]): void {
-  if (!advance(loop.turn, list, loop.seen?.startedAt ?? loop.turn.now) || frame.through) return;
+function advanceItem(loop: RunStep, frame: Frame, list: readonly RunStep[]): void {
+  if (!advance(loop.edit, list, loop.seen?.startedAt ?? loop.edit.now) || frame.through) return;
   const progress = loop.state.loop;
   if (!progress) return;
   const { errors, cancelled } = outcomeOf(list);
@@ -165,14 +165,14 @@ function advanceItem(loop: Place, frame: Frame, list: readonly Place[]): void {
   endStep(loop, progress.errors ? 'completed_with_errors' : progress.cancelled ? 'cancelled' : 'completed');
 }
 
-export function advanceRun(turn: Turn): void {
-  advance(turn, turn.topLevel, turn.run.startedAt);
+export function advanceRun(edit: RunEdit): void {
+  advance(edit, edit.topLevel, edit.run.startedAt);
 }
 
 /** Lets the lists around a step go on, innermost first, after something has happened to it. */
-export function carryOn(place: Place): void {
-  for (const { parent, frame, indexes } of place.lineage) {
-    if (!parent) advanceRun(place.turn);
+export function carryOn(runStep: RunStep): void {
+  for (const { parent, frame, indexes } of runStep.lineage) {
+    if (!parent) advanceRun(runStep.edit);
     else if (parent.step.kind === 'loop') advanceItem(parent, frame, itemList(parent, frame, indexes));
     else advanceBlock(parent);
   }

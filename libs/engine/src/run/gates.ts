@@ -1,51 +1,51 @@
 import type { Attempt } from '@morrow/contracts';
 import { isLive } from '../workspace.js';
 import { expire, expiryOf, hasExpired } from './expiry.js';
-import type { Place } from './place.js';
+import type { RunStep } from './run-step.js';
 import { scopeOf } from './scope.js';
 import { failStep, haltStep } from './step-end.js';
 
 /** The switches that govern a step: its workflow's, its own and those of the blocks around it. */
-export function switchesOf({ turn: { run, origin }, lineage }: Place): Attempt['switches'] {
-  if (origin.definition) return origin.definition.kind === 'call' ? origin.definition.switches : undefined;
+export function switchesOf({ edit: { run, runStart }, lineage }: RunStep): Attempt['switches'] {
+  if (runStart.definition) return runStart.definition.kind === 'call' ? runStart.definition.switches : undefined;
   return { workflow: run.workflow, version: run.version, steps: lineage.map(({ step }) => step.id) };
 }
 
-export function skipAsOff(place: Place): void {
-  const { workspace } = place.turn.decision;
-  const what = workspace.workflows.get(place.turn.run.workflow)?.enabled ? 'step' : 'workflow';
-  haltStep(place, { status: 'skipped', note: { code: 'not_live', message: `The ${what} was switched off.` } });
+export function skipAsOff(runStep: RunStep): void {
+  const { workspace } = runStep.edit.decision;
+  const what = workspace.workflows.get(runStep.edit.run.workflow)?.enabled ? 'step' : 'workflow';
+  haltStep(runStep, { status: 'skipped', note: { code: 'not_live', message: `The ${what} was switched off.` } });
 }
 
 // Each gate says whether the step may go on. One that says no has ended the step.
 
-export function passesSwitches(place: Place): boolean {
-  const switches = switchesOf(place);
-  if (!switches || isLive(place.turn.decision.workspace, switches.workflow, switches.version, switches.steps)) {
+export function passesSwitches(runStep: RunStep): boolean {
+  const switches = switchesOf(runStep);
+  if (!switches || isLive(runStep.edit.decision.workspace, switches.workflow, switches.version, switches.steps)) {
     return true;
   }
-  skipAsOff(place);
+  skipAsOff(runStep);
   return false;
 }
 
-export function passesCondition(place: Place): boolean {
-  const holds = place.step.if?.evaluate(scopeOf(place));
+export function passesCondition(runStep: RunStep): boolean {
+  const holds = runStep.step.if?.evaluate(scopeOf(runStep));
   if (!holds || (holds.ok && holds.value)) return true;
-  if (!holds.ok) failStep(place, holds);
+  if (!holds.ok) failStep(runStep, holds);
   else {
-    const message = `The condition of step ${place.step.id} was not met.`;
-    haltStep(place, { status: 'skipped', note: { code: 'condition_unmet', message } });
+    const message = `The condition of step ${runStep.step.id} was not met.`;
+    haltStep(runStep, { status: 'skipped', note: { code: 'condition_unmet', message } });
   }
   return false;
 }
 
-export function passesExpiry(place: Place): boolean {
-  const expiry = expiryOf(place);
-  if (!expiry.ok) failStep(place, expiry);
-  else if (expiry.value && hasExpired(expiry.value)) expire(place, expiry.value);
+export function passesExpiry(runStep: RunStep): boolean {
+  const expiry = expiryOf(runStep);
+  if (!expiry.ok) failStep(runStep, expiry);
+  else if (expiry.value && hasExpired(expiry.value)) expire(runStep, expiry.value);
   else return true;
   return false;
 }
 
-export const passesGates = (place: Place): boolean =>
-  passesSwitches(place) && passesCondition(place) && passesExpiry(place);
+export const passesGates = (runStep: RunStep): boolean =>
+  passesSwitches(runStep) && passesCondition(runStep) && passesExpiry(runStep);

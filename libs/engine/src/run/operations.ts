@@ -1,14 +1,14 @@
-import { type Instant, resolveTiming, type Timing } from '@morrow/time';
+import { resolveTiming, type Instant, type Timing } from '@morrow/time';
 import type { Failure } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
-import { addressOf, heldId } from '../state/alarm.js';
 import type { Wait } from '../state/run.js';
-import { waitId } from './alarms.js';
-import { stopFollowing } from './following.js';
+import { addressOf, heldId } from '../state/timer.js';
 import { carryOn } from './flow.js';
-import type { Place } from './place.js';
+import { stopFollowing } from './following.js';
 import { enforceLimits, withRun } from './run-end.js';
+import type { RunStep } from './run-step.js';
 import { haltWait, leaveQueue } from './step-end.js';
+import { waitId } from './timers.js';
 import { moveWait, timingContext } from './waits.js';
 import { endEarly } from './wake.js';
 
@@ -18,15 +18,15 @@ export type Operated = { ok: true; dueAt?: Instant } | Failure;
 
 export const TOO_LATE: Failure = { ok: false, code: 'too_late', message: 'The wait has already ended.' };
 
-function reschedule(place: Place, wait: Wait, timing: Timing): Operated {
-  const { decision, run } = place.turn;
-  const resolution = resolveTiming(timing, timingContext(place, decision.nowAtMost));
+function reschedule(runStep: RunStep, wait: Wait, timing: Timing): Operated {
+  const { decision, run } = runStep.edit;
+  const resolution = resolveTiming(timing, timingContext(runStep, decision.nowAtMost));
   if (!resolution.ok) return resolution;
   const { dueAt, explanation } = resolution;
-  leaveQueue(place);
-  stopFollowing(place);
+  leaveQueue(runStep);
+  stopFollowing(runStep);
   const why = 'It was rescheduled';
-  moveWait(place, { kind: wait.kind, dueAt: wait.dueAt, explanation }, dueAt, { code: 'rescheduled', why });
+  moveWait(runStep, { kind: wait.kind, dueAt: wait.dueAt, explanation }, dueAt, { code: 'rescheduled', why });
   if (run.call && wait.kind === 'delay') run.call.dueAt = dueAt;
   return { ok: true, dueAt };
 }
@@ -34,43 +34,43 @@ function reschedule(place: Place, wait: Wait, timing: Timing): Operated {
 const CANCELLED = { status: 'cancelled', note: { code: 'cancelled', message: 'The wait was cancelled.' } } as const;
 
 /** As with a retry, the steps after it counted on the action, and end with it. */
-function cancelHeld(place: Place, { verb }: Operation): Operated {
+function cancelHeld(runStep: RunStep, { verb }: Operation): Operated {
   if (verb !== 'cancel') {
     return { ok: false, code: 'held', message: 'The attempt goes as soon as it has room. It can only be cancelled.' };
   }
-  place.state.halt = CANCELLED;
-  haltWait(place, CANCELLED);
-  carryOn(place);
+  runStep.state.halt = CANCELLED;
+  haltWait(runStep, CANCELLED);
+  carryOn(runStep);
   return { ok: true };
 }
 
-function apply(place: Place, wait: Wait, operation: Operation): Operated {
-  if (operation.verb === 'reschedule') return reschedule(place, wait, operation.timing);
+function apply(runStep: RunStep, wait: Wait, operation: Operation): Operated {
+  if (operation.verb === 'reschedule') return reschedule(runStep, wait, operation.timing);
   if (operation.verb === 'cancel') {
-    haltWait(place, CANCELLED);
+    haltWait(runStep, CANCELLED);
   } else {
-    place.note({ code: 'run_now', message: 'The wait was ended early with Run now.' });
-    endEarly(place);
+    runStep.note({ code: 'run_now', message: 'The wait was ended early with Run now.' });
+    endEarly(runStep);
   }
-  carryOn(place);
+  carryOn(runStep);
   return { ok: true };
 }
 
 /** Operations and the timer race on the run: whichever comes second finds that the wait is over. */
 export function operate(decision: Decision, id: string, operation: Operation, isHeld = false): Operated {
   const { owner, step = '' } = addressOf(id);
-  const operated = withRun(decision, owner, (turn) => {
-    enforceLimits(turn);
-    const place = turn.place(step);
+  const operated = withRun(decision, owner, (edit) => {
+    enforceLimits(edit);
+    const runStep = edit.runStep(step);
     if (
       isHeld &&
-      place?.status === 'in_progress' &&
-      id === heldId({ run: owner, step, number: place.seen?.attempts ?? 0 })
+      runStep?.status === 'in_progress' &&
+      id === heldId({ run: owner, step, number: runStep.seen?.attempts ?? 0 })
     ) {
-      return cancelHeld(place, operation);
+      return cancelHeld(runStep, operation);
     }
-    const wait = place?.seen?.parked === 'wait' && waitId(place) === id ? place.state.wait : undefined;
-    return place && wait && apply(place, wait, operation);
+    const wait = runStep?.seen?.parked === 'wait' && waitId(runStep) === id ? runStep.state.wait : undefined;
+    return runStep && wait && apply(runStep, wait, operation);
   });
   return operated ?? TOO_LATE;
 }

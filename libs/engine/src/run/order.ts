@@ -1,26 +1,26 @@
 import type { Instant } from '@morrow/time';
 import type { Step } from '@morrow/workflow';
 import type { Halt } from '../state/run.js';
-import { hasEnded, type Place } from './place.js';
+import { hasEnded, type RunStep } from './run-step.js';
 
 /** A step is ready since an instant, or will never be. Undefined: it is too soon to say. */
 export type Readiness = { readyAt: Instant } | { halt: Halt } | undefined;
 
 /** Whether a list need not wait for this step any longer. A `later` block lets go as soon as it is reached. */
-export const hasLetGo = ({ step, status }: Place): boolean =>
+export const hasLetGo = ({ step, status }: RunStep): boolean =>
   step.kind === 'later' ? status !== 'pending' : hasEnded(status);
 
-function passedAt({ step, seen, turn }: Place): Instant {
-  return (step.kind === 'later' ? seen?.readyAt : undefined) ?? seen?.passedAt ?? seen?.endedAt ?? turn.now;
+function passedAt({ step, seen, edit }: RunStep): Instant {
+  return (step.kind === 'later' ? seen?.readyAt : undefined) ?? seen?.passedAt ?? seen?.endedAt ?? edit.now;
 }
 
-function byNeeds({ mode, steps }: NonNullable<Step['needs']>, list: readonly Place[], since: Instant): Readiness {
+function byNeeds({ mode, steps }: NonNullable<Step['needs']>, list: readonly RunStep[], since: Instant): Readiness {
   const needed = list.filter(({ step }) => steps.includes(step.id));
   const met = needed.filter(
     ({ status }) =>
       status === 'completed' || status === 'completed_with_errors' || (mode === 'ended' && status === 'skipped'),
   );
-  const unmet = needed.filter((place) => hasEnded(place.status) && !met.includes(place));
+  const unmet = needed.filter((runStep) => hasEnded(runStep.status) && !met.includes(runStep));
   if (met.length === needed.length && mode !== 'any') return { readyAt: Math.max(since, ...met.map(passedAt)) };
   if (met.length > 0 && mode === 'any') return { readyAt: Math.min(...met.map(passedAt)) };
   if (mode === 'any' ? unmet.length < needed.length : unmet.length === 0) return undefined;
@@ -30,12 +30,12 @@ function byNeeds({ mode, steps }: NonNullable<Step['needs']>, list: readonly Pla
 
 /** `since` is when the list itself started. */
 export function readinessOf(
-  place: Place,
-  previous: Place | undefined,
-  list: readonly Place[],
+  runStep: RunStep,
+  previous: RunStep | undefined,
+  list: readonly RunStep[],
   since: Instant,
 ): Readiness {
-  if (place.step.needs) return byNeeds(place.step.needs, list, since);
+  if (runStep.step.needs) return byNeeds(runStep.step.needs, list, since);
   if (!previous) return { readyAt: since };
   if (!hasLetGo(previous)) return undefined;
   const halt = previous.seen?.halt;
@@ -43,7 +43,7 @@ export function readinessOf(
 }
 
 /** How a list that has let go turned out. What goes wrong in a `later` block stays in it. */
-export function outcomeOf(list: readonly Place[]): { failed?: Place; errors: boolean; cancelled: boolean } {
+export function outcomeOf(list: readonly RunStep[]): { failed?: RunStep; errors: boolean; cancelled: boolean } {
   const own = list.filter(({ step }) => step.kind !== 'later');
   return {
     failed: own.find(({ status, step }) => status === 'failed' && !step.continueOnError),

@@ -39,24 +39,24 @@ describe('queues', () => {
     expect(play({}, users(2), { workflows }).actions).toEqual(['a@10', 'b@11', 'a@21', 'b@22']);
   });
 
-  it('keeps 500 a second when alarms ring 10 to 30 ms apart, and after an outage does not bunch', () => {
+  it('keeps 500 a second when timers fire 10 to 30 ms apart, and after an outage does not bunch', () => {
     const engine = behindBacklog([{ steps: [{ ...who, delay: { for: '2 ms', queue: true } }] }]);
     for (const trigger of Array.from({ length: 1000 }, (_, n) => engine.accept('go', {}, `u${n}`, 0))) {
       engine.apply({ kind: 'trigger', trigger });
     }
-    let rung = 0;
+    let fired = 0;
     const play = (ms: number) => {
       const before = engine.said().length;
-      for (let step = 0; step < ms / 20; step++) rung += engine.tick([10, 30, 25, 15][step % 4]);
+      for (let step = 0; step < ms / 20; step++) fired += engine.tick([10, 30, 25, 15][step % 4]);
       return engine.said().length - before;
     };
-    expect([play(400), rung]).toEqual([200, 200]);
-    rung += engine.tick(500);
+    expect([play(400), fired]).toEqual([200, 200]);
+    fired += engine.tick(500);
     expect(engine.said()).toHaveLength(201);
     expect([play(400), play(1200)]).toEqual([200, 599]);
     expect(engine.said()).toEqual(Array.from({ length: 1000 }, (_, n) => `u${n}`));
     // Each that was behind has been put off once.
-    expect(rung).toBeLessThan(1000 + 810);
+    expect(fired).toBeLessThan(1000 + 810);
   });
 
   it('is not touched by a test run', () => {

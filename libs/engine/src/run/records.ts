@@ -1,16 +1,16 @@
 import { ACTION_BITS, isAction, type RunRecord, type RunStatus, type StepRecord } from '@morrow/contracts';
 import type { Step } from '@morrow/workflow';
 import type { Frame, Run } from '../state/run.js';
-import { waitId } from './alarms.js';
-import type { Place } from './place.js';
-import type { Turn } from './turn.js';
+import type { RunEdit } from './run-edit.js';
+import type { RunStep } from './run-step.js';
+import { waitId } from './timers.js';
 
 const UNFINISHED = ACTION_BITS.pending | ACTION_BITS.delayed | ACTION_BITS.in_progress;
 
 export const statusOf = (run: Run): RunStatus => run.ended?.status ?? (run.busy > 0 ? 'running' : 'waiting');
 
-export const headOf = ({ origin, settings }: Turn): NonNullable<Run['spilled']> => ({
-  eventType: origin.event.type,
+export const headOf = ({ runStart, settings }: RunEdit): NonNullable<Run['spilled']> => ({
+  eventType: runStart.event.type,
   timezone: settings.timezone ?? 'UTC',
 });
 
@@ -31,21 +31,21 @@ export function runRecord(run: Run, eventId: string, { eventType, timezone }: No
   };
 }
 
-export function stepRecord(place: Place): StepRecord {
-  const { step, seen } = place;
-  const delayedBy = place.lineage.find(({ status }) => status === 'delayed');
+export function stepRecord(runStep: RunStep): StepRecord {
+  const { step, seen } = runStep;
+  const delayedBy = runStep.lineage.find(({ status }) => status === 'delayed');
   const waits = delayedBy?.seen?.parked === 'wait';
   const past = seen?.wait?.kind === 'retry' ? seen.delay : seen?.wait;
   const own = seen?.parked === 'wait' ? seen.wait : past;
   return {
-    key: place.key,
+    key: runStep.key,
     id: step.id,
     ordinal: step.ordinal,
-    indexes: [...place.indexes],
+    indexes: [...runStep.indexes],
     parent: step.parent?.id,
     kind: step.kind,
     sentence: step.sentence,
-    status: delayedBy ? 'delayed' : place.status,
+    status: delayedBy ? 'delayed' : runStep.status,
     notes: seen?.notes ?? [],
     wait: waits ? waitId(delayedBy) : undefined,
     dueAt: delayedBy ? (waits ? delayedBy.seen?.wait?.dueAt : undefined) : own?.dueAt,
@@ -58,8 +58,8 @@ export function stepRecord(place: Place): StepRecord {
 }
 
 /** Those of the places, and of the steps inside them that share their frame. */
-export const stepRecords = (places: readonly Place[]): StepRecord[] =>
-  places.flatMap((place) => [stepRecord(place), ...stepRecords(place.children)]);
+export const stepRecords = (lineEntries: readonly RunStep[]): StepRecord[] =>
+  lineEntries.flatMap((runStep) => [stepRecord(runStep), ...stepRecords(runStep.children)]);
 
 function bitsIn(frame: Frame, steps: readonly Step[], isDelayed: boolean): number {
   let bits = 0;
@@ -72,7 +72,7 @@ function bitsIn(frame: Frame, steps: readonly Step[], isDelayed: boolean): numbe
 }
 
 /** A run with a loop may keep a bit that no longer holds. */
-export function actionBits({ run, workflow }: Turn): number {
+export function actionBits({ run, workflow }: RunEdit): number {
   const { itemActions = 0 } = run;
   return bitsIn(run.root, workflow.steps, false) | (run.ended ? itemActions & ~UNFINISHED : itemActions);
 }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import {
-  type AttemptResult,
   LIMITS,
+  type AttemptResult,
   type Note,
   type Outcome,
   type PreparedAction,
@@ -12,11 +12,11 @@ import { formatInstant } from '@morrow/time';
 import { retryAfterMs } from '../retry-after.js';
 import type { StepState } from '../state/run.js';
 import { isOutbound, performHere, recordAttempt } from './actions.js';
-import { disarm } from './alarms.js';
 import { passesExpiry, skipAsOff } from './gates.js';
-import { hasEnded, type Place } from './place.js';
+import { hasEnded, type RunStep } from './run-step.js';
 import { keepOutput } from './scope.js';
 import { endStep, failStep, haltStep } from './step-end.js';
+import { disarm } from './timers.js';
 import { park } from './waits.js';
 
 const JITTER_SHARE = 0.2;
@@ -67,17 +67,17 @@ export function backoffMs({ backoffMs: first, factor, jitter }: RetryPolicy, num
   return Math.round(Math.min(LONGEST_BACKOFF_MS, first * factor ** (number - 1)) * (1 + share * JITTER_SHARE));
 }
 
-function afterWithheld(place: Place, code: string): void {
-  if (code === 'not_live') return skipAsOff(place);
-  if (!passesExpiry(place)) return;
-  haltStep(place, { status: 'skipped', note: { code, message: 'The attempt could not begin in time.' } });
+function afterWithheld(runStep: RunStep, code: string): void {
+  if (code === 'not_live') return skipAsOff(runStep);
+  if (!passesExpiry(runStep)) return;
+  haltStep(runStep, { status: 'skipped', note: { code, message: 'The attempt could not begin in time.' } });
 }
 
-function afterFailure(place: Place, action: PreparedAction, result: AttemptResult, failure: Note): void {
+function afterFailure(runStep: RunStep, action: PreparedAction, result: AttemptResult, failure: Note): void {
   const { number, outcome, endedAt } = result;
-  if (!action.retry || number >= action.retry.attempts || place.turn.run.test) {
+  if (!action.retry || number >= action.retry.attempts || runStep.edit.run.test) {
     const tried = number === 1 ? 'The only attempt failed' : `All ${number} attempts failed`;
-    return failStep(place, { code: 'exhausted', message: `${tried}. ${failure.message}` });
+    return failStep(runStep, { code: 'exhausted', message: `${tried}. ${failure.message}` });
   }
   const backoff = backoffMs(action.retry, number, action.id);
   const asked = (outcome.kind === 'answered' ? retryAfterMs(outcome.headers['retry-after'], endedAt) : undefined) ?? 0;
@@ -87,40 +87,43 @@ function afterFailure(place: Place, action: PreparedAction, result: AttemptResul
     `Attempt ${number} failed. ${failure.message}`,
     `The next is at ${formatInstant(dueAt)}, ${reason}`,
   ];
-  if (place.state.wait?.kind === 'delay') place.state.delay = place.state.wait;
-  place.state.wait = { kind: 'retry', dueAt, explanation };
-  park(place, 'wait');
+  if (runStep.state.wait?.kind === 'delay') runStep.state.delay = runStep.state.wait;
+  runStep.state.wait = { kind: 'retry', dueAt, explanation };
+  park(runStep, 'wait');
 }
 
 /** Whether this is the result that the step is waiting for, rather than a repeat. */
-export const expectsResult = ({ seen }: Place, { number }: AttemptResult): boolean =>
+export const expectsResult = ({ seen }: RunStep, { number }: AttemptResult): boolean =>
   seen?.sentAt !== undefined && seen.attempts === number;
 
-export function applyResult(place: Place, result: AttemptResult): void {
-  const { state } = place;
+export function applyResult(runStep: RunStep, result: AttemptResult): void {
+  const { state } = runStep;
   const { action } = state;
   const { outcome } = result;
   if (!action) return;
-  disarm(place, 'attempt');
+  disarm(runStep, 'attempt');
   state.sentAt = state.stamp = undefined;
-  place.turn.run.busy -= 1;
+  runStep.edit.run.busy -= 1;
   if (outcome.kind === 'withheld') {
-    if (!hasEnded(state.status)) afterWithheld(place, outcome.code);
+    if (!hasEnded(state.status)) afterWithheld(runStep, outcome.code);
     return;
   }
-  if (!isOutbound(action.request)) return hasEnded(state.status) ? undefined : performHere(place, action);
-  recordAttempt(place, action, outcome, result.beganAt, result.endedAt);
+  if (!isOutbound(action.request)) return hasEnded(state.status) ? undefined : performHere(runStep, action);
+  recordAttempt(runStep, action, outcome, result.beganAt, result.endedAt);
   if (hasEnded(state.status)) {
-    return place.note({ code: 'already_begun', message: `Attempt ${result.number} had begun before the step ended.` });
+    return runStep.note({
+      code: 'already_begun',
+      message: `Attempt ${result.number} had begun before the step ended.`,
+    });
   }
-  keepOutput(place, () => outputOf(outcome));
+  keepOutput(runStep, () => outputOf(outcome));
   if (leavesOpen(outcome)) state.unsettled = true;
-  if (outcome.kind === 'done' && outcome.note) place.note(outcome.note);
+  if (outcome.kind === 'done' && outcome.note) runStep.note(outcome.note);
   if (outcome.kind === 'error' && outcome.progress && action.request.kind === 'email') {
     state.action = { ...action, request: { ...action.request, progress: outcome.progress } };
   }
   const failure = failureOf(outcome, action, state);
-  if (!failure) endStep(place, 'completed');
-  else if (failure.retryable) afterFailure(place, action, result, failure);
-  else failStep(place, failure);
+  if (!failure) endStep(runStep, 'completed');
+  else if (failure.retryable) afterFailure(runStep, action, result, failure);
+  else failStep(runStep, failure);
 }

@@ -4,8 +4,8 @@ import { formatInstant, type Instant } from '@morrow/time';
 import type { Scope, Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { wholeEvent } from '../shared-events.js';
-import type { Place } from './place.js';
-import type { Turn } from './turn.js';
+import type { RunEdit } from './run-edit.js';
+import type { RunStep } from './run-step.js';
 
 const parsedEvents = new WeakMap<MorrowEvent, JsonObject>();
 
@@ -58,7 +58,7 @@ export class FiringScope implements Scope {
     const id = this.subjectId;
     if (id === undefined) return {};
     return (this.subjectValue ??= {
-      ...(parseJson(this.attributes ?? this.decision.shelves.subjects().get(id) ?? '{}') as JsonObject),
+      ...(parseJson(this.attributes ?? this.decision.collections.subjects().get(id) ?? '{}') as JsonObject),
       id,
     });
   }
@@ -80,55 +80,56 @@ export class FiringScope implements Scope {
   }
 }
 
-/** What a step sees, or without a place, the run as a whole. */
+/** What a step sees, or without one, the run as a whole. */
 export class RunScope extends FiringScope {
   private stepsValue?: JsonObject;
 
   constructor(
-    private readonly turn: Turn,
-    private readonly place?: Place,
-    now = turn.now,
+    private readonly edit: RunEdit,
+    private readonly runStep?: RunStep,
+    now = edit.now,
     incoming?: JsonObject,
   ) {
-    super(turn.decision, turn.workflow, turn.origin.event, turn.run.subject, now, turn.run.test?.attributes);
+    super(edit.decision, edit.workflow, edit.runStart.event, edit.run.subject, now, edit.run.test?.attributes);
     this.incoming = incoming;
   }
 
   override get run(): JsonObject {
-    return { id: this.turn.run.id, startedAt: formatInstant(this.turn.run.startedAt) };
+    return { id: this.edit.run.id, startedAt: formatInstant(this.edit.run.startedAt) };
   }
 
   get item(): Json | undefined {
-    const text = this.place?.frame.item;
+    const text = this.runStep?.frame.item;
     return text === undefined ? undefined : parseJson(text);
   }
 
   get index(): number | undefined {
-    return this.place?.indexes.at(-1);
+    return this.runStep?.indexes.at(-1);
   }
 
-  /** The steps of the frames around the place: a loop's item sees its own steps, and never another item's. */
+  /** The steps of the frames around the step: a loop's item sees its own steps, and never another item's. */
   override get steps(): JsonObject {
     return (this.stepsValue ??= Object.fromEntries(
-      this.turn.workflow.allSteps.flatMap((step) => {
-        const place = this.visible(step);
-        return place ? [[step.id, this.stepValue(place)]] : [];
+      this.edit.workflow.allSteps.flatMap((step) => {
+        const runStep = this.visible(step);
+        return runStep ? [[step.id, this.stepValue(runStep)]] : [];
       }),
     ));
   }
 
-  private visible(step: Step): Place | undefined {
+  private visible(step: Step): RunStep | undefined {
     let loop = step.parent;
     while (loop && loop.kind !== 'loop') loop = loop.parent;
-    if (!loop) return this.turn.place(step.id);
-    const inside = this.place?.lineage.find(({ parent }) => parent?.step === loop);
-    return inside && this.turn.place([step.id, ...inside.indexes].join('.'));
+    if (!loop) return this.edit.runStep(step.id);
+    const inside = this.runStep?.lineage.find(({ parent }) => parent?.step === loop);
+    return inside && this.edit.runStep([step.id, ...inside.indexes].join('.'));
   }
 
-  private stepValue(place: Place): JsonObject {
-    const { run, decision } = this.turn;
-    const value: JsonObject = { status: place.status };
-    const text = place.step.outputIsRead && place.seen ? decision.shelves.outputs(run.id).get(place.key) : undefined;
+  private stepValue(runStep: RunStep): JsonObject {
+    const { run, decision } = this.edit;
+    const value: JsonObject = { status: runStep.status };
+    const text =
+      runStep.step.outputIsRead && runStep.seen ? decision.collections.outputs(run.id).get(runStep.key) : undefined;
     if (text === undefined) return value;
     let output: Json | undefined;
     return Object.defineProperty(value, 'output', {
@@ -138,12 +139,12 @@ export class RunScope extends FiringScope {
   }
 }
 
-export const scopeOf = (place: Place, now?: Instant): RunScope => new RunScope(place.turn, place, now);
+export const scopeOf = (runStep: RunStep, now?: Instant): RunScope => new RunScope(runStep.edit, runStep, now);
 
 /** Stores a step's output, as JSON text, if anything may read it. */
-export function keepOutput(place: Place, output: () => string | undefined): void {
-  const text = place.step.outputIsRead ? output() : undefined;
+export function keepOutput(runStep: RunStep, output: () => string | undefined): void {
+  const text = runStep.step.outputIsRead ? output() : undefined;
   if (text === undefined) return;
-  place.turn.run.shelved = true;
-  place.turn.decision.shelves.outputs(place.turn.run.id).put(place.key, text);
+  runStep.edit.run.hasCollections = true;
+  runStep.edit.decision.collections.outputs(runStep.edit.run.id).put(runStep.key, text);
 }

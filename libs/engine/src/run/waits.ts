@@ -1,30 +1,30 @@
-import { formatInstant, type Instant, nextOpening, type Resolution, resolveTiming, type Timing } from '@morrow/time';
+import { formatInstant, nextOpening, resolveTiming, type Instant, type Resolution, type Timing } from '@morrow/time';
 import type { CompiledTiming, Evaluated } from '@morrow/workflow';
 import type { Wait } from '../state/run.js';
-import { arm, disarm, listens } from './alarms.js';
 import { watchExpiry } from './expiry.js';
 import { follow } from './following.js';
 import { joinLine, queueLine, readLine, stepLine } from './lines.js';
-import type { Place } from './place.js';
+import type { RunStep } from './run-step.js';
 import { scopeOf } from './scope.js';
 import { failStep, haltWait } from './step-end.js';
+import { arm, disarm, listens } from './timers.js';
 
 type TimingContext = Parameters<typeof resolveTiming>[1];
 type Reading = Evaluated<{ timing: Timing; resolution: Resolution }>;
 
-export function timingContext({ turn, key }: Place, reference: Instant, now = turn.now): TimingContext {
+export function timingContext({ edit, key }: RunStep, reference: Instant, now = edit.now): TimingContext {
   return {
     reference,
     now,
-    settings: turn.settings,
-    seed: `${turn.run.id}.${key}`,
-    longestDelay: turn.workflow.limits.delay,
+    settings: edit.settings,
+    seed: `${edit.run.id}.${key}`,
+    longestDelay: edit.workflow.limits.delay,
   };
 }
 
 /** A `for` that has been read once is given as `duration`, and stands whatever its tokens say now. */
-function read(place: Place, compiled: CompiledTiming, context: TimingContext, duration?: Timing['for']): Reading {
-  const rendered = compiled.timing.evaluate(scopeOf(place, context.reference));
+function read(runStep: RunStep, compiled: CompiledTiming, context: TimingContext, duration?: Timing['for']): Reading {
+  const rendered = compiled.timing.evaluate(scopeOf(runStep, context.reference));
   if (!rendered.ok) return rendered;
   const timing = duration === undefined ? rendered.value : { ...rendered.value, for: duration };
   const resolution = resolveTiming(timing, context);
@@ -32,48 +32,51 @@ function read(place: Place, compiled: CompiledTiming, context: TimingContext, du
 }
 
 /** The timing behind the wait that a step is in now. */
-function timingOf({ step, seen }: Place): CompiledTiming | undefined {
+function timingOf({ step, seen }: RunStep): CompiledTiming | undefined {
   if (seen?.wait?.kind === 'delay') return step.wait;
   return seen?.wait?.kind === 'waitFor' && step.body.kind === 'waitFor' ? step.body.timeout : undefined;
 }
 
 /** A waiting step moves with its subject if its timing or a `notAfter` around it reads that. */
-function followIfRead(place: Place): void {
-  const { run, workflow } = place.turn;
-  if (!workflow.readsAttributes || run.test || place.seen?.follows) return;
-  follow(place, [place.seen?.wait?.read && timingOf(place)?.timing, ...place.lineage.map(({ step }) => step.notAfter)]);
+function followIfRead(runStep: RunStep): void {
+  const { run, workflow } = runStep.edit;
+  if (!workflow.readsAttributes || run.test || runStep.seen?.follows) return;
+  follow(runStep, [
+    runStep.seen?.wait?.read && timingOf(runStep)?.timing,
+    ...runStep.lineage.map(({ step }) => step.notAfter),
+  ]);
 }
 
 /** Leaves a step delayed until its wait ends or it wins its lock. */
-export function park(place: Place, on: 'wait' | 'lock'): void {
-  const { state } = place;
+export function park(runStep: RunStep, on: 'wait' | 'lock'): void {
+  const { state } = runStep;
   state.parked = on;
-  place.setStatus('delayed');
-  followIfRead(place);
-  if (on === 'wait' && state.wait) arm(place, 'wait', Math.max(state.wait.dueAt, place.turn.now));
-  watchExpiry(place);
+  runStep.setStatus('delayed');
+  followIfRead(runStep);
+  if (on === 'wait' && state.wait) arm(runStep, 'wait', Math.max(state.wait.dueAt, runStep.edit.now));
+  watchExpiry(runStep);
 }
 
-export function moveWait(place: Place, wait: Wait, dueAt: Instant, note?: { code: string; why: string }): void {
+export function moveWait(runStep: RunStep, wait: Wait, dueAt: Instant, note?: { code: string; why: string }): void {
   if (note) {
     const message = `${note.why}, so the wait moved from ${formatInstant(wait.dueAt)} to ${formatInstant(dueAt)}.`;
-    place.note({ code: note.code, message });
+    runStep.note({ code: note.code, message });
   }
-  disarm(place, 'wait');
-  place.state.wait = { ...wait, dueAt };
-  park(place, 'wait');
+  disarm(runStep, 'wait');
+  runStep.state.wait = { ...wait, dueAt };
+  park(runStep, 'wait');
 }
 
 /** Notes what a timing gave. False when that ends the step: the timing was refused, or says to skip. */
-function accept(place: Place, reading: Reading): reading is Reading & { ok: true } {
+function accept(runStep: RunStep, reading: Reading): reading is Reading & { ok: true } {
   if (!reading.ok) {
-    failStep(place, reading);
+    failStep(runStep, reading);
     return false;
   }
   const { notes, skip } = reading.value.resolution;
   const reason = skip ? notes.find(({ code }) => code === 'already_passed') : undefined;
-  for (const note of notes) if (note !== reason) place.note(note);
-  if (reason) haltWait(place, { status: 'skipped', note: reason });
+  for (const note of notes) if (note !== reason) runStep.note(note);
+  if (reason) haltWait(runStep, { status: 'skipped', note: reason });
   return !reason;
 }
 
@@ -88,33 +91,33 @@ function waitFrom(kind: Wait['kind'], reading: Reading & { ok: true }, { referen
   };
 }
 
-function queueOf(place: Place, { queue }: CompiledTiming): Evaluated<string | undefined> {
-  const { run } = place.turn;
+function queueOf(runStep: RunStep, { queue }: CompiledTiming): Evaluated<string | undefined> {
+  const { run } = runStep.edit;
   if (!queue || run.test) return { ok: true, value: undefined };
-  if (queue === true) return { ok: true, value: stepLine(run.workflow, place.step.id) };
-  const name = queue.evaluate(scopeOf(place));
+  if (queue === true) return { ok: true, value: stepLine(run.workflow, runStep.step.id) };
+  const name = queue.evaluate(scopeOf(runStep));
   return name.ok ? { ok: true, value: queueLine(name.value) } : name;
 }
 
 /** Works out a step's wait and takes its slot in a queue. Undefined when that ended the step. */
 export function planWait(
-  place: Place,
+  runStep: RunStep,
   kind: Wait['kind'],
   compiled: CompiledTiming,
   readyAt: Instant,
 ): Wait | undefined {
-  const { run, decision } = place.turn;
-  const queue = queueOf(place, compiled);
-  if (!queue.ok) return void failStep(place, queue);
+  const { run, decision } = runStep.edit;
+  const queue = queueOf(runStep, compiled);
+  if (!queue.ok) return void failStep(runStep, queue);
   const line = queue.value === undefined ? undefined : readLine(decision, queue.value);
-  const context = timingContext(place, compiled.from === 'run' ? run.startedAt : readyAt);
+  const context = timingContext(runStep, compiled.from === 'run' ? run.startedAt : readyAt);
   context.lastSlot = line?.lastSlot;
-  const reading = read(place, compiled, context);
-  const wait = reading.ok ? (place.state.wait = waitFrom(kind, reading, context)) : undefined;
-  if (!accept(place, reading) || !wait) return undefined;
+  const reading = read(runStep, compiled, context);
+  const wait = reading.ok ? (runStep.state.wait = waitFrom(kind, reading, context)) : undefined;
+  if (!accept(runStep, reading) || !wait) return undefined;
   if (line && queue.value !== undefined) {
     const slot = wait.dueAt;
-    wait.queue = { ...joinLine(place, queue.value, { ...line, lastSlot: Math.max(slot, line.lastSlot ?? 0) }), slot };
+    wait.queue = { ...joinLine(runStep, queue.value, { ...line, lastSlot: Math.max(slot, line.lastSlot ?? 0) }), slot };
     wait.timing = reading.value.timing;
     wait.read = undefined;
   }
@@ -122,16 +125,16 @@ export function planWait(
 }
 
 /** Starts a step's `delay` or `later`. True when the step may go on at once. */
-export function startDelay(place: Place, compiled: CompiledTiming, readyAt: Instant): boolean {
-  const { run, now } = place.turn;
-  const wait = planWait(place, 'delay', compiled, readyAt);
+export function startDelay(runStep: RunStep, compiled: CompiledTiming, readyAt: Instant): boolean {
+  const { run, now } = runStep.edit;
+  const wait = planWait(runStep, 'delay', compiled, readyAt);
   if (!wait) return false;
   if (run.test) {
     const message = `A test does not wait. A live run would wait until ${formatInstant(wait.dueAt)}.`;
-    place.note({ code: 'test_skipped_wait', message });
-  } else if (wait.dueAt > now || wait.queue || listens(place)) {
+    runStep.note({ code: 'test_skipped_wait', message });
+  } else if (wait.dueAt > now || wait.queue || listens(runStep)) {
     // Even a wait that has passed must keep its turn in a queue, and let a cancel or a new date in the backlog go first.
-    park(place, 'wait');
+    park(runStep, 'wait');
     return false;
   }
   wait.read = wait.timing = undefined;
@@ -139,11 +142,11 @@ export function startDelay(place: Place, compiled: CompiledTiming, readyAt: Inst
 }
 
 /** What a waiting step's timing gives at the present of its last reading, if it can be read. */
-export function readAsBefore(place: Place, { kind, read: before }: Wait): Wait | undefined {
-  const compiled = timingOf(place);
+export function readAsBefore(runStep: RunStep, { kind, read: before }: Wait): Wait | undefined {
+  const compiled = timingOf(runStep);
   if (!compiled || !before) return undefined;
-  const context = timingContext(place, before.reference, before.now);
-  const reading = read(place, compiled, context, before.for);
+  const context = timingContext(runStep, before.reference, before.now);
+  const reading = read(runStep, compiled, context, before.for);
   return reading.ok ? waitFrom(kind, reading, context) : undefined;
 }
 
@@ -151,10 +154,10 @@ export function readAsBefore(place: Place, { kind, read: before }: Wait): Wait |
  * Reads a waiting step's timing again. True when its answer stands; otherwise the wait has moved or the step has
  * ended. On `follow`, a timing that cannot be read leaves the wait alone: the subject may yet be mended.
  */
-export function readAgain(place: Place, occasion: 'follow' | 'wake'): boolean {
-  const { decision, now } = place.turn;
-  const compiled = timingOf(place);
-  const wait = place.seen?.wait;
+export function readAgain(runStep: RunStep, occasion: 'follow' | 'wake'): boolean {
+  const { decision, now } = runStep.edit;
+  const compiled = timingOf(runStep);
+  const wait = runStep.seen?.wait;
   if (!compiled || !wait?.read) return true;
   const { reads } = compiled.timing;
   const othersChanged = reads.has('steps') || decision.workspace.changedAt >= wait.read.now;
@@ -162,25 +165,25 @@ export function readAgain(place: Place, occasion: 'follow' | 'wake'): boolean {
   if (!mayDiffer || (occasion === 'wake' && wait.read.for !== undefined)) return true;
 
   // Asked at the present of its last reading, an unchanged timing gives the same answer and never counts as past.
-  if (readAsBefore(place, wait)?.read?.at === wait.read.at) return true;
+  if (readAsBefore(runStep, wait)?.read?.at === wait.read.at) return true;
 
-  const context = timingContext(place, wait.read.reference, now);
-  const reading = read(place, compiled, context, wait.read.for);
+  const context = timingContext(runStep, wait.read.reference, now);
+  const reading = read(runStep, compiled, context, wait.read.for);
   if (!reading.ok && occasion === 'follow' && reading.code !== 'already_passed') {
     const note = { code: 'not_moved', message: `The subject changed, and the wait stays: ${reading.message}` };
-    if (place.seen?.notes.at(-1)?.message !== note.message) place.note(note);
+    if (runStep.seen?.notes.at(-1)?.message !== note.message) runStep.note(note);
     return true;
   }
-  if (!accept(place, reading)) return false;
+  if (!accept(runStep, reading)) return false;
   const moved = waitFrom(wait.kind, reading, context);
   const why = occasion === 'follow' ? 'The subject changed' : 'The timing gave another answer when read again';
-  moveWait(place, { ...moved, dueAt: wait.dueAt }, moved.dueAt, { code: 'moved', why });
+  moveWait(runStep, { ...moved, dueAt: wait.dueAt }, moved.dueAt, { code: 'moved', why });
   return false;
 }
 
 /** When the wait's window opens again, if it is shut at an instant. */
-export function shutUntil(place: Place, wait: Wait, at: Instant): Instant | undefined {
+export function shutUntil(runStep: RunStep, wait: Wait, at: Instant): Instant | undefined {
   const opening =
-    wait.timing?.window && wait.kind === 'delay' && nextOpening(wait.timing, timingContext(place, at, at));
+    wait.timing?.window && wait.kind === 'delay' && nextOpening(wait.timing, timingContext(runStep, at, at));
   return opening && opening.ok && opening.at > at ? opening.at : undefined;
 }

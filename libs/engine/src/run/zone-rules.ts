@@ -1,10 +1,10 @@
-import { formatInstant, type Instant, resolveTiming, ZONE_RULES_VERSION } from '@morrow/time';
+import { formatInstant, resolveTiming, ZONE_RULES_VERSION, type Instant } from '@morrow/time';
 import type { Wait } from '../state/run.js';
-import { armDeadline } from './alarms.js';
 import { watchExpiry } from './expiry.js';
 import { readLine, writeLine } from './lines.js';
-import type { Place } from './place.js';
-import type { Turn } from './turn.js';
+import type { RunEdit } from './run-edit.js';
+import type { RunStep } from './run-step.js';
+import { armDeadline } from './timers.js';
 import { moveWait, readAsBefore, shutUntil } from './waits.js';
 
 export const ZONE_RULES_CHANGED = {
@@ -36,41 +36,41 @@ function keepLocalTime({ dueAt, queue, explanation }: Wait): Answer | undefined 
   return placed.ok ? { dueAt: placed.at, explanation } : undefined;
 }
 
-function readUnderNewRules(place: Place, wait: Wait): Answer | undefined {
-  const again = readAsBefore(place, wait);
+function readUnderNewRules(runStep: RunStep, wait: Wait): Answer | undefined {
+  const again = readAsBefore(runStep, wait);
   if (again?.read?.at !== wait.read?.at) return again;
   // One that has passed may be held for its window's next opening, which the rules place too.
-  const opening = wait.dueAt === wait.read?.at ? undefined : shutUntil(place, wait, place.turn.now);
+  const opening = wait.dueAt === wait.read?.at ? undefined : shutUntil(runStep, wait, runStep.edit.now);
   return opening === undefined ? undefined : { dueAt: opening, explanation: wait.explanation };
 }
 
-function moveSlot({ turn: { decision } }: Place, queue: NonNullable<Wait['queue']>, slot: Instant): void {
+function moveSlot({ edit: { decision } }: RunStep, queue: NonNullable<Wait['queue']>, slot: Instant): void {
   const line = readLine(decision, queue.line);
   if (line.lastSlot === queue.slot) writeLine(decision, queue.line, { ...line, lastSlot: slot });
   queue.slot = slot;
 }
 
-function rework(place: Place): void {
-  for (const child of place.children) rework(child);
-  const { parked, wait } = place.seen ?? {};
+function rework(runStep: RunStep): void {
+  for (const child of runStep.children) rework(child);
+  const { parked, wait } = runStep.seen ?? {};
   if (parked === 'wait' && wait) {
-    const answer = wait.read ? readUnderNewRules(place, wait) : keepLocalTime(wait);
+    const answer = wait.read ? readUnderNewRules(runStep, wait) : keepLocalTime(wait);
     if (answer && answer.dueAt !== wait.dueAt) {
-      const { call } = place.turn.run;
-      if (wait.queue) moveSlot(place, wait.queue, answer.dueAt);
+      const { call } = runStep.edit.run;
+      if (wait.queue) moveSlot(runStep, wait.queue, answer.dueAt);
       if (call) call.dueAt = answer.dueAt;
-      moveWait(place, { ...wait, ...answer, dueAt: wait.dueAt }, answer.dueAt, ZONE_RULES_CHANGED);
+      moveWait(runStep, { ...wait, ...answer, dueAt: wait.dueAt }, answer.dueAt, ZONE_RULES_CHANGED);
     }
   }
-  if (parked === 'wait' || parked === 'lock') watchExpiry(place);
+  if (parked === 'wait' || parked === 'lock') watchExpiry(runStep);
 }
 
 /** Works a run's instants out again if it was stored under other rules. It goes before any other change to the run. */
-export function followZoneRules(turn: Turn): void {
-  const { run } = turn;
+export function followZoneRules(edit: RunEdit): void {
+  const { run } = edit;
   if (run.zoneRules === ZONE_RULES_VERSION) return;
   run.zoneRules = ZONE_RULES_VERSION;
   if (run.ended) return;
-  for (const place of [...turn.topLevel, ...turn.itemPlaces()]) rework(place);
-  armDeadline(turn);
+  for (const runStep of [...edit.topLevel, ...edit.itemSteps()]) rework(runStep);
+  armDeadline(edit);
 }

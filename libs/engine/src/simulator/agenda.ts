@@ -1,29 +1,29 @@
 import type { Timer } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
-import type { Alarm } from '../state/alarm.js';
+import type { ArmedTimer } from '../state/timer.js';
 
 interface Item {
-  alarm: Alarm;
+  timer: ArmedTimer;
   rank: number;
 }
 
 /** At one instant, a wait that ends exactly at its `notAfter` still begins, so expiries go last. */
 const LAST = 2 ** 40;
 
-const isBefore = (a: Item, b: Item): boolean => (a.alarm.dueAt - b.alarm.dueAt || a.rank - b.rank) < 0;
+const isBefore = (a: Item, b: Item): boolean => (a.timer.dueAt - b.timer.dueAt || a.rank - b.rank) < 0;
 
-/** The armed alarms, oldest first: the simulator's stand-in for the timer service. */
+/** The armed timers, oldest first: the simulator's stand-in for the timer service. */
 export class Agenda {
-  readonly armed = new Map<string, Alarm>();
-  /** A binary heap. An item whose alarm was disarmed is dropped when it surfaces. */
+  readonly armed = new Map<string, ArmedTimer>();
+  /** A binary heap. An item whose timer was disarmed is dropped when it surfaces. */
   private readonly heap: Item[] = [];
   private count = 0;
 
-  arm(alarm: Alarm): void {
-    this.armed.set(alarm.id, alarm);
-    if (alarm.silent) return;
+  arm(timer: ArmedTimer): void {
+    this.armed.set(timer.id, timer);
+    if (timer.silent) return;
     const { heap } = this;
-    const item = { alarm, rank: this.count++ + (alarm.id.endsWith('~expiry') ? LAST : 0) };
+    const item = { timer, rank: this.count++ + (timer.id.endsWith('~expiry') ? LAST : 0) };
     let index = heap.length;
     for (let parent = heap[(index - 1) >> 1]; parent && isBefore(item, parent); parent = heap[(index - 1) >> 1]) {
       heap[index] = parent;
@@ -36,10 +36,10 @@ export class Agenda {
     if (this.armed.get(id)?.generation === generation) this.armed.delete(id);
   }
 
-  /** The oldest alarm, if it is due by then. It stays armed until a decision disarms it. */
-  next(by: Instant): Alarm | undefined {
+  /** The oldest timer, if it is due by then. It stays armed until a decision disarms it. */
+  next(by: Instant): ArmedTimer | undefined {
     for (let top = this.heap[0]; top; top = this.heap[0]) {
-      if (this.armed.get(top.alarm.id) === top.alarm) return top.alarm.dueAt <= by ? top.alarm : undefined;
+      if (this.armed.get(top.timer.id) === top.timer) return top.timer.dueAt <= by ? top.timer : undefined;
       this.dropTop();
     }
     return undefined;

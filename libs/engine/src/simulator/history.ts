@@ -1,10 +1,10 @@
 import {
-  type ActionRequest,
-  byPlace,
-  type LogEntry,
+  byPosition,
   RUN_STATUSES,
-  type RunRecord,
   STEP_STATUSES,
+  type ActionRequest,
+  type LogEntry,
+  type RunRecord,
   type StepRecord,
 } from '@morrow/contracts';
 import { parseJson, stringifyJson } from '@morrow/json';
@@ -135,7 +135,7 @@ export class History {
       startedAt: formatInstant(run.startedAt),
       endedAt: optionalInstant(run.endedAt) ?? null,
       notes: run.notes,
-      steps: [...steps.values()].sort(byPlace).map((step) => ({
+      steps: [...steps.values()].sort(byPosition).map((step) => ({
         id: step.id,
         index: step.indexes.at(-1),
         parent: step.parent,

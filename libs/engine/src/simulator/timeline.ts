@@ -5,8 +5,8 @@ import type { WorkflowDocument } from '@morrow/workflow';
 import type { Input } from '../decide.js';
 import type { Operation } from '../run/operations.js';
 import { route } from '../start/route.js';
-import { heldId } from '../state/alarm.js';
 import type { Run } from '../state/run.js';
+import { heldId } from '../state/timer.js';
 import type { TimelineEntry } from './scenario.schema.js';
 import type { World } from './world.js';
 
@@ -102,7 +102,7 @@ function accept(world: World, happening: Happening): Work {
   return () => (workflow === undefined ? [] : [{ kind: 'syncSchedule', workspace, workflow }]);
 }
 
-/** Plays happenings, oldest first, up to and including `end`. After an outage the backlog goes before the alarms. */
+/** Plays happenings, oldest first, up to and including `end`. After an outage the backlog goes before the timers. */
 export function* play(world: World, happenings: readonly Happening[], end: Instant): Generator<void> {
   const backlog: Work[] = [];
   let downUntil = -Infinity;

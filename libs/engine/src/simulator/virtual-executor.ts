@@ -5,7 +5,7 @@ import { endSlots, freeSlots, IDLE_THROTTLE, takeSlots, throttleOpensAt, type Th
 import { isLive, type Workspace } from '../workspace.js';
 import type { Scenario } from './scenario.schema.js';
 
-interface Lane {
+interface ThrottleQueue {
   attempts: Attempt[];
   state: ThrottleState;
 }
@@ -15,8 +15,8 @@ const UNTHROTTLED = '';
 /** Answers attempts from the scenario's script. They take no time, and nothing is sent. */
 export class VirtualExecutor {
   /** By throttle key. */
-  private readonly lanes = new Map<string, Lane>();
-  private readonly waiting = new Set<Lane>();
+  private readonly queues = new Map<string, ThrottleQueue>();
+  private readonly waiting = new Set<ThrottleQueue>();
   private readonly withdrawn = new Set<string>();
   private readonly script: Map<string, NonNullable<Scenario['responses']>[string]>;
 
@@ -26,10 +26,10 @@ export class VirtualExecutor {
 
   add(attempt: Attempt): void {
     const key = attempt.throttle?.key ?? UNTHROTTLED;
-    const lane = this.lanes.get(key) ?? { attempts: [], state: IDLE_THROTTLE };
-    this.lanes.set(key, lane);
-    this.waiting.add(lane);
-    lane.attempts.push(attempt);
+    const queue = this.queues.get(key) ?? { attempts: [], state: IDLE_THROTTLE };
+    this.queues.set(key, queue);
+    this.waiting.add(queue);
+    queue.attempts.push(attempt);
   }
 
   withdraw({ run, step }: { run: string; step: string }): void {
@@ -52,17 +52,17 @@ export class VirtualExecutor {
 
   /** Performs one attempt, if any can begin. */
   perform(workspace: Workspace, now: Instant): AttemptResult | undefined {
-    for (const lane of this.waiting) {
-      const [attempt] = lane.attempts;
+    for (const queue of this.waiting) {
+      const [attempt] = queue.attempts;
       if (!attempt) continue;
       const { throttle, run, step, number } = attempt;
       const withheld = this.withheld(attempt, workspace, now);
-      if (!withheld && throttle && freeSlots(lane.state, throttle.limit, now) === 0) continue;
-      lane.attempts.shift();
-      if (lane.attempts.length === 0) this.waiting.delete(lane);
+      if (!withheld && throttle && freeSlots(queue.state, throttle.limit, now) === 0) continue;
+      queue.attempts.shift();
+      if (queue.attempts.length === 0) this.waiting.delete(queue);
       const outcome = withheld ?? this.answer(attempt);
       if (!withheld && throttle) {
-        lane.state = endSlots(takeSlots(lane.state, 1, now), [{ endedAt: now, perMs: throttle.perMs, outcome }]);
+        queue.state = endSlots(takeSlots(queue.state, 1, now), [{ endedAt: now, perMs: throttle.perMs, outcome }]);
       }
       return { workspace: workspace.name, run, step, number, beganAt: now, endedAt: now, outcome };
     }

@@ -3,9 +3,9 @@ import type { Instant } from '@morrow/time';
 import { decide, type Input } from '../decide.js';
 import type { Environment } from '../decision.js';
 import { UnacceptableInput } from '../start/triggers.js';
-import { Draft } from '../state/draft.js';
+import { ChangeSet } from '../state/change-set.js';
+import { sortable } from '../state/collections.js';
 import { MemoryStore } from '../state/memory.store.js';
-import { sortable } from '../state/shelves.js';
 import { Agenda } from './agenda.js';
 import { History } from './history.js';
 import type { VirtualCatalog } from './virtual-catalog.js';
@@ -41,13 +41,13 @@ export class World {
     };
   }
 
-  /** Applies an input and all that follows from it at once, short of ringing alarms. */
+  /** Applies an input and all that follows from it at once, short of firing timers. */
   *apply(input: Input): Generator<void> {
     this.decide(input);
     yield* this.settle();
   }
 
-  /** Rings every alarm up to and including an instant, and moves the clock there. */
+  /** Fires every timer up to and including an instant, and moves the clock there. */
   *advanceTo(instant: Instant): Generator<void> {
     for (;;) {
       const opensAt = this.executor.opensAt(this.now);
@@ -63,15 +63,15 @@ export class World {
   /** One decision, with its messages left for `settle`. */
   decide(input: Input): void {
     if (input.kind === 'trigger' && !input.isRepeat && this.isRepeat(input.trigger)) return;
-    const draft = new Draft(this.store);
-    decide(draft, this.catalog.workspace, input, this.now, this.environment);
-    this.store.commit(draft);
-    for (const timer of draft.disarmed.values()) this.agenda.disarm(timer);
-    for (const alarm of draft.armed.values()) this.agenda.arm(alarm);
-    for (const withdrawal of draft.withdrawals) this.executor.withdraw(withdrawal);
-    for (const attempt of draft.attempts) this.executor.add(attempt);
-    for (const entry of draft.log) this.history.add(entry);
-    this.raised.push(...draft.triggers);
+    const changeSet = new ChangeSet(this.store);
+    decide(changeSet, this.catalog.workspace, input, this.now, this.environment);
+    this.store.commit(changeSet);
+    for (const timer of changeSet.disarmed.values()) this.agenda.disarm(timer);
+    for (const timer of changeSet.armed.values()) this.agenda.arm(timer);
+    for (const withdrawal of changeSet.withdrawals) this.executor.withdraw(withdrawal);
+    for (const attempt of changeSet.attempts) this.executor.add(attempt);
+    for (const entry of changeSet.log) this.history.add(entry);
+    this.raised.push(...changeSet.triggers);
     if (++this.decisions > MAX_DECISIONS || this.history.steps > LIMITS.simulationSteps) {
       throw new UnacceptableInput(`A simulation may have ${LIMITS.simulationSteps} steps at most. Try an earlier end.`);
     }
@@ -80,7 +80,7 @@ export class World {
         `A simulation's requests may come to ${MAX_REQUEST_CHARACTERS / 2 ** 20} MiB at most.`,
       );
     }
-    if (input.kind === 'trigger' && draft.isUnfinished) this.decide({ ...input, isRepeat: true });
+    if (input.kind === 'trigger' && changeSet.isUnfinished) this.decide({ ...input, isRepeat: true });
   }
 
   private *settle(): Generator<void> {

@@ -1,12 +1,12 @@
 import type { PreparedAction, RunStatus } from '@morrow/contracts';
-import { formatInstant, type Instant, resolveTiming, type Timing } from '@morrow/time';
+import { formatInstant, resolveTiming, type Instant, type Timing } from '@morrow/time';
 import type { Failure } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { workflowOf } from '../run/definition.js';
 import { advanceRun } from '../run/flow.js';
 import { TOO_LATE } from '../run/operations.js';
-import { cancelRun, finishTurn, withRun } from '../run/run-end.js';
-import { type CallState, orderOf } from '../state/shelves.js';
+import { cancelRun, finishEdit, withRun } from '../run/run-end.js';
+import { orderOf, type CallState } from '../state/collections.js';
 import type { Definition } from '../state/source.js';
 import { newRun } from './start-run.js';
 
@@ -32,9 +32,9 @@ export type CallAnswer = CallView | Failure | undefined;
 
 /** Holds the key and its run. The run writes its key's record as it ends, so both are needed to trust that record. */
 function find(decision: Decision, key: string): (CallState & CallView & { waits: boolean }) | undefined {
-  const call = decision.shelves.calls().hold(key).get(key);
+  const call = decision.collections.calls().hold(key).get(key);
   if (!call) return undefined;
-  const run = call.status ? undefined : decision.draft.run(decision.workspace.name, call.run);
+  const run = call.status ? undefined : decision.changeSet.run(decision.workspace.name, call.run);
   const step = run?.root.steps[0];
   return {
     ...call,
@@ -48,7 +48,7 @@ function find(decision: Decision, key: string): (CallState & CallView & { waits:
 export const readCall = (decision: Decision, key: string): CallView | undefined => find(decision, key);
 
 export function putCall(decision: Decision, key: string, { fingerprint, timing, action }: Call): CallAnswer {
-  const { now, nowAtMost: startedAt, workspace, environment, shelves } = decision;
+  const { now, nowAtMost: startedAt, workspace, environment, collections } = decision;
   const before = find(decision, key);
   const stands = before?.status === 'cancelled' ? undefined : before;
   if (stands?.fingerprint === fingerprint) return stands;
@@ -67,13 +67,13 @@ export function putCall(decision: Decision, key: string, { fingerprint, timing, 
     withRun(decision, stands.run, (old) => cancelRun(old, { code: 'replaced', message: `Replaced by the run ${id}.` }));
   }
   const { dueAt } = resolution;
-  shelves.calls().put(key, { run: id, fingerprint, dueAt });
+  collections.calls().put(key, { run: id, fingerprint, dueAt });
   const definition: Definition = { kind: 'call', step: STEP, action, timing };
   const event = { id: key, source: 'morrow', type: 'morrow.later', time: formatInstant(startedAt), data: '{}' };
   const identity = { id, version: 0, startedAt, order: orderOf(now, 0), call: { key, fingerprint, dueAt } };
-  const turn = newRun(decision, workflowOf(LATER_WORKFLOW, definition), { event, definition }, identity);
-  advanceRun(turn);
-  finishTurn(turn);
+  const edit = newRun(decision, workflowOf(LATER_WORKFLOW, definition), { event, definition }, identity);
+  advanceRun(edit);
+  finishEdit(edit);
   return find(decision, key);
 }
 
@@ -81,7 +81,7 @@ export function putCall(decision: Decision, key: string, { fingerprint, timing, 
 export function cancelCall(decision: Decision, key: string): CallAnswer {
   const call = find(decision, key);
   if (call?.status === 'waiting') {
-    withRun(decision, call.run, (turn) => cancelRun(turn, { code: 'cancelled', message: 'The call was cancelled.' }));
+    withRun(decision, call.run, (edit) => cancelRun(edit, { code: 'cancelled', message: 'The call was cancelled.' }));
     return find(decision, key);
   }
   return !call || call.status === 'cancelled' ? call : TOO_LATE;

@@ -1,18 +1,18 @@
-import { type Decision, PAGE } from '../decision.js';
+import { PAGE, type Decision } from '../decision.js';
 import { FiringScope } from '../run/scope.js';
-import type { Job } from '../state/shelves.js';
+import type { Job } from '../state/collections.js';
 import { isLive } from '../workspace.js';
 import { isCleared } from './clearings.js';
 import { startFailed, startRun } from './start-run.js';
 
 /** Starts the runs of one page of subjects. Gives the job for the next page, if there is one. */
 export function startForEach(decision: Decision, job: Job & { kind: 'forEach' }): Job | undefined {
-  const { workspace, draft, shelves } = decision;
+  const { workspace, changeSet, collections } = decision;
   const { firing } = job;
   if (!isLive(workspace, firing.workflow, firing.version, []) || isCleared(decision, firing)) return undefined;
-  const workflow = draft.source.version(workspace.name, firing.workflow, firing.version);
+  const workflow = changeSet.source.version(workspace.name, firing.workflow, firing.version);
   if (!workflow?.forEach) return undefined;
-  const page = shelves.subjects().page(job.after, PAGE);
+  const page = collections.subjects().page(job.after, PAGE);
   let { reported, after } = job;
   for (const [subject, attributes] of page) {
     if (decision.effort.isSpent) return { ...job, after, reported };

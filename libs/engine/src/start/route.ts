@@ -1,4 +1,4 @@
-import { type MorrowEvent, SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
+import { SUBJECT_UPDATED, type MorrowEvent, type Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import type { ListenedFor, PublishedWorkflow, Workspace } from '../workspace.js';
@@ -52,7 +52,7 @@ export function route(
 ): Trigger | undefined {
   const interest = interestIn(workspace, event.type);
   const starts = (interest?.triggered ?? [])
-    // Reading a topic again must not start a workflow for events from before it existed.
+    // Reading a match key again must not start a workflow for events from before it existed.
     .filter(({ firstPublishedAt }) => acceptedAt >= firstPublishedAt - CLOCK_SKEW_MS)
     .map(({ workflow, version }) => ({ workflow: workflow.name, version }));
   if (starts.length === 0 && !interest?.listened.length && event.type !== SUBJECT_UPDATED) return undefined;

@@ -16,8 +16,8 @@ it.each([
 ])('under new zone rules, a tick %s', (_, stored, wanted) => {
   const workflow = { trigger: { schedule: { every: 'day', at: '09:00' } }, steps: [{ id: 'a', log: 'a' }] };
   const engine = behindBacklog([workflow], '2027-12-05T12:00:00Z');
-  const schedules = engine.store.shelves.get('schedules');
+  const schedules = engine.store.collections.get('schedules');
   schedules.set('w', JSON.stringify({ ...JSON.parse(schedules.values.get('w')), zoneRules: '2001a', ...stored }));
   engine.apply({ kind: 'syncSchedule', workflow: 'w' });
-  expect([...engine.alarms.values()]).toMatchObject([{ dueAt: at(wanted) }]);
+  expect([...engine.timers.values()]).toMatchObject([{ dueAt: at(wanted) }]);
 });

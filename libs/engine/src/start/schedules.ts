@@ -1,10 +1,10 @@
 import type { Note, Timer } from '@morrow/contracts';
-import { formatInstant, type Instant, readSchedule, type Recurrence, ZONE_RULES_VERSION } from '@morrow/time';
+import { formatInstant, readSchedule, ZONE_RULES_VERSION, type Instant, type Recurrence } from '@morrow/time';
 import type { Decision } from '../decision.js';
-import { settingsFor } from '../run/turn.js';
+import { settingsFor } from '../run/run-edit.js';
 import { ZONE_RULES_CHANGED } from '../run/zone-rules.js';
-import { alarmId } from '../state/alarm.js';
-import { digest, type DroppedTick, type Firing, orderOf, type ScheduleState } from '../state/shelves.js';
+import { digest, orderOf, type DroppedTick, type Firing, type ScheduleState } from '../state/collections.js';
+import { timerId } from '../state/timer.js';
 import type { PublishedWorkflow, Workspace } from '../workspace.js';
 import { fire } from './triggers.js';
 
@@ -45,13 +45,13 @@ function setNext(
   nextAt: Instant | undefined,
   note?: Note,
 ): void {
-  const { draft, shelves, workspace } = decision;
-  const alarm = { workspace: workspace.name, id: alarmId({ owner: name, slot: 'tick' }) };
-  if (state.nextAt !== undefined) draft.disarm({ ...alarm, generation: state.generation, dueAt: state.nextAt });
+  const { changeSet, collections, workspace } = decision;
+  const timer = { workspace: workspace.name, id: timerId({ owner: name, slot: 'tick' }) };
+  if (state.nextAt !== undefined) changeSet.disarm({ ...timer, generation: state.generation, dueAt: state.nextAt });
   const generation = state.generation + 1;
-  if (nextAt !== undefined) draft.arm({ ...alarm, generation, dueAt: nextAt });
+  if (nextAt !== undefined) changeSet.arm({ ...timer, generation, dueAt: nextAt });
   const dropped = state.dropped.slice(-DROPPED_KEPT);
-  shelves.schedules().put(name, { ...state, generation, nextAt, zoneRules: ZONE_RULES_VERSION, note, dropped });
+  collections.schedules().put(name, { ...state, generation, nextAt, zoneRules: ZONE_RULES_VERSION, note, dropped });
 }
 
 /** The pending tick under the present rules. It brings back none that has fired or was dropped. */
@@ -70,7 +70,7 @@ function rework(
 /** Brings the pending tick into line with the catalog. It changes nothing when they already agree. */
 export function syncSchedule(decision: Decision, name: string): ScheduleState | undefined {
   const { workspace } = decision;
-  const schedules = decision.shelves.schedules().hold(name);
+  const schedules = decision.collections.schedules().hold(name);
   const live = liveSchedules(workspace).get(name);
   const state: ScheduleState = schedules.get(name) ?? { signature: '', generation: 0, dropped: [] };
   const signature = live?.signature ?? '';
@@ -138,7 +138,7 @@ export function onTick(decision: Decision, name: string, timer: Timer): boolean 
   const live = liveSchedules(decision.workspace).get(name);
   if (!live || state?.nextAt === undefined || state.generation !== timer.generation) return true;
   if (dependsOnEvents(live) && decision.caughtUpTo < timer.dueAt) {
-    decision.draft.arm({ ...timer, listens: true });
+    decision.changeSet.arm({ ...timer, listens: true });
     return false;
   }
   const { recurrence } = live;

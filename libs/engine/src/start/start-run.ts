@@ -1,22 +1,22 @@
 import type { Note } from '@morrow/contracts';
 import { ZONE_RULES_VERSION } from '@morrow/time';
 import type { Evaluated, Workflow } from '@morrow/workflow';
-import { type Decision, PAGE } from '../decision.js';
-import { armDeadline } from '../run/alarms.js';
+import { PAGE, type Decision } from '../decision.js';
 import { advanceRun } from '../run/flow.js';
 import { listenForCancels } from '../run/listening.js';
-import { countInFrame } from '../run/place.js';
-import { cancelRun, enforceLimits, failRun, finishTurn, withRun } from '../run/run-end.js';
+import { RunEdit } from '../run/run-edit.js';
+import { cancelRun, enforceLimits, failRun, finishEdit, withRun } from '../run/run-end.js';
+import { countInFrame } from '../run/run-step.js';
 import { FiringScope } from '../run/scope.js';
-import { Turn } from '../run/turn.js';
+import { armDeadline } from '../run/timers.js';
+import { digest, type Firing } from '../state/collections.js';
 import type { Run } from '../state/run.js';
-import { digest, type Firing } from '../state/shelves.js';
-import type { Origin } from '../state/source.js';
+import type { RunStart } from '../state/source.js';
 
 type Identity = Pick<Run, 'id' | 'version' | 'subject' | 'startedAt' | 'order' | 'depth' | 'test' | 'call'>;
 
 /** A run with every step pending. */
-export function newRun(decision: Decision, workflow: Workflow, origin: Origin, identity: Identity): Turn {
+export function newRun(decision: Decision, workflow: Workflow, runStart: RunStart, identity: Identity): RunEdit {
   const run: Run = {
     id: identity.id,
     workflow: workflow.name,
@@ -34,17 +34,17 @@ export function newRun(decision: Decision, workflow: Workflow, origin: Origin, i
     busy: 0,
     notes: [],
   };
-  const turn = new Turn(decision, run, workflow, origin, true);
-  for (const place of turn.topLevel) place.report(true);
-  return turn;
+  const edit = new RunEdit(decision, run, workflow, runStart, true);
+  for (const runStep of edit.topLevel) runStep.report(true);
+  return edit;
 }
 
-function runFor(decision: Decision, workflow: Workflow, firing: Firing, subject: string | undefined): Turn {
+function runFor(decision: Decision, workflow: Workflow, firing: Firing, subject: string | undefined): RunEdit {
   const { event, version, startedAt, order, depth } = firing;
   const id = decision.environment.newId();
-  const turn = newRun(decision, workflow, { event }, { id, version, subject, startedAt, order, depth });
-  if (firing.note) turn.run.notes.push(firing.note);
-  return turn;
+  const edit = newRun(decision, workflow, { event }, { id, version, subject, startedAt, order, depth });
+  if (firing.note) edit.run.notes.push(firing.note);
+  return edit;
 }
 
 /** Makes a run that fails at once, so that a fault in a trigger is seen. */
@@ -55,9 +55,9 @@ export function startFailed(
   subject: string | undefined,
   cause: Note,
 ): void {
-  const turn = runFor(decision, workflow, firing, subject);
-  failRun(turn, cause);
-  finishTurn(turn);
+  const edit = runFor(decision, workflow, firing, subject);
+  failRun(edit, cause);
+  finishEdit(edit);
 }
 
 function overlapKey(
@@ -75,12 +75,12 @@ function overlapKey(
 }
 
 /** Cancels the older runs with this key. If a newer one got here first, this is the one that is replaced. */
-function replaceOthers(turn: Turn, key: string): void {
-  const { decision, run } = turn;
+function replaceOthers(edit: RunEdit, key: string): void {
+  const { decision, run } = edit;
   const replacedBy = (id: string): Note => ({ code: 'replaced', message: `Replaced by the run ${id}.` });
   run.listens = true;
-  for (const [other, order] of decision.shelves.overlapping(key).all('', PAGE)) {
-    if (order > run.order) cancelRun(turn, replacedBy(other));
+  for (const [other, order] of decision.collections.overlapping(key).all('', PAGE)) {
+    if (order > run.order) cancelRun(edit, replacedBy(other));
     else if (other !== run.id) withRun(decision, other, (older) => cancelRun(older, replacedBy(run.id)));
   }
 }
@@ -94,20 +94,21 @@ export function startRun(
 ): string | undefined {
   const { policy } = workflow.overlap;
   const key = overlapKey(decision, workflow, firing, subject);
-  const overlapping = key.ok && key.value !== undefined ? decision.shelves.overlapping(key.value).hold() : undefined;
+  const overlapping =
+    key.ok && key.value !== undefined ? decision.collections.overlapping(key.value).hold() : undefined;
   if (policy === 'skip' && !firing.extra && overlapping?.page('', 1).length) return undefined;
 
-  const turn = runFor(decision, workflow, firing, subject);
-  if (!key.ok) failRun(turn, { code: key.code, message: `overlap.key: ${key.message}` });
+  const edit = runFor(decision, workflow, firing, subject);
+  if (!key.ok) failRun(edit, { code: key.code, message: `overlap.key: ${key.message}` });
   else {
-    turn.run.overlap = key.value;
-    overlapping?.put(turn.run.id, turn.run.order);
-    if (policy === 'replace' && key.value !== undefined) replaceOthers(turn, key.value);
-    if (!turn.run.ended) listenForCancels(turn);
-    armDeadline(turn);
-    enforceLimits(turn);
-    advanceRun(turn);
+    edit.run.overlap = key.value;
+    overlapping?.put(edit.run.id, edit.run.order);
+    if (policy === 'replace' && key.value !== undefined) replaceOthers(edit, key.value);
+    if (!edit.run.ended) listenForCancels(edit);
+    armDeadline(edit);
+    enforceLimits(edit);
+    advanceRun(edit);
   }
-  finishTurn(turn);
-  return turn.run.id;
+  finishEdit(edit);
+  return edit.run.id;
 }

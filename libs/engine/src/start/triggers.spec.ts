@@ -32,7 +32,7 @@ describe('triggers', () => {
     ]);
   });
 
-  it('ends a chain of emitted events at 20, and an error in the alarm raises no more', () => {
+  it('ends a chain of emitted events at 20, and an error in the timer raises no more', () => {
     const workflows = [
       { name: 'w', trigger: { event: 'go' }, steps: [{ id: 'e', emit: { type: 'go' } }] },
       {

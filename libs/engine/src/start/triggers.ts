@@ -2,15 +2,15 @@ import { SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
 import { addDuration, type Instant } from '@morrow/time';
 import type { CompiledTrigger, Evaluated, EventTrigger, Scope, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
-import { hear, topicsOf } from '../reactions.js';
-import { shareEvent, unshareEvent } from '../shared-events.js';
-import { interestIn } from './route.js';
+import { hear, matchKeysOf } from '../reactions.js';
+import { settingsFor } from '../run/run-edit.js';
 import { FiringScope } from '../run/scope.js';
-import { settingsFor } from '../run/turn.js';
-import { digest, orderOf, type Firing, type Shelf } from '../state/shelves.js';
+import { shareEvent, unshareEvent } from '../shared-events.js';
+import { digest, orderOf, type Collection, type Firing } from '../state/collections.js';
 import { changeSubject } from '../subjects.js';
 import { isLive } from '../workspace.js';
 import { isCleared } from './clearings.js';
+import { interestIn } from './route.js';
 import { startFailed, startRun } from './start-run.js';
 
 /** An input that can never be applied. Nothing of it takes effect, and it becomes a dead letter. */
@@ -27,13 +27,13 @@ export function entriesMet(entries: readonly EventTrigger[], type: string, scope
   return fault && met.length === 0 ? { ...fault, message: `The trigger: ${fault.message}` } : { ok: true, value: met };
 }
 
-const progressShelf = ({ workspace, shelves }: Decision, workflow: string): Shelf<Record<string, Instant>> =>
-  shelves.progress(`${workflow}/${workspace.workflows.get(workflow)?.firstVersion}`);
+const progressOf = ({ workspace, collections }: Decision, workflow: string): Collection<Record<string, Instant>> =>
+  collections.progress(`${workflow}/${workspace.workflows.get(workflow)?.firstVersion}`);
 
 /** What a deleted subject did must not count towards an `all` trigger if its id comes back. */
 export function forgetProgress(decision: Decision, subject: string): void {
   for (const [name, { workflow }] of decision.workspace.workflows) {
-    if (workflow.trigger.kind === 'all') progressShelf(decision, name).hold(subject).remove(subject);
+    if (workflow.trigger.kind === 'all') progressOf(decision, name).hold(subject).remove(subject);
   }
 }
 
@@ -48,10 +48,10 @@ function progress(
   const { subject } = firing.event;
   if (subject === undefined) return undefined;
   const { workspace } = decision;
-  const shelf = progressShelf(decision, workflow.name).hold(subject);
+  const collection = progressOf(decision, workflow.name).hold(subject);
   const settings = settingsFor(workspace.settings, workflow);
   const lapsesAt = (at: Instant): Instant => (trigger.within ? addDuration(at, trigger.within, settings) : Infinity);
-  const before = shelf.get(subject) ?? {};
+  const before = collection.get(subject) ?? {};
   const done: Record<string, Instant> = {};
   const seenOfType = new Map<string, number>();
   for (const [index, { event }] of trigger.events.entries()) {
@@ -62,10 +62,10 @@ function progress(
     if (at !== undefined && lapsesAt(at) >= firing.startedAt) done[name] = at;
   }
   if (Object.keys(done).length === trigger.events.length) {
-    shelf.remove(subject);
+    collection.remove(subject);
     return Math.max(...Object.values(done));
   }
-  shelf.put(subject, done, trigger.within && { expiresAt: lapsesAt(firing.startedAt) });
+  collection.put(subject, done, trigger.within && { expiresAt: lapsesAt(firing.startedAt) });
   return undefined;
 }
 
@@ -95,18 +95,18 @@ function offer(decision: Decision, workflow: Workflow, firing: Firing): boolean 
 }
 
 /**
- * Applies an event, as far as one decision should go. If more is left the draft says so, and the event must be given again
+ * Applies an event, as far as one decision should go. If more is left the change set says so, and the event must be given again
  * as a repeat. Any other repeat does nothing.
  */
 export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = false): void {
-  const { workspace, draft, shelves, effort } = decision;
+  const { workspace, changeSet, collections, effort } = decision;
   const { acceptedAt, depth, starts } = trigger;
   const { type, subject, source, id, data } = trigger.event;
   const order = orderOf(acceptedAt, trigger.sequence);
   const key = (): string => digest(source, id, order);
-  const done = isRepeat ? shelves.begun().hold(key()).get(key()) : { topic: '', starts: 0 };
+  const done = isRepeat ? collections.begun().hold(key()).get(key()) : { matchKey: '', starts: 0 };
   if (!done) return;
-  const raisedBefore = draft.triggers.length;
+  const raisedBefore = changeSet.triggers.length;
   if (type === SUBJECT_UPDATED && subject !== undefined && !isRepeat) {
     const refusal = changeSubject(decision, subject, { merge: data });
     if (refusal) throw new UnacceptableInput(refusal.message);
@@ -115,24 +115,24 @@ export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = fa
   const event = shareEvent(decision, trigger, order, listened);
   let isKept = isRepeat || listened.length > 0;
   // Listeners first, so that an event never cancels the run that it starts.
-  const unheard = topicsOf(trigger.event, listened).filter(({ topic }) => topic > done.topic);
+  const unheard = matchKeysOf(trigger.event, listened).filter(({ matchKey }) => matchKey > done.matchKey);
   let isFull = false;
   for (const each of unheard) {
     if ((isFull = effort.isSpent && each !== unheard[0])) break;
     hear(decision, each, { event, acceptedAt, order });
-    done.topic = each.topic;
+    done.matchKey = each.matchKey;
   }
   for (const [index, { workflow: name, version }] of isFull ? [] : starts.slice(done.starts).entries()) {
     if ((isFull = effort.isSpent && index + unheard.length > 0)) break;
-    const workflow = isLive(workspace, name, version, []) && draft.source.version(workspace.name, name, version);
+    const workflow = isLive(workspace, name, version, []) && changeSet.source.version(workspace.name, name, version);
     const firing = { workflow: name, version, event, startedAt: acceptedAt, order, depth };
     if (workflow && offer(decision, workflow, firing)) isKept = true;
     done.starts += 1;
   }
   if (isFull) {
-    draft.isUnfinished = true;
-    shelves.begun().put(key(), done, { expiresAt: decision.inLogUntil });
-  } else if (isRepeat) shelves.begun().remove(key());
+    changeSet.isUnfinished = true;
+    collections.begun().put(key(), done, { expiresAt: decision.inLogUntil });
+  } else if (isRepeat) collections.begun().remove(key());
   if (!isKept) unshareEvent(decision, event);
-  for (const raised of draft.triggers.slice(raisedBefore)) raised.causedAt = trigger.causedAt ?? acceptedAt;
+  for (const raised of changeSet.triggers.slice(raisedBefore)) raised.causedAt = trigger.causedAt ?? acceptedAt;
 }

@@ -1,7 +1,7 @@
 import type { Workflow } from '@morrow/workflow';
-import type { Draft } from './draft.js';
+import type { ChangeSet } from './change-set.js';
 import type { Run } from './run.js';
-import { compareKeys, type Entry, type Origin, type Source } from './source.js';
+import { compareKeys, type Entry, type RunStart, type Source } from './source.js';
 
 class SortedEntries {
   readonly values = new Map<string, string>();
@@ -35,8 +35,8 @@ class SortedEntries {
 
 /** The state of one workspace, in memory. */
 export class MemoryStore implements Source {
-  readonly runs = new Map<string, { run: Run; text: string; origin: Origin }>();
-  readonly shelves = new Map<string, SortedEntries>();
+  readonly runs = new Map<string, { run: Run; text: string; runStart: RunStart }>();
+  readonly collections = new Map<string, SortedEntries>();
 
   constructor(private readonly versions: (workflow: string, version: number) => Workflow | undefined) {}
 
@@ -48,32 +48,32 @@ export class MemoryStore implements Source {
     return this.runs.get(id)?.text;
   }
 
-  origin(_workspace: string, id: string): Origin | undefined {
-    return this.runs.get(id)?.origin;
+  runStart(_workspace: string, id: string): RunStart | undefined {
+    return this.runs.get(id)?.runStart;
   }
 
   version(_workspace: string, workflow: string, version: number): Workflow | undefined {
     return this.versions(workflow, version);
   }
 
-  entry(_workspace: string, shelf: string, key: string): string | undefined {
-    return this.shelves.get(shelf)?.values.get(key);
+  entry(_workspace: string, collection: string, key: string): string | undefined {
+    return this.collections.get(collection)?.values.get(key);
   }
 
-  page(_workspace: string, shelf: string, after: string, limit: number): readonly Entry[] {
-    return this.shelves.get(shelf)?.page(after, limit) ?? [];
+  page(_workspace: string, collection: string, after: string, limit: number): readonly Entry[] {
+    return this.collections.get(collection)?.page(after, limit) ?? [];
   }
 
-  commit(draft: Draft): void {
-    for (const [id, { run, text, origin = this.runs.get(id)?.origin }] of draft.runs) {
-      if (text === undefined || !origin) this.runs.delete(id);
-      else this.runs.set(id, { run, text, origin });
+  commit(changeSet: ChangeSet): void {
+    for (const [id, { run, text, runStart = this.runs.get(id)?.runStart }] of changeSet.runs) {
+      if (text === undefined || !runStart) this.runs.delete(id);
+      else this.runs.set(id, { run, text, runStart });
     }
-    for (const { shelf, cleared, entries } of draft.shelves.values()) {
-      const stored = (cleared ? undefined : this.shelves.get(shelf)) ?? new SortedEntries();
+    for (const { collection, cleared, entries } of changeSet.collections.values()) {
+      const stored = (cleared ? undefined : this.collections.get(collection)) ?? new SortedEntries();
       for (const [key, entry] of entries) stored.set(key, entry?.value);
-      if (stored.values.size > 0) this.shelves.set(shelf, stored);
-      else this.shelves.delete(shelf);
+      if (stored.values.size > 0) this.collections.set(collection, stored);
+      else this.collections.delete(collection);
     }
   }
 }

@@ -55,7 +55,7 @@ const STEP = record<StepState>({
   readyAt: INSTANT,
   wait: WAIT,
   parked: AS_IS,
-  alarms: record({
+  timers: record({
     wait: ARMED,
     attempt: ARMED,
     expiry: ARMED,
@@ -110,7 +110,7 @@ const RUN = record<Omit<Run, 'id' | 'startedAt' | 'zoneRules' | 'kept'>>({
   test: AS_IS,
   items: AS_IS,
   itemActions: AS_IS,
-  shelved: AS_IS,
+  hasCollections: AS_IS,
   spilled: AS_IS,
   keptLocks: AS_IS,
   errors: AS_IS,

@@ -1,6 +1,6 @@
 import type { Note, PreparedAction, RunRecord, RunStatus, Stamp, StepExpiry, StepStatus } from '@morrow/contracts';
 import type { Instant, Timing } from '@morrow/time';
-import type { StepSlot } from './alarm.js';
+import type { StepSlot } from './timer.js';
 
 export interface Armed {
   generation: number;
@@ -48,10 +48,10 @@ export interface StepState {
   /** The step's own delay, kept for the log once a retry has taken the place of `wait`. */
   delay?: Wait;
   lock?: Ticket;
-  alarms?: Partial<Record<StepSlot, Armed>>;
+  timers?: Partial<Record<StepSlot, Armed>>;
   /** Its group among its subject's followers; true for that of the waits that may read any attribute. */
   follows?: string | true;
-  listener?: { topic: string; key: string };
+  listener?: { matchKey: string; key: string };
   action?: PreparedAction;
   attempts?: number;
   /** The receiver may still be at work on an earlier attempt. */
@@ -97,8 +97,8 @@ export interface Run {
   root: Frame;
   openFrames: number;
   items?: number;
-  /** Whether it has anything on the shelves of its own. */
-  shelved?: true;
+  /** Whether it has anything on the collections of its own. */
+  hasCollections?: true;
   /** How many attempts are unanswered. An ended run stays stored until that is none. */
   busy: number;
   /** Locks of an ended run, kept until its attempts have answered. */
@@ -106,7 +106,7 @@ export interface Run {
   deadline?: Armed;
   /** An event can cancel it. */
   listens?: true;
-  /** The topic of each `cancelOn` entry; null where there was no value to match. */
+  /** The match key of each `cancelOn` entry; null where there was no value to match. */
   cancelOn?: (string | null)[];
   overlap?: string;
   errors?: (Note & { step?: string })[];
@@ -115,7 +115,7 @@ export interface Run {
   ended?: { at: Instant; status: RunStatus };
   /** What of its story cannot be read from `root`: its attempts, and the steps of its loop items. */
   kept?: string;
-  /** Its story grew too long to keep here, and goes to the log as it happens. These spare a list reading its origin. */
+  /** Its story grew too long to keep here, and goes to the log as it happens. These spare a list reading its start. */
   spilled?: Pick<RunRecord, 'eventType' | 'timezone'>;
   /** The `ACTION_BITS` that the actions of its loop items have had. */
   itemActions?: number;

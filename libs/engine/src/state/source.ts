@@ -16,7 +16,7 @@ export type Definition =
     };
 
 /** The part of a run that never changes, stored apart so that no decision rewrites it. */
-export interface Origin {
+export interface RunStart {
   event: KeptEvent;
   definition?: Definition;
 }
@@ -25,17 +25,17 @@ export type Entry = readonly [key: string, value: string];
 
 /**
  * The stored state, as a decision reads it. A store that has not fetched something yet may answer "nothing", note
- * the question, and decide again on a new draft once it knows: a decision has no effect but on its draft.
+ * the question, and decide again on a new change set once it knows: a decision has no effect but on its change set.
  */
 export interface Source {
   /** No other decision that holds this name may overlap with this one. Reading a run holds that run. */
   hold(workspace: string, name: string): void;
   run(workspace: string, id: string): string | undefined;
-  origin(workspace: string, id: string): Origin | undefined;
+  runStart(workspace: string, id: string): RunStart | undefined;
   version(workspace: string, workflow: string, version: number): Workflow | undefined;
-  entry(workspace: string, shelf: string, key: string): string | undefined;
-  /** A shelf's first entries after a key, in the order of `compareKeys`: at least `limit`, if there are that many. */
-  page(workspace: string, shelf: string, after: string, limit: number): readonly Entry[];
+  entry(workspace: string, collection: string, key: string): string | undefined;
+  /** A collection's first entries after a key, in the order of `compareKeys`: at least `limit`, if there are that many. */
+  page(workspace: string, collection: string, after: string, limit: number): readonly Entry[];
 }
 
 /** Orders by code point, as Postgres does under the C collation. */

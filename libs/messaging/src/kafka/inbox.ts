@@ -1,10 +1,10 @@
 import { groupBy, type Topic } from '@morrow/contracts';
 import { BATCH_BYTES, type BatchConsumer } from '../batch.consumer.js';
 import type { BusOptions } from '../bus.js';
+import { ownerOf, pack, workspaceOf, type Chunk } from '../chunk.js';
 import { Lanes } from '../outbox/lanes.js';
 import type { Outbox } from '../outbox/outbox.js';
 import type { Holding } from '../outbox/outbox.store.js';
-import { ownerOf, pack, workspaceOf, type Parcel } from '../parcel.js';
 import { backoffMs, rest, withAny, within } from '../waiting.js';
 import type { Fetched } from './interleave.js';
 import type { Taker } from './reader.js';
@@ -87,7 +87,7 @@ export class Inbox implements Taker {
     const { topic } = this;
     const rows = [...unhandled.values()]
       .flatMap(rowsOf)
-      .flatMap(({ partition, messages }) => pack(messages).map((parcel) => ({ topic, partition, parcel })));
+      .flatMap(({ partition, messages }) => pack(messages).map((chunk) => ({ topic, partition, chunk })));
     for (let failures = 0; rows.length > 0; failures++) {
       lanes.signal.throwIfAborted();
       try {
@@ -118,7 +118,7 @@ export class Inbox implements Taker {
       await rest(backoffMs(failures), lanes.signal);
     }
     if (lanes.signal.aborted) return lanes;
-    lanes.feed(this.consumer, (workspace, parcels) => this.withoutHandled(workspace, parcels));
+    lanes.feed(this.consumer, (workspace, chunks) => this.withoutHandled(workspace, chunks));
     this.outbox.inboxes.set(this.topic, lanes);
     return lanes;
   }
@@ -147,16 +147,16 @@ export class Inbox implements Taker {
     }
   }
 
-  private async withoutHandled(workspace: string, parcels: readonly Parcel[]): Promise<readonly Parcel[]> {
+  private async withoutHandled(workspace: string, chunks: readonly Chunk[]): Promise<readonly Chunk[]> {
     const overdue = this.overdue.get(workspace);
-    if (!overdue) return parcels;
+    if (!overdue) return chunks;
     await overdue.work;
-    const rest = parcels.map((parcel) => ({
-      ...parcel,
-      messages: parcel.messages.filter((message) => !overdue.handled.delete(message)),
+    const rest = chunks.map((chunk) => ({
+      ...chunk,
+      messages: chunk.messages.filter((message) => !overdue.handled.delete(message)),
     }));
     // Rows that were read back hold copies, which the handler takes for repeats.
-    if (overdue.handled.size === 0 || parcels.some(({ writtenAt }) => writtenAt)) this.overdue.delete(workspace);
+    if (overdue.handled.size === 0 || chunks.some(({ writtenAt }) => writtenAt)) this.overdue.delete(workspace);
     return rest;
   }
 }

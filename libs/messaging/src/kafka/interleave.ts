@@ -1,7 +1,7 @@
-import type { Parcel } from '../parcel.js';
+import type { Chunk } from '../chunk.js';
 
 /** A record, decoded. */
-export interface Fetched extends Parcel {
+export interface Fetched extends Chunk {
   readonly partition: number;
   readonly writtenAt: number;
 }

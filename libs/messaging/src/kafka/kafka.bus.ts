@@ -1,11 +1,11 @@
-import { type DeadLetter, logFinding, type Topic } from '@morrow/contracts';
+import { logFinding, type DeadLetter, type Topic } from '@morrow/contracts';
 import type { Admin, Kafka, Message, Producer, RecordMetadata } from 'kafkajs';
 import type { BatchConsumer } from '../batch.consumer.js';
-import { backlogs, type Backlog, type RowKey } from '../outbox/outbox.store.js';
 import type { Source } from '../batch.js';
 import { Bus, type BusOptions, type BusReadings, type OutsideRecord, type ShardListener } from '../bus.js';
+import { TOPICS, type EncodedChunk } from '../chunk.js';
 import { reasonOf, Rejected, Unavailable, Unreplayable } from '../errors.js';
-import { TOPICS, type EncodedParcel } from '../parcel.js';
+import { backlogs, type Backlog, type RowKey } from '../outbox/outbox.store.js';
 import { SendQueue } from '../send-queue.js';
 import { rest, within } from '../waiting.js';
 import { codeOf, createAdmin } from './admin.js';
@@ -81,8 +81,8 @@ export class KafkaBus extends Bus {
 
     const writer = new Writer(this.producer);
     const queueOf = (topic: Topic, name = names.inner(topic)): SendQueue =>
-      new SendQueue(async (parcels) =>
-        writer.write({ topic: name, messages: encodeRecords(topic, parcels, await topics.partitionCount(name)) }),
+      new SendQueue(async (chunks) =>
+        writer.write({ topic: name, messages: encodeRecords(topic, chunks, await topics.partitionCount(name)) }),
       );
     this.queues = Object.fromEntries(TOPICS.map((topic) => [topic, queueOf(topic)])) as Record<Topic, SendQueue>;
     this.relays = TOPICS.map((topic) => {
@@ -162,8 +162,8 @@ export class KafkaBus extends Bus {
     return known.rows.find((row) => row.workspace === workspace) ?? { count: 0, bytes: 0 };
   }
 
-  protected store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void> {
-    return this.queues[topic].offer(parcels, deadlineMs);
+  protected store(topic: Topic, chunks: EncodedChunk[], deadlineMs: number): Promise<void> {
+    return this.queues[topic].offer(chunks, deadlineMs);
   }
 
   protected async drain(topic: Topic, signal: AbortSignal, workspace?: string): Promise<void> {

@@ -5,7 +5,7 @@ import { reasonOf } from '../errors.js';
 import { shardsOn } from '../shards.js';
 import { backoffMs, isNoteworthy, rest, within } from '../waiting.js';
 import { codeOf } from './admin.js';
-import { type Fetched, interleave } from './interleave.js';
+import { interleave, type Fetched } from './interleave.js';
 import { Offsets } from './offsets.js';
 import type { FetchedRecord } from './patches/batch.decoder.js';
 import type { Decode } from './record.js';
@@ -242,9 +242,9 @@ export class Reader {
   private decode({ batch: { messages, partition } }: EachBatchPayload): Fetched[] {
     const records: Fetched[] = [];
     for (const record of messages as FetchedRecord[]) {
-      const parcel = this.options.decode(record, partition);
-      if (!parcel) break;
-      records.push({ ...parcel, partition, writtenAt: Number(record.timestamp) });
+      const chunk = this.options.decode(record, partition);
+      if (!chunk) break;
+      records.push({ ...chunk, partition, writtenAt: Number(record.timestamp) });
     }
     return records;
   }

@@ -1,19 +1,19 @@
 import type { Topic } from '@morrow/contracts';
 import type { Message } from 'kafkajs';
 import type { EventRecord } from '../batch.js';
-import { keyOf, payloadOf, unpack, unreadable, VERSION_OF, type EncodedParcel, type Parcel } from '../parcel.js';
+import { keyOf, payloadOf, unpack, unreadable, VERSION_OF, type Chunk, type EncodedChunk } from '../chunk.js';
 import { partitionOf, shardOf } from '../shards.js';
 import type { FetchedRecord } from './patches/batch.decoder.js';
 
 const VERSION_HEADER = 'morrow-version';
 
 /** `undefined` stands for a record that only a newer Morrow can read. */
-export type Decode = (record: FetchedRecord, partition: number) => Parcel | undefined;
+export type Decode = (record: FetchedRecord, partition: number) => Chunk | undefined;
 
 /** One record for each partition that any of the messages belongs to. */
-export function encodeRecords(topic: Topic, parcels: readonly EncodedParcel[], partitionCount: number): Message[] {
+export function encodeRecords(topic: Topic, chunks: readonly EncodedChunk[], partitionCount: number): Message[] {
   const lists: string[][] = [];
-  for (const { messages, texts } of parcels) {
+  for (const { messages, texts } of chunks) {
     texts.forEach((text, index) => {
       (lists[partitionOf(shardOf(keyOf(topic, messages[index])), partitionCount)] ??= []).push(text);
     });

@@ -1,10 +1,10 @@
 import type { Topic } from '@morrow/contracts';
 import type { BusOptions } from '../bus.js';
+import { CHUNK_BYTES, pack, type Chunk, type EncodedChunk } from '../chunk.js';
 import { messageDeadLetter, recordDeadLetter } from '../dead-letter.js';
 import type { Sink } from '../outbox/lane.js';
 import { discardRows, park, type RowKey } from '../outbox/outbox.store.js';
 import { Paced } from '../paced.js';
-import { pack, PARCEL_BYTES, type EncodedParcel, type Parcel } from '../parcel.js';
 import type { SendQueue } from '../send-queue.js';
 import { codeOf } from './admin.js';
 
@@ -28,20 +28,16 @@ export class Relay implements Sink {
     });
   }
 
-  async deliver(
-    workspace: string,
-    parcels: readonly (Parcel | EncodedParcel)[],
-    ids: readonly string[],
-  ): Promise<void> {
-    const letters = parcels.flatMap(({ unreadable }) =>
+  async deliver(workspace: string, chunks: readonly (Chunk | EncodedChunk)[], ids: readonly string[]): Promise<void> {
+    const letters = chunks.flatMap(({ unreadable }) =>
       unreadable
         ? [recordDeadLetter(this.topic, unreadable.payload, unreadable.reason, this.options.database.now())]
         : [],
     );
     if (letters.length > 0) await this.queues['dead-letters'].add(pack(letters));
-    const unsent = parcels.flatMap((parcel) => ('texts' in parcel ? parcel : pack(parcel.messages)));
+    const unsent = chunks.flatMap((chunk) => ('texts' in chunk ? chunk : pack(chunk.messages)));
     while (unsent.length > 0) {
-      const large = unsent.findIndex(({ bytes }) => bytes > PARCEL_BYTES);
+      const large = unsent.findIndex(({ bytes }) => bytes > CHUNK_BYTES);
       const next = unsent.splice(0, large < 0 ? unsent.length : Math.max(large, 1));
       await this.queues[this.topic].add(next).catch((error: unknown) => {
         if (large !== 0 || !/^(MESSAGE|RECORD_LIST)_TOO_LARGE$/.test(codeOf(error))) throw error;

@@ -1,5 +1,5 @@
 import kafkajs, { type Kafka, type Producer, type RecordMetadata, type TopicMessages } from 'kafkajs';
-import { PARCEL_BYTES } from '../parcel.js';
+import { CHUNK_BYTES } from '../chunk.js';
 import { Reconnecting } from './reconnecting.js';
 import { METADATA_AGE_MS } from './topics.js';
 
@@ -40,7 +40,7 @@ export class Writer {
 
   async write(send: TopicMessages): Promise<void> {
     // One that may be too large for its topic must not take others down with it.
-    if (send.messages.some(({ value }) => (value?.length ?? 0) > PARCEL_BYTES))
+    if (send.messages.some(({ value }) => (value?.length ?? 0) > CHUNK_BYTES))
       return void (await writeRecords(this.producer, [send]));
     if (!this.next) {
       const sends: TopicMessages[] = [];

@@ -1,9 +1,9 @@
 import { groupBy, type Topic } from '@morrow/contracts';
 import type { Source } from '../batch.js';
 import { Bus, type BusOptions, type BusReadings, type ShardListener } from '../bus.js';
+import { ownerOf, pack, TOPICS, type EncodedChunk } from '../chunk.js';
 import { Rejected, Unreplayable } from '../errors.js';
-import { type Backlog } from '../outbox/outbox.store.js';
-import { ownerOf, pack, TOPICS, type EncodedParcel } from '../parcel.js';
+import type { Backlog } from '../outbox/outbox.store.js';
 import { SendQueue } from '../send-queue.js';
 import { ALL_SHARDS } from '../shards.js';
 
@@ -20,10 +20,10 @@ export class LocalBus extends Bus {
     super(options);
     const queues = TOPICS.map((topic) => [
       topic,
-      new SendQueue((parcels) =>
+      new SendQueue((chunks) =>
         this.outbox.write(
           'outbox',
-          joined(parcels).map((parcel) => ({ topic, parcel })),
+          joined(chunks).map((chunk) => ({ topic, chunk })),
         ),
       ),
     ]);
@@ -70,8 +70,8 @@ export class LocalBus extends Bus {
     return this;
   }
 
-  protected store(topic: Topic, parcels: EncodedParcel[], deadlineMs: number): Promise<void> {
-    return this.queues[topic].offer(parcels, deadlineMs);
+  protected store(topic: Topic, chunks: EncodedChunk[], deadlineMs: number): Promise<void> {
+    return this.queues[topic].offer(chunks, deadlineMs);
   }
 
   protected async drain(topic: Topic, _signal: AbortSignal, workspace?: string): Promise<void> {
@@ -115,9 +115,9 @@ export class LocalBus extends Bus {
 }
 
 /** Calls that share a commit also share rows. */
-function joined(parcels: EncodedParcel[]): EncodedParcel[] {
-  if (parcels.length === 1) return parcels;
-  return [...groupBy(parcels, ownerOf).values()].flatMap((own) =>
+function joined(chunks: EncodedChunk[]): EncodedChunk[] {
+  if (chunks.length === 1) return chunks;
+  return [...groupBy(chunks, ownerOf).values()].flatMap((own) =>
     pack(
       own.flatMap(({ messages }) => messages),
       own.flatMap(({ texts }) => texts),

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { pack, payloadOf } from '../parcel.js';
+import { pack, payloadOf } from '../chunk.js';
 import { Lanes } from './lanes.js';
 import { RowIds } from './row-ids.js';
 
@@ -26,22 +26,22 @@ it('delivers every stored row once and in order, however the commits end and are
     lane.start({
       maxBatch: 3,
       shared: false,
-      async deliver(_, parcels, ids) {
+      async deliver(_, chunks, ids) {
         await new Promise(setImmediate);
-        delivered.push(...parcels.flatMap(({ messages }) => messages));
+        delivered.push(...chunks.flatMap(({ messages }) => messages));
         ids.forEach((id) => table.delete(id));
       },
     });
     const ids = new RowIds();
     const commits = fates.map((each, index) => {
-      const parcel = { ...pack([index])[0], bytes: each.large ? 3_000_000 : 2 };
+      const chunk = { ...pack([index])[0], bytes: each.large ? 3_000_000 : 2 };
       const stored = each.outcome === 'committed' || (each.outcome === 'in-doubt' && each.survives);
       const id = ids.next(1);
-      return { ...each, index, parcel, stored, id, settle: lane.reserve(id, parcel) };
+      return { ...each, index, chunk, stored, id, settle: lane.reserve(id, chunk) };
     });
     const passed = lane.passed();
-    for (const { id, settle, parcel, stored, outcome, pause } of commits.toSorted((a, b) => a.turn - b.turn)) {
-      if (stored) table.set(id, { id, version: 1, payload: payloadOf(parcel.texts) });
+    for (const { id, settle, chunk, stored, outcome, pause } of commits.toSorted((a, b) => a.turn - b.turn)) {
+      if (stored) table.set(id, { id, version: 1, payload: payloadOf(chunk.texts) });
       settle(outcome);
       if (pause) await new Promise(setImmediate);
     }

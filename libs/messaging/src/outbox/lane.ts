@@ -2,8 +2,8 @@ import type { Queryable } from '@morrow/database';
 import type { LimitFunction } from 'p-limit';
 import { BATCH_BYTES } from '../batch.consumer.js';
 import type { BusLogger } from '../bus.js';
+import { bytesOf, countOf, unpack, VERSION_OF, type Chunk, type EncodedChunk } from '../chunk.js';
 import { reasonOf } from '../errors.js';
-import { bytesOf, countOf, unpack, VERSION_OF, type EncodedParcel, type Parcel } from '../parcel.js';
 import type { Quota } from '../quota.js';
 import { backoffMs, isNoteworthy, rest } from '../waiting.js';
 import { readRows, type Backlog, type Holding } from './outbox.store.js';
@@ -17,7 +17,7 @@ export interface Sink {
   /** Also sees to it that the rows are deleted. */
   deliver(
     workspace: string,
-    parcels: readonly (Parcel | EncodedParcel)[],
+    chunks: readonly (Chunk | EncodedChunk)[],
     ids: readonly string[],
     signal: AbortSignal,
   ): Promise<void>;
@@ -49,7 +49,7 @@ export type Outcome = 'committed' | 'in-doubt' | 'rolled-back';
 export interface Slot {
   id: string;
   state: 'open' | 'held' | 'stored' | 'void';
-  parcel?: Parcel | EncodedParcel;
+  chunk?: Chunk | EncodedChunk;
 }
 
 /**
@@ -85,22 +85,22 @@ export class Lane {
     await this.running;
   }
 
-  reserve(id: string, parcel: EncodedParcel): Slot {
-    const { messages, bytes } = parcel;
+  reserve(id: string, chunk: EncodedChunk): Slot {
+    const { messages, bytes } = chunk;
     this.count(messages.length, bytes);
-    return this.append({ id, state: 'open', parcel: this.context.sink?.shared ? parcel : { messages, bytes } });
+    return this.append({ id, state: 'open', chunk: this.context.sink?.shared ? chunk : { messages, bytes } });
   }
 
   /** A commit in doubt is settled by the table. */
   settle(slot: Slot, outcome: Outcome): void {
-    const bytes = slot.parcel?.bytes ?? 0;
-    if (outcome !== 'committed') this.count(-(slot.parcel?.messages.length ?? 0), -bytes);
+    const bytes = slot.chunk?.bytes ?? 0;
+    if (outcome !== 'committed') this.count(-(slot.chunk?.messages.length ?? 0), -bytes);
     if (outcome === 'committed' && this.context.memory.allows(this.workspace, bytes)) {
       slot.state = 'held';
       this.context.memory.add(this.workspace, bytes);
     } else {
       slot.state = outcome === 'rolled-back' ? 'void' : 'stored';
-      slot.parcel = undefined;
+      slot.chunk = undefined;
       this.merge(slot);
     }
     this.wake();
@@ -172,16 +172,16 @@ export class Lane {
   }
 
   private async deliverHeld(sink: Sink): Promise<void> {
-    const parcels: Parcel[] = [];
+    const chunks: Chunk[] = [];
     const ids: string[] = [];
     let [taken, count, bytes] = [0, 0, 0];
-    for (const { id, state, parcel } of this.slots) {
+    for (const { id, state, chunk } of this.slots) {
       if (state === 'open' || state === 'stored') break;
-      if (parcel) {
-        count += parcel.messages.length;
-        bytes += parcel.bytes;
-        if (parcels.length > 0 && (count > sink.maxBatch || bytes > BATCH_BYTES)) break;
-        parcels.push(parcel);
+      if (chunk) {
+        count += chunk.messages.length;
+        bytes += chunk.bytes;
+        if (chunks.length > 0 && (count > sink.maxBatch || bytes > BATCH_BYTES)) break;
+        chunks.push(chunk);
         ids.push(id);
       } else if (taken > 0) {
         // A bare slot behind the head can still be merged with others, so it waits until it is the head.
@@ -189,8 +189,8 @@ export class Lane {
       }
       taken += 1;
     }
-    if (parcels.length > 0) await this.deliver(sink, parcels, ids);
-    this.context.memory.add(this.workspace, -bytesOf(parcels));
+    if (chunks.length > 0) await this.deliver(sink, chunks, ids);
+    this.context.memory.add(this.workspace, -bytesOf(chunks));
     this.pass(this.slots.splice(0, taken).at(-1)?.id);
   }
 
@@ -216,9 +216,9 @@ export class Lane {
     }
   }
 
-  private async deliver(sink: Sink, parcels: Parcel[], ids: string[]): Promise<void> {
-    await sink.deliver(this.workspace, parcels, ids, this.context.signal);
-    this.count(-countOf(parcels), -bytesOf(parcels));
+  private async deliver(sink: Sink, chunks: Chunk[], ids: string[]): Promise<void> {
+    await sink.deliver(this.workspace, chunks, ids, this.context.signal);
+    this.count(-countOf(chunks), -bytesOf(chunks));
   }
 
   private pass(id = ''): void {

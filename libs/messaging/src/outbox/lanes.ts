@@ -3,7 +3,7 @@ import type { Queryable } from '@morrow/database';
 import pLimit from 'p-limit';
 import type { BatchConsumer } from '../batch.consumer.js';
 import type { BusLogger } from '../bus.js';
-import { ownerOf, type EncodedParcel, type Parcel } from '../parcel.js';
+import { ownerOf, type Chunk, type EncodedChunk } from '../chunk.js';
 import { Quota } from '../quota.js';
 import { Lane, type LaneContext, type Outcome, type Sink } from './lane.js';
 import { backlogs, deleteRows, type Backlog, type Holding } from './outbox.store.js';
@@ -61,7 +61,7 @@ export class Lanes implements LaneContext {
   /** Each row is deleted in the transaction that handles the last of its messages. `prepare` goes before that. */
   feed(
     consumer: BatchConsumer,
-    prepare?: (workspace: string, parcels: readonly Parcel[]) => Promise<readonly Parcel[]>,
+    prepare?: (workspace: string, chunks: readonly Chunk[]) => Promise<readonly Chunk[]>,
   ): void {
     this.consumer = consumer;
     const { standingOf } = consumer.subscription;
@@ -70,8 +70,8 @@ export class Lanes implements LaneContext {
     this.start({
       maxBatch: consumer.maxBatch,
       shared: false,
-      deliver: async (workspace, parcels, ids, signal) => {
-        const wanted = prepare ? await prepare(workspace, parcels) : parcels;
+      deliver: async (workspace, chunks, ids, signal) => {
+        const wanted = prepare ? await prepare(workspace, chunks) : chunks;
         await consumer.consume(workspace, wanted, signal, (tx) => deleteRows(tx, this.holding, workspace, ids));
       },
       pauseMs: () => consumer.pauseMs(),
@@ -92,11 +92,11 @@ export class Lanes implements LaneContext {
   }
 
   /** Gives a row its place as it is being written. The answer is to be told how the write ended. */
-  reserve(id: string, parcel: EncodedParcel): (outcome: Outcome) => void {
-    const workspace = ownerOf(parcel);
+  reserve(id: string, chunk: EncodedChunk): (outcome: Outcome) => void {
+    const workspace = ownerOf(chunk);
     const lane = this.laneOf(workspace);
-    const overtake = this.overtaking?.note(workspace, parcel, lane);
-    const slot = lane.reserve(id, parcel);
+    const overtake = this.overtaking?.note(workspace, chunk, lane);
+    const slot = lane.reserve(id, chunk);
     return (outcome) => {
       overtake?.(outcome === 'committed');
       lane.settle(slot, outcome);

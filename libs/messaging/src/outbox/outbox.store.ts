@@ -1,6 +1,6 @@
 import type { DeadLetter, Topic } from '@morrow/contracts';
 import { statement, writeRows, type Queryable, type Statement } from '@morrow/database';
-import { ownerOf, payloadOf, VERSION_OF, type EncodedParcel } from '../parcel.js';
+import { ownerOf, payloadOf, VERSION_OF, type EncodedChunk } from '../chunk.js';
 
 /** The outbox holds what has been committed and not passed on; the inbox, what has been read from Kafka and not handled. */
 export type Box = 'outbox' | 'inbox';
@@ -15,7 +15,7 @@ export interface Holding {
 export interface NewRow {
   topic: Topic;
   id: string;
-  parcel: EncodedParcel;
+  chunk: EncodedChunk;
   partition?: number;
 }
 
@@ -51,9 +51,9 @@ const INSERT = forBoth(
 );
 
 export async function insertRows(db: Queryable, box: Box, rows: readonly NewRow[]): Promise<void> {
-  const columns = rows.map(({ topic, id, parcel, partition }) => {
-    const { texts } = parcel;
-    return [topic, ownerOf(parcel), id, VERSION_OF[topic], texts.length, partition, payloadOf(texts)];
+  const columns = rows.map(({ topic, id, chunk, partition }) => {
+    const { texts } = chunk;
+    return [topic, ownerOf(chunk), id, VERSION_OF[topic], texts.length, partition, payloadOf(texts)];
   });
   await writeRows(db, INSERT[box], columns);
 }

@@ -1,7 +1,7 @@
 import type { Topic } from '@morrow/contracts';
 import type { Database, Queryable, Tx } from '@morrow/database';
 import type { BusLogger } from '../bus.js';
-import { packFor, TOPICS } from '../parcel.js';
+import { packFor, TOPICS } from '../chunk.js';
 import { rest } from '../waiting.js';
 import type { Outcome } from './lane.js';
 import { Lanes } from './lanes.js';
@@ -84,7 +84,7 @@ export class Outbox {
     tx.beforeCommit(() => {
       this.unwritten.delete(tx);
       const rows = [...topics].flatMap(([topic, messages]) =>
-        packFor(topic, messages).map((parcel) => ({ topic, parcel })),
+        packFor(topic, messages).map((chunk) => ({ topic, chunk })),
       );
       const { written, settle } = this.insert(tx, 'outbox', rows);
       tx.afterCommit(() => settle('committed'));
@@ -102,7 +102,7 @@ export class Outbox {
     const now = this.database.now();
     const rows = unwritten.map((row) => ({ ...row, id: this.ids.next(now) }));
     const written = insertRows(db, box, rows);
-    const places = rows.map(({ topic, id, parcel }) => this.lanesOf(box, topic)?.reserve(id, parcel));
+    const places = rows.map(({ topic, id, chunk }) => this.lanesOf(box, topic)?.reserve(id, chunk));
     return { written, settle: (outcome) => places.forEach((settle) => settle?.(outcome)) };
   }
 

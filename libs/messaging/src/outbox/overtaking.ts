@@ -1,5 +1,5 @@
 import type { Standing } from '../batch.js';
-import { bytesOf, type Parcel } from '../parcel.js';
+import { bytesOf, type Chunk } from '../chunk.js';
 import { hashOf } from '../shards.js';
 import type { Lane } from './lane.js';
 
@@ -25,35 +25,35 @@ interface Contents {
 export class Overtaking {
   /** None for a lane with unknown rows, such as those of an earlier process. */
   private readonly contents = new Map<string, Contents>();
-  private readonly early = new Map<string, { parcels: Parcel[]; done?: Promise<void> }>();
+  private readonly early = new Map<string, { chunks: Chunk[]; done?: Promise<void> }>();
   private ties = 0;
 
   constructor(
     private readonly standingOf: (message: unknown) => Standing,
-    private readonly consume: (workspace: string, parcels: Parcel[]) => Promise<void>,
+    private readonly consume: (workspace: string, chunks: Chunk[]) => Promise<void>,
   ) {}
 
-  /** For a parcel that is about to join the lane. The answer is to be told whether it was stored. */
+  /** For a chunk that is about to join the lane. The answer is to be told whether it was stored. */
   note(
     workspace: string,
-    parcel: Parcel,
+    chunk: Chunk,
     lane: Pick<Lane, 'idle' | 'backlog'>,
   ): ((isStored: boolean) => void) | undefined {
     if (lane.idle) this.contents.set(workspace, { ties: new Set(), kinds: new Map() });
     const contents = this.contents.get(workspace);
     if (!contents) return undefined;
     const mayPass =
-      lane.backlog.count > LONG_BACKLOG && bytesOf(this.early.get(workspace)?.parcels ?? []) < MOST_EARLY_BYTES;
+      lane.backlog.count > LONG_BACKLOG && bytesOf(this.early.get(workspace)?.chunks ?? []) < MOST_EARLY_BYTES;
     let messages: unknown[] = [];
     try {
-      messages = parcel.messages.filter((message) => this.passes(contents, this.standingOf(message), mayPass));
+      messages = chunk.messages.filter((message) => this.passes(contents, this.standingOf(message), mayPass));
     } catch {
       // A malformed message. Its consumer sets it aside.
       this.forget(workspace);
     }
     if (this.ties > MOST_TIES) this.forget(workspace);
     if (messages.length === 0) return undefined;
-    const bytes = (parcel.bytes * messages.length) / parcel.messages.length;
+    const bytes = (chunk.bytes * messages.length) / chunk.messages.length;
     return (isStored) => (isStored ? this.send(workspace, { messages, bytes }) : this.forget(workspace));
   }
 
@@ -78,13 +78,13 @@ export class Overtaking {
   }
 
   /** In order, since they may have ties among themselves. */
-  private send(workspace: string, parcel: Parcel): void {
-    if (this.early.get(workspace)?.parcels.push(parcel)) return;
-    const parcels = [parcel];
+  private send(workspace: string, chunk: Chunk): void {
+    if (this.early.get(workspace)?.chunks.push(chunk)) return;
+    const chunks = [chunk];
     const work = async (): Promise<void> => {
-      while (parcels.length > 0) await this.consume(workspace, parcels.splice(0)).catch(() => this.forget(workspace));
+      while (chunks.length > 0) await this.consume(workspace, chunks.splice(0)).catch(() => this.forget(workspace));
       this.early.delete(workspace);
     };
-    this.early.set(workspace, { parcels, done: work() });
+    this.early.set(workspace, { chunks, done: work() });
   }
 }

@@ -3,7 +3,7 @@ import { tooLarge } from '../budget.js';
 import type { Expression } from '../compiled.js';
 import { compileJson } from '../liquid/json.template.js';
 import { compileText } from '../liquid/template.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 import type { StepDocument } from '../workflow.schema.js';
 import { compileEmail } from './email.action.js';
 import { compileEmit, withinEventLimits } from './emit.action.js';
@@ -28,28 +28,28 @@ const fits = (request: ActionRequest): boolean =>
   sizeOf(request, (text) => text.length) * MOST_BYTES_PER_CHARACTER <= LIMITS.renderedBytes ||
   sizeOf(request, (text) => Buffer.byteLength(text)) <= LIMITS.renderedBytes;
 
-function compileRequest(site: Site, action: ActionDocument): Render<ActionRequest> {
-  if (action.http) return compileHttp(site, action.http, action.allowHosts);
-  if (action.email) return compileEmail(site, action.email);
-  if (action.kafka) return compileKafka(site, action.kafka);
-  if (action.emit) return compileEmit(site, action.emit);
+function compileRequest(location: Location, action: ActionDocument): Render<ActionRequest> {
+  if (action.http) return compileHttp(location, action.http, action.allowHosts);
+  if (action.email) return compileEmail(location, action.email);
+  if (action.kafka) return compileKafka(location, action.kafka);
+  if (action.emit) return compileEmit(location, action.emit);
   if (action.set) {
-    const attributes = compileJson(site, action.set);
+    const attributes = compileJson(location, action.set);
     return (scope) => ({
       kind: 'set',
       attributes: withinEventLimits(attributes(scope), 'The subject', LIMITS.subjectBytes),
     });
   }
   if (action.redirect !== undefined) {
-    const url = compileUrl(site, action.redirect, action.allowHosts);
+    const url = compileUrl(location, action.redirect, action.allowHosts);
     return (scope) => ({ kind: 'redirect', url: url(scope) });
   }
-  const text = compileText(site, action.log ?? '');
+  const text = compileText(location, action.log ?? '');
   return (scope) => ({ kind: 'log', text: text(scope) });
 }
 
-export function compileAction(site: Site, kind: ActionKind, action: ActionDocument): Expression<ActionRequest> {
-  return site.at(kind).expression((inner) => {
+export function compileAction(location: Location, kind: ActionKind, action: ActionDocument): Expression<ActionRequest> {
+  return location.at(kind).expression((inner) => {
     const render = compileRequest(inner, { [kind]: action[kind], allowHosts: action.allowHosts });
     return (scope) => {
       const request = render(scope);

@@ -2,7 +2,7 @@ import type { EmailRequest } from '@morrow/contracts';
 import type { EmailDocument } from '../action.schema.js';
 import { quote, StepFailure } from '../failure.js';
 import { compileMarkup, compilePieces, compileText } from '../liquid/template.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 import { compileHeaders } from './headers.js';
 import { addressOf, mailboxesOf, oneLine } from './mailbox.js';
 
@@ -11,14 +11,14 @@ const HEADER_RULES = {
     /^(to|cc|bcc|from|sender|reply-to|subject|message-id|return-path|mime-version|content-(type|transfer-encoding)|resent-.*)$/i,
 };
 
-function compileLine(site: Site, template: string): Render<string> {
-  const text = compileText(site, template);
+function compileLine(location: Location, template: string): Render<string> {
+  const text = compileText(location, template);
   return (scope) => oneLine(text(scope));
 }
 
-function compileMailboxes(site: Site, written: string | string[]): Render<string[]> {
+function compileMailboxes(location: Location, written: string | string[]): Render<string[]> {
   const lists = [written].flat().map((template, index) =>
-    (Array.isArray(written) ? site.at(index) : site).part((part): Render<string[]> => {
+    (Array.isArray(written) ? location.at(index) : location).part((part): Render<string[]> => {
       const pieces = compilePieces(part, template);
       return (scope) => mailboxesOf(pieces(scope));
     }),
@@ -26,8 +26,8 @@ function compileMailboxes(site: Site, written: string | string[]): Render<string
   return (scope) => lists.flatMap((list) => list(scope));
 }
 
-function compileRecipients(site: Site, written: string | string[]): Render<string[]> {
-  const mailboxes = compileMailboxes(site, written);
+function compileRecipients(location: Location, written: string | string[]): Render<string[]> {
+  const mailboxes = compileMailboxes(location, written);
   return (scope) => {
     const recipients = mailboxes(scope);
     if (recipients.length === 0) throw new StepFailure('bad_address', 'The mail has no recipient.');
@@ -36,11 +36,11 @@ function compileRecipients(site: Site, written: string | string[]): Render<strin
 }
 
 /** The executor checks the sender again, since tokens and the list of senders can both change. */
-function compileSender(site: Site, template: string, allowed?: readonly string[]): Render<string | undefined> {
-  const mailboxes = compileMailboxes(site, template);
+function compileSender(location: Location, template: string, allowed?: readonly string[]): Render<string | undefined> {
+  const mailboxes = compileMailboxes(location, template);
   return (scope) => {
     const [mailbox, another] = mailboxes(scope);
-    if (another) throw new StepFailure('bad_address', `"${String(site.path.at(-1))}" takes one address.`);
+    if (another) throw new StepFailure('bad_address', `"${String(location.path.at(-1))}" takes one address.`);
     if (!mailbox || !allowed) return mailbox;
     const address = addressOf(mailbox).toLowerCase();
     const names = ['*', address, address.slice(address.indexOf('@'))];
@@ -49,25 +49,27 @@ function compileSender(site: Site, template: string, allowed?: readonly string[]
   };
 }
 
-export function compileEmail(site: Site, email: EmailDocument): Render<EmailRequest> {
-  const { options } = site.compilation;
-  if (options?.services?.email === false) site.report('not_configured', 'Mail cannot be sent until SMTP_URL is set.');
-  if (email.text === undefined && email.html === undefined) site.report('required', 'A mail needs "text" or "html".');
+export function compileEmail(location: Location, email: EmailDocument): Render<EmailRequest> {
+  const { options } = location.compilation;
+  if (options?.services?.email === false)
+    location.report('not_configured', 'Mail cannot be sent until SMTP_URL is set.');
+  if (email.text === undefined && email.html === undefined)
+    location.report('required', 'A mail needs "text" or "html".');
   const optional = <T>(
     key: 'from' | 'replyTo' | 'text' | 'html',
-    compile: (site: Site, text: string) => Render<T>,
+    compile: (location: Location, text: string) => Render<T>,
   ): Render<T> | undefined => {
     const template = email[key];
-    return template === undefined ? undefined : site.at(key).part((part) => compile(part, template));
+    return template === undefined ? undefined : location.at(key).part((part) => compile(part, template));
   };
-  const to = site.at('to').part((part) => compileRecipients(part, email.to));
-  const cc = compileMailboxes(site.at('cc'), email.cc ?? []);
+  const to = location.at('to').part((part) => compileRecipients(part, email.to));
+  const cc = compileMailboxes(location.at('cc'), email.cc ?? []);
   const from = optional('from', (part, template) => compileSender(part, template, options?.mailSenders));
   const replyTo = optional('replyTo', compileSender);
-  const subject = site.at('subject').part((part) => compileLine(part, email.subject));
+  const subject = location.at('subject').part((part) => compileLine(part, email.subject));
   const text = optional('text', compileText);
   const html = optional('html', compileMarkup);
-  const headers = compileHeaders(site, email.headers, HEADER_RULES, compileLine);
+  const headers = compileHeaders(location, email.headers, HEADER_RULES, compileLine);
   return (scope) => ({
     kind: 'email',
     to: to(scope),

@@ -4,7 +4,7 @@ import type { EmitDocument } from '../action.schema.js';
 import { quote, StepFailure } from '../failure.js';
 import { compileJson } from '../liquid/json.template.js';
 import { compileKey } from '../liquid/key.template.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 
 /** What a run makes is held to the limits of what a producer sends. */
 export function withinEventLimits(json: string, what: string, bytes: number): string {
@@ -17,8 +17,8 @@ export function withinEventLimits(json: string, what: string, bytes: number): st
   return json;
 }
 
-function compileType(site: Site, template: string): Render<string> {
-  const key = compileKey(site, template, 'event type');
+function compileType(location: Location, template: string): Render<string> {
+  const key = compileKey(location, template, 'event type');
   const reserved = (type: string): StepFailure =>
     new StepFailure('reserved_event', `${quote(type)} is reserved, as is every type that starts with "morrow.".`);
   if (template.startsWith('morrow.')) throw reserved(template);
@@ -29,12 +29,12 @@ function compileType(site: Site, template: string): Render<string> {
   };
 }
 
-export function compileEmit(site: Site, emit: EmitDocument): Render<LocalRequest> {
+export function compileEmit(location: Location, emit: EmitDocument): Render<LocalRequest> {
   const { subject } = emit;
-  const type = site.at('type').part((part) => compileType(part, emit.type));
+  const type = location.at('type').part((part) => compileType(part, emit.type));
   const renderSubject =
-    subject === undefined ? undefined : site.at('subject').part((part) => compileKey(part, subject, 'subject'));
-  const data = compileJson(site.at('data'), emit.data ?? {});
+    subject === undefined ? undefined : location.at('subject').part((part) => compileKey(part, subject, 'subject'));
+  const data = compileJson(location.at('data'), emit.data ?? {});
   return (scope) => ({
     kind: 'emit',
     type: type(scope),

@@ -1,6 +1,6 @@
 import type { Scope } from '../compiled.js';
 import { quote } from '../failure.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,200}$/;
 
@@ -12,20 +12,20 @@ interface HeaderRules {
 }
 
 export function compileHeaders<Written, Value>(
-  site: Site,
+  location: Location,
   headers: Record<string, Written> | undefined,
   { reserved, name: nameOf = (written) => written }: HeaderRules,
-  compile: (site: Site, value: Written) => Render<Value>,
+  compile: (location: Location, value: Written) => Render<Value>,
 ): Render<Record<string, Value>> {
   const seen = new Set<string>();
   const entries = Object.entries(headers ?? {}).map(([written, value]) => {
-    const place = site.at('headers', written);
+    const here = location.at('headers', written);
     const name = nameOf(written);
-    if (!HEADER_NAME.test(written)) place.report('bad_header', `${quote(written)} is not a header name.`);
-    else if (reserved?.test(name)) place.report('bad_header', `The header ${quote(written)} is one that Morrow sets.`);
-    else if (seen.has(name)) place.report('bad_header', `The header ${quote(written)} appears twice.`);
+    if (!HEADER_NAME.test(written)) here.report('bad_header', `${quote(written)} is not a header name.`);
+    else if (reserved?.test(name)) here.report('bad_header', `The header ${quote(written)} is one that Morrow sets.`);
+    else if (seen.has(name)) here.report('bad_header', `The header ${quote(written)} appears twice.`);
     seen.add(name);
-    return [written, place.part((part) => compile(part, value))] as const;
+    return [written, here.part((part) => compile(part, value))] as const;
   });
   return (scope: Scope) => {
     const rendered: Record<string, Value> = {};

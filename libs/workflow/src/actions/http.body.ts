@@ -4,7 +4,7 @@ import type { HttpDocument } from '../action.schema.js';
 import { StepFailure } from '../failure.js';
 import { compileMarkedJson } from '../liquid/json.template.js';
 import { compileEscaped, compileMarkup, compileText } from '../liquid/template.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 import { compileSecret } from './secret.js';
 import { percentEncoded, URL_FILTERS } from './url.js';
 
@@ -16,20 +16,20 @@ const contentOf = (body: string, bodySecrets: BodySecret[]): Content =>
   bodySecrets.length > 0 ? { body, bodySecrets } : { body };
 
 /** Only what the author wrote names a secret. With a token in it, `{ secret: … }` is a field like any other. */
-function secretIn(site: Site, value: Json): string | undefined {
+function secretIn(location: Location, value: Json): string | undefined {
   if (!isJsonObject(value) || Object.keys(value).length !== 1) return undefined;
   const { secret } = value;
-  if (typeof secret !== 'string' || site.hasTokens(secret)) return undefined;
-  site.part((part) => compileSecret(part, { secret }));
+  if (typeof secret !== 'string' || location.hasTokens(secret)) return undefined;
+  location.part((part) => compileSecret(part, { secret }));
   return secret;
 }
 
-export function compileForm(site: Site, form: NonNullable<HttpDocument['form']>): Render<Content> {
+export function compileForm(location: Location, form: NonNullable<HttpDocument['form']>): Render<Content> {
   const fields = Object.entries(form).flatMap(([name, values]) => {
-    if (site.hasTokens(name)) site.at(name).report('bad_template', 'Only values can hold tokens, not keys.');
+    if (location.hasTokens(name)) location.at(name).report('bad_template', 'Only values can hold tokens, not keys.');
     return [values].flat().map((value) => ({
       name,
-      value: site
+      value: location
         .at(name)
         .part<typeof value>((part) =>
           typeof value === 'string' ? compileText(part, value) : compileSecret(part, value),
@@ -51,8 +51,8 @@ export function compileForm(site: Site, form: NonNullable<HttpDocument['form']>)
   };
 }
 
-function compileJsonBody(site: Site, body: Json, as: BodySecret['as']): Render<Content> {
-  const render = compileMarkedJson(site, body, secretIn);
+function compileJsonBody(location: Location, body: Json, as: BodySecret['as']): Render<Content> {
+  const render = compileMarkedJson(location, body, secretIn);
   return (scope) => {
     const { text, marks } = render(scope);
     return contentOf(
@@ -63,12 +63,12 @@ function compileJsonBody(site: Site, body: Json, as: BodySecret['as']): Render<C
 }
 
 /** Text under a content type of the author's choice is sent as written, with data escaped as that type needs. */
-function compileTextBody(site: Site, body: string, type: string | undefined): Render<string> | undefined {
-  if (type?.startsWith(FORM_TYPE)) return compileEscaped(site, body, percentEncoded, URL_FILTERS);
-  if (type && /\b(xml|html)\b/.test(type)) return compileMarkup(site, body);
-  if (type && !type.includes('json')) return compileText(site, body);
+function compileTextBody(location: Location, body: string, type: string | undefined): Render<string> | undefined {
+  if (type?.startsWith(FORM_TYPE)) return compileEscaped(location, body, percentEncoded, URL_FILTERS);
+  if (type && /\b(xml|html)\b/.test(type)) return compileMarkup(location, body);
+  if (type && !type.includes('json')) return compileText(location, body);
   if (!/^\s*(\{\s*["}]|\[\s*["{[\d\]])/.test(body)) return undefined;
-  if (type && !site.hasTokens(body)) return () => body;
+  if (type && !location.hasTokens(body)) return () => body;
   throw new StepFailure(
     'bad_body',
     'This is JSON inside text. Write the body as a mapping or a list, and Morrow makes the JSON.',
@@ -76,13 +76,13 @@ function compileTextBody(site: Site, body: string, type: string | undefined): Re
 }
 
 export function compileBody(
-  site: Site,
+  location: Location,
   body: NonNullable<HttpDocument['body']>,
   contentType: unknown,
 ): Render<Content> {
   const type = typeof contentType === 'string' ? contentType.toLowerCase() : undefined;
-  const text = typeof body === 'string' && compileTextBody(site, body, type);
+  const text = typeof body === 'string' && compileTextBody(location, body, type);
   if (text) return (scope) => ({ body: text(scope) });
   const isWholeText = type && !type.includes('json') && isJsonObject(body) && typeof body.secret === 'string';
-  return compileJsonBody(site, body, isWholeText ? 'text' : 'json');
+  return compileJsonBody(location, body, isWholeText ? 'text' : 'json');
 }

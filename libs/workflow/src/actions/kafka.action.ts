@@ -3,8 +3,8 @@ import type { KafkaDocument } from '../action.schema.js';
 import { quote, StepFailure } from '../failure.js';
 import { compileJson } from '../liquid/json.template.js';
 import { compileText } from '../liquid/template.js';
+import type { Location, Render } from '../location.js';
 import type { CheckOptions } from '../problem.js';
-import type { Render, Site } from '../site.js';
 import { compileHeaders } from './headers.js';
 
 /** The executor checks the topic again, since tokens and the list of topics can both change. */
@@ -25,20 +25,23 @@ function checkTopic(topic: string, options: CheckOptions | undefined): string {
   return topic;
 }
 
-export function compileKafka(site: Site, { topic: name, key, value, headers }: KafkaDocument): Render<KafkaRequest> {
-  const { options } = site.compilation;
+export function compileKafka(
+  location: Location,
+  { topic: name, key, value, headers }: KafkaDocument,
+): Render<KafkaRequest> {
+  const { options } = location.compilation;
   if (options?.services?.kafka === false) {
-    site.report('not_configured', 'Records cannot be published until KAFKA_BROKERS is set.');
+    location.report('not_configured', 'Records cannot be published until KAFKA_BROKERS is set.');
   }
-  const topic = site.at('topic').part((part): Render<string> => {
+  const topic = location.at('topic').part((part): Render<string> => {
     const text = compileText(part, name);
     return (scope) => checkTopic(text(scope), options);
   });
-  const renderKey = key === undefined ? undefined : site.at('key').part((part) => compileText(part, key));
-  const renderValue = site
+  const renderKey = key === undefined ? undefined : location.at('key').part((part) => compileText(part, key));
+  const renderValue = location
     .at('value')
     .part((part) => (typeof value === 'string' ? compileText(part, value) : compileJson(part, value)));
-  const renderHeaders = compileHeaders(site, headers, {}, compileText);
+  const renderHeaders = compileHeaders(location, headers, {}, compileText);
   return (scope) => ({
     kind: 'kafka',
     topic: topic(scope),

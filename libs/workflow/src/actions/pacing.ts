@@ -3,7 +3,7 @@ import type { RetryDocument, ThrottleDocument } from '../action.schema.js';
 import type { Expression } from '../compiled.js';
 import { fixedMs } from '../duration.js';
 import { compileKey } from '../liquid/key.template.js';
-import type { Site } from '../site.js';
+import type { Location } from '../location.js';
 
 /** Seven waits, from 5 seconds to 22 hours. */
 export const DEFAULT_RETRY: RetryPolicy = Object.freeze({ attempts: 8, backoffMs: 5000, factor: 5, jitter: true });
@@ -20,24 +20,27 @@ function defaultFactor(attempts: number): number {
   return Number(factor.toFixed(3));
 }
 
-export function compileRetry(site: Site, retry: RetryDocument | undefined): RetryPolicy {
+export function compileRetry(location: Location, retry: RetryDocument | undefined): RetryPolicy {
   if (!retry) return DEFAULT_RETRY;
   const { attempts = DEFAULT_RETRY.attempts, jitter = true } = retry;
-  const backoffMs = fixedMs(site.at('backoff'), retry.backoff) ?? DEFAULT_RETRY.backoffMs;
+  const backoffMs = fixedMs(location.at('backoff'), retry.backoff) ?? DEFAULT_RETRY.backoffMs;
   const factor = retry.factor ?? (retry.backoff === undefined ? defaultFactor(attempts) : 2);
   if (backoffMs * factor ** (attempts - 2) > LONGEST_BACKOFF_MS) {
-    site.report('too_far', 'The last attempt would wait more than 10 years. Use fewer attempts or a smaller factor.');
+    location.report(
+      'too_far',
+      'The last attempt would wait more than 10 years. Use fewer attempts or a smaller factor.',
+    );
   }
   return { attempts, backoffMs, factor, jitter };
 }
 
 export function compileThrottle(
-  site: Site,
+  location: Location,
   { key, limit, per }: ThrottleDocument,
   ownKey: string,
 ): Expression<Throttle> {
-  const perMs = fixedMs(site.at('per'), per) ?? 1;
-  return site.at('key').expression((inner) => {
+  const perMs = fixedMs(location.at('per'), per) ?? 1;
+  return location.at('key').expression((inner) => {
     const render = compileKey(inner, key ?? ownKey, 'throttle key');
     return (scope) => ({ key: render(scope), limit, perMs });
   });

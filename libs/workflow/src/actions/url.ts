@@ -1,7 +1,7 @@
 import { quote, StepFailure } from '../failure.js';
 import type { Piece } from '../liquid/pieces.js';
 import { compilePieces } from '../liquid/template.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 
 const PAST_THE_HOST = /^https?:\/\/[^/?#\\]+[/?#]/i;
 const DOT_SEGMENT = /^(\.|%2e){1,2}$/i;
@@ -20,11 +20,14 @@ const hostNotAllowed = (): StepFailure =>
     'Data cannot choose the scheme, host or port of a URL. Write them out and end them with "/", take them from vars, or list the hosts in allowHosts.',
   );
 
-function hostTest(site: Site, entry: string): (url: URL) => boolean {
+function hostTest(location: Location, entry: string): (url: URL) => boolean {
   const [, name = '', port] = HOST_PATTERN.exec(entry.trim()) ?? [];
   const bare = `http://${name.replace(/^\*\./, '')}`;
-  if (!URL.canParse(bare) || site.hasTokens(entry)) {
-    site.report('bad_url', `${quote(entry)} in allowHosts is not a host, such as api.example.com or *.example.com.`);
+  if (!URL.canParse(bare) || location.hasTokens(entry)) {
+    location.report(
+      'bad_url',
+      `${quote(entry)} in allowHosts is not a host, such as api.example.com or *.example.com.`,
+    );
     return () => false;
   }
   const { hostname } = new URL(bare);
@@ -91,9 +94,9 @@ function checkStart(template: string, allowsHosts: boolean): void {
   if (isData && !allowsHosts && !PAST_THE_HOST.test(start)) throw hostNotAllowed();
 }
 
-export function compileUrl(site: Site, template: string, allowHosts?: readonly string[]): Render<string> {
-  const hosts = allowHosts?.map((entry) => hostTest(site, entry));
-  const pieces = compilePieces(site, template, URL_FILTERS);
-  if (site.hasTokens(template)) checkStart(template, hosts !== undefined);
+export function compileUrl(location: Location, template: string, allowHosts?: readonly string[]): Render<string> {
+  const hosts = allowHosts?.map((entry) => hostTest(location, entry));
+  const pieces = compilePieces(location, template, URL_FILTERS);
+  if (location.hasTokens(template)) checkStart(template, hosts !== undefined);
   return (scope) => assemble(pieces(scope), hosts);
 }

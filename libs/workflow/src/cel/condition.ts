@@ -4,7 +4,7 @@ import { parseJson, type Json } from '@morrow/json';
 import type { Expression } from '../compiled.js';
 import { messageOf, quote, StepFailure } from '../failure.js';
 import { compileJson } from '../liquid/json.template.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 import { ProgramBuilder, type Program } from './program.js';
 import { asBoolean, described, toJson, type Value } from './values.js';
 
@@ -12,7 +12,7 @@ const LONGEST_EXPRESSION = 10_000;
 
 const sentence = (text: string): string => (/[.?]$/.test(text) ? text : `${text}.`);
 
-function build(site: Site, source: string): Program {
+function build(location: Location, source: string): Program {
   if (source.length > LONGEST_EXPRESSION) {
     throw new StepFailure('too_large', `A CEL expression may have ${LONGEST_EXPRESSION} characters.`);
   }
@@ -23,7 +23,7 @@ function build(site: Site, source: string): Program {
     );
   }
   try {
-    return new ProgramBuilder(site).build(parse(source).ast);
+    return new ProgramBuilder(location).build(parse(source).ast);
   } catch (error) {
     if (error instanceof StepFailure && error.code !== 'bad_condition') throw error;
     const reason = error instanceof ParseError ? error.summary : messageOf(error);
@@ -32,9 +32,9 @@ function build(site: Site, source: string): Program {
   }
 }
 
-function compileCel<T>(site: Site, source: string, convert: (value: Value) => T): Render<T> {
-  site.varies();
-  const program = build(site, source);
+function compileCel<T>(location: Location, source: string, convert: (value: Value) => T): Render<T> {
+  location.varies();
+  const program = build(location, source);
   return (scope) => {
     try {
       return convert(program(scope, []));
@@ -45,8 +45,8 @@ function compileCel<T>(site: Site, source: string, convert: (value: Value) => T)
   };
 }
 
-export const compileCondition = (site: Site, source: string): Expression<boolean> =>
-  site.expression((inner) => compileCel(inner, source, asBoolean));
+export const compileCondition = (location: Location, source: string): Expression<boolean> =>
+  location.expression((inner) => compileCel(inner, source, asBoolean));
 
 function itemsOf(value: Value): Json[] {
   if (!Array.isArray(value)) throw new StepFailure('bad_condition', `a loop needs a list, not ${described(value)}`);
@@ -60,8 +60,8 @@ function itemsOf(value: Value): Json[] {
 }
 
 /** A loop's list: CEL, or a list written in the document. */
-export function compileItems(site: Site, source: string | Json[]): Expression<Json[]> {
-  return site.expression((inner) => {
+export function compileItems(location: Location, source: string | Json[]): Expression<Json[]> {
+  return location.expression((inner) => {
     if (typeof source === 'string') return compileCel(inner, source, itemsOf);
     const text = compileJson(inner, source);
     return (scope) => itemsOf(parseJson(text(scope)));

@@ -2,9 +2,9 @@ import type { ASTNode } from '@marcbachmann/cel-js';
 import { Exhausted, spend } from '../budget.js';
 import type { Scope } from '../compiled.js';
 import { quote, StepFailure } from '../failure.js';
+import type { Location } from '../location.js';
 import { suggestion } from '../nearest.js';
 import type { Need } from '../rules/vars.rules.js';
-import type { Site } from '../site.js';
 import { VARIABLES, type Variable } from '../variables.js';
 import { compilePattern, FUNCTIONS } from './functions.js';
 import { OPERATORS } from './operators.js';
@@ -70,7 +70,7 @@ function rangeOf(value: Value): Value[] {
  */
 export class ProgramBuilder {
   constructor(
-    private readonly site: Site,
+    private readonly location: Location,
     private readonly names: readonly string[] = [],
   ) {}
 
@@ -130,7 +130,7 @@ export class ProgramBuilder {
       default: {
         const [key, owner] = node.args;
         if (node.op === 'in' && key.op === 'value' && typeof key.args === 'string' && owner.op === 'id') {
-          this.site.asks([owner.args, key.args], 'test');
+          this.location.asks([owner.args, key.args], 'test');
         }
         const [left, right, operator] = [this.build(node.args[0]), this.build(node.args[1]), OPERATORS[node.op]];
         return (scope, bound) => operator(left(scope, bound), right(scope, bound));
@@ -154,8 +154,8 @@ export class ProgramBuilder {
     const slot = this.names.lastIndexOf(name);
     if (slot >= 0) return (_, bound) => bound[slot];
     if (TYPES.includes(name)) return () => new Type(name);
-    this.site.use([name, ...selected]);
-    this.site.asks([name, ...selected], need);
+    this.location.use([name, ...selected]);
+    this.location.asks([name, ...selected], need);
     if (name === 'now') return (scope) => new Timestamp(scope.now);
     const read = VARIABLES[name as Variable];
     if (name !== 'index' && !name.endsWith('_timestamp')) return read;
@@ -193,7 +193,7 @@ export class ProgramBuilder {
     }
     const range = this.build(source);
     const slot = this.names.length;
-    const inner = new ProgramBuilder(this.site, [...this.names, variable.args]);
+    const inner = new ProgramBuilder(this.location, [...this.names, variable.args]);
     // The length of its text bounds the number of nodes that one pass through a body visits.
     const steps = bodies.map((body) => ({ run: inner.build(body), cost: 1 + (body.end - body.start) / 8 }));
     return (scope, bound) => {

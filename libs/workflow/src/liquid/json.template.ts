@@ -1,6 +1,6 @@
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '@morrow/json';
 import { countPrinted } from '../budget.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 import { compileValue } from './template.js';
 
 /** A value that is written as it stands, and whose place in the text its caller wants to know. */
@@ -12,34 +12,34 @@ export interface Mark<T> {
 
 /** Renders a structure to JSON text. Everything between its tokens is serialised once, here. */
 export function compileMarkedJson<T>(
-  root: Site,
+  root: Location,
   template: Json,
-  markOf: (site: Site, value: JsonObject) => T | undefined,
+  markOf: (location: Location, value: JsonObject) => T | undefined,
 ): Render<{ text: string; marks: Mark<T>[] }> {
   const holes: { before: string; value: Render<Json>; mark?: T }[] = [];
   let fixed = '';
 
-  function add(site: Site, value: Json): void {
-    const mark = isJsonObject(value) ? markOf(site, value) : undefined;
+  function add(location: Location, value: Json): void {
+    const mark = isJsonObject(value) ? markOf(location, value) : undefined;
     if (mark) {
       holes.push({ before: fixed, value: () => value, mark });
       fixed = '';
-    } else if (typeof value === 'string' && site.hasTokens(value)) {
-      holes.push({ before: fixed, value: site.part((part) => compileValue(part, value)) });
+    } else if (typeof value === 'string' && location.hasTokens(value)) {
+      holes.push({ before: fixed, value: location.part((part) => compileValue(part, value)) });
       fixed = '';
     } else if (Array.isArray(value)) {
       fixed += '[';
       value.forEach((member, index) => {
         if (index > 0) fixed += ',';
-        add(site.at(index), member);
+        add(location.at(index), member);
       });
       fixed += ']';
     } else if (isJsonObject(value)) {
       fixed += '{';
       Object.entries(value).forEach(([key, member], index) => {
-        if (site.hasTokens(key)) site.at(key).report('bad_template', 'Only values can hold tokens, not keys.');
+        if (location.hasTokens(key)) location.at(key).report('bad_template', 'Only values can hold tokens, not keys.');
         fixed += `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
-        add(site.at(key), member);
+        add(location.at(key), member);
       });
       fixed += '}';
     } else {
@@ -60,7 +60,7 @@ export function compileMarkedJson<T>(
   };
 }
 
-export function compileJson(root: Site, template: Json): Render<string> {
+export function compileJson(root: Location, template: Json): Render<string> {
   const render = compileMarkedJson(root, template, () => undefined);
   return (scope) => render(scope).text;
 }

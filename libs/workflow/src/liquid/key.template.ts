@@ -1,6 +1,6 @@
 import { LIMITS } from '@morrow/contracts';
 import { quote, StepFailure } from '../failure.js';
-import type { Render, Site } from '../site.js';
+import type { Location, Render } from '../location.js';
 import { compileText } from './template.js';
 
 /** Why a text cannot be stored and indexed as a key. */
@@ -11,8 +11,8 @@ export function keyFault(key: string): string | undefined {
   return undefined;
 }
 
-export function compileKey(site: Site, template: string, what: string): Render<string> {
-  const text = compileText(site, template);
+export function compileKey(location: Location, template: string, what: string): Render<string> {
+  const text = compileText(location, template);
   return (scope) => {
     const key = text(scope);
     const fault = keyFault(key);

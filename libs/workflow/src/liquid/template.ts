@@ -12,9 +12,9 @@ import {
 } from 'liquidjs';
 import type { Scope } from '../compiled.js';
 import { messageOf, quote, StepFailure } from '../failure.js';
+import type { Location, Render } from '../location.js';
 import { suggestion } from '../nearest.js';
 import { COMPUTED_MEMBERS } from '../rules/vars.rules.js';
-import type { Render, Site } from '../site.js';
 import { isVariable, VARIABLES } from '../variables.js';
 import { engine, NoValue, renderPieces, ScopeContext, TokenValue, valueOf } from './engine.js';
 import { narrowed } from './number.filters.js';
@@ -35,10 +35,10 @@ const missing = (token: string): StepFailure =>
     `${token} has no value. Give it one with "| default: ...", or test for it with "if".`,
   );
 
-function plainToken(site: Site, text: string): PlainToken {
+function plainToken(location: Location, text: string): PlainToken {
   const [root = '', ...keys] = text.split('.');
-  site.use([root, ...keys]);
-  site.asks([root, ...keys], 'value');
+  location.use([root, ...keys]);
+  location.asks([root, ...keys], 'value');
   const variable: Render<Json | undefined> = VARIABLES[root as keyof typeof VARIABLES];
   const read = (scope: Scope): Json => {
     let value = variable(scope);
@@ -50,16 +50,18 @@ function plainToken(site: Site, text: string): PlainToken {
 }
 
 /** Text whose tokens are all plain paths, as most are, needs no Liquid to render it. */
-function plainParts(site: Site, text: string): (string | PlainToken)[] | undefined {
-  if (!site.hasTokens(text)) return [text];
+function plainParts(location: Location, text: string): (string | PlainToken)[] | undefined {
+  if (!location.hasTokens(text)) return [text];
   const parts = text.split(PLAIN_TOKEN);
   const isPlain = (part: string, index: number): boolean => {
-    if (index % 2 === 0) return !site.hasTokens(part) && !part.endsWith('{');
+    if (index % 2 === 0) return !location.hasTokens(part) && !part.endsWith('{');
     const keys = part.split('.');
     return isVariable(keys[0] ?? '') && !keys.some((key) => COMPUTED_MEMBERS.includes(key));
   };
   if (!parts.every(isPlain)) return undefined;
-  return parts.map((part, index) => (index % 2 === 0 ? part : plainToken(site, part))).filter((part) => part !== '');
+  return parts
+    .map((part, index) => (index % 2 === 0 ? part : plainToken(location, part)))
+    .filter((part) => part !== '');
 }
 
 const analyze = (templates: Template[]): StaticAnalysis => analyzeSync(templates, { partials: false });
@@ -92,7 +94,7 @@ function syntaxFailure(error: unknown): StepFailure {
   return new StepFailure('bad_template', `This is not valid Liquid: ${message}.${advice}`);
 }
 
-function parse(site: Site, text: string, redundantFilters: readonly string[]): Template[] {
+function parse(location: Location, text: string, redundantFilters: readonly string[]): Template[] {
   if (text.split(/\{[{%]/).length > MOST_TAGS) {
     throw new StepFailure('too_large', `A text with tags or filters may hold ${MOST_TAGS} tokens and tags.`);
   }
@@ -102,19 +104,19 @@ function parse(site: Site, text: string, redundantFilters: readonly string[]): T
   } catch (error) {
     throw syntaxFailure(error);
   }
-  site.varies();
+  location.varies();
   const all = [...everyTemplate(templates)];
   all.forEach(keepDigits);
   const { globals, locals } = analyze(templates);
   const ownNames = [...Object.keys(locals), ...all.flatMap((template) => [...(template.blockScope?.() ?? [])])];
   // An `assign` may sit in a branch that is not taken, so a name that it hides may still be read from the scope.
-  for (const name of Object.keys(locals).filter(isVariable)) site.varies(name);
-  if ('steps' in locals) site.compilation.anyOutputRead = true;
-  for (const variable of Object.values(globals).flat()) site.use(fixedPath(variable));
+  for (const name of Object.keys(locals).filter(isVariable)) location.varies(name);
+  if ('steps' in locals) location.compilation.anyOutputRead = true;
+  for (const variable of Object.values(globals).flat()) location.use(fixedPath(variable));
   if (globals.vars && !ownNames.includes('vars')) {
-    for (const template of all) for (const [path, need] of varsUsedBy(template)) site.asks(path, need);
+    for (const template of all) for (const [path, need] of varsUsedBy(template)) location.asks(path, need);
   }
-  if (/\|\s*date\b/.test(text)) site.varies('now');
+  if (/\|\s*date\b/.test(text)) location.varies('now');
   for (const output of all.filter((template) => template instanceof Output)) {
     const { filters, initial } = output.value;
     if (initial.postfix.length > 1 && !initial.postfix.some(TypeGuards.isOperatorToken)) {
@@ -153,8 +155,12 @@ function rendering<T>(text: string, render: Render<T>): Render<T> {
 }
 
 /** `redundantFilters` are those that the caller applies itself: at the end of a token they are not applied twice. */
-export function compilePieces(site: Site, text: string, redundantFilters: readonly string[] = []): Render<Piece[]> {
-  const parts = plainParts(site, text);
+export function compilePieces(
+  location: Location,
+  text: string,
+  redundantFilters: readonly string[] = [],
+): Render<Piece[]> {
+  const parts = plainParts(location, text);
   if (parts) {
     return (scope) =>
       parts.map((part) =>
@@ -163,24 +169,24 @@ export function compilePieces(site: Site, text: string, redundantFilters: readon
           : { text: printed(part.read(scope)), source: part.source },
       );
   }
-  const templates = parse(site, text, redundantFilters);
+  const templates = parse(location, text, redundantFilters);
   return rendering(text, (scope) => renderPieces(templates, scope));
 }
 
-export function compileText(site: Site, text: string): Render<string> {
-  if (!site.hasTokens(text)) return () => text;
-  const pieces = compilePieces(site, text);
+export function compileText(location: Location, text: string): Render<string> {
+  if (!location.hasTokens(text)) return () => text;
+  const pieces = compilePieces(location, text);
   return (scope) => joined(pieces(scope));
 }
 
 /** Text in which whatever a token gives is escaped. */
 export function compileEscaped(
-  site: Site,
+  location: Location,
   text: string,
   escape: (text: string) => string,
   redundantFilters: readonly string[],
 ): Render<string> {
-  const pieces = compilePieces(site, text, redundantFilters);
+  const pieces = compilePieces(location, text, redundantFilters);
   return (scope) =>
     pieces(scope)
       .map((piece) => (piece.source === 'author' ? piece.text : escape(piece.text)))
@@ -189,17 +195,17 @@ export function compileEscaped(
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
 
-export const compileMarkup = (site: Site, text: string): Render<string> =>
-  compileEscaped(site, text, (data) => data.replace(/[&<>"']/g, (sign) => ENTITIES[sign] ?? sign), [
+export const compileMarkup = (location: Location, text: string): Render<string> =>
+  compileEscaped(location, text, (data) => data.replace(/[&<>"']/g, (sign) => ENTITIES[sign] ?? sign), [
     'escape',
     'xml_escape',
   ]);
 
 /** Text that is exactly one token gives that token's value, whatever its type; any other gives text. */
-export function compileValue(site: Site, text: string): Render<Json> {
-  const parts = plainParts(site, text);
-  if (parts) return parts.length === 1 && typeof parts[0] === 'object' ? parts[0].read : compileText(site, text);
-  const templates = parse(site, text, []);
+export function compileValue(location: Location, text: string): Render<Json> {
+  const parts = plainParts(location, text);
+  if (parts) return parts.length === 1 && typeof parts[0] === 'object' ? parts[0].read : compileText(location, text);
+  const templates = parse(location, text, []);
   const [only] = templates;
   if (templates.length !== 1 || !(only instanceof Output)) {
     return rendering(text, (scope) => joined(renderPieces(templates, scope)));

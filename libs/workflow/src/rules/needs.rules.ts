@@ -1,6 +1,6 @@
 import { quote } from '../failure.js';
+import type { Location } from '../location.js';
 import { suggestion } from '../nearest.js';
-import type { Site } from '../site.js';
 import { needsOf } from '../step.compiler.js';
 import type { StepDocument } from '../workflow.schema.js';
 
@@ -27,27 +27,27 @@ function findCircle(steps: readonly StepDocument[]): string[] | undefined {
   return undefined;
 }
 
-export function checkNeeds(site: Site, steps: readonly StepDocument[]): void {
+export function checkNeeds(location: Location, steps: readonly StepDocument[]): void {
   const siblings = new Map(steps.map((step) => [step.id, step]));
   steps.forEach((step, index) => {
-    const place = site.at('steps', index, 'needs');
+    const here = location.at('steps', index, 'needs');
     const { needs } = step;
     if (typeof needs === 'object' && !Array.isArray(needs) && !needs.any === !needs.ended) {
-      place.report('bad_needs', '"needs" is a list, or has exactly one of "any" and "ended".');
+      here.report('bad_needs', '"needs" is a list, or has exactly one of "any" and "ended".');
     }
     const wrong = needsOf(step)?.steps.find((id) => !siblings.has(id) || siblings.get(id)?.later !== undefined);
     if (wrong === undefined) return;
-    if (siblings.has(wrong)) place.report('bad_needs', `${quote(wrong)} is a later block, which no step can need.`);
-    else if (site.compilation.stepIds.has(wrong))
-      place.report('bad_needs', `${quote(wrong)} is not in the same list as this step.`);
-    else place.report('bad_needs', `There is no step ${quote(wrong)}.${suggestion(wrong, siblings.keys())}`);
+    if (siblings.has(wrong)) here.report('bad_needs', `${quote(wrong)} is a later block, which no step can need.`);
+    else if (location.compilation.stepIds.has(wrong))
+      here.report('bad_needs', `${quote(wrong)} is not in the same list as this step.`);
+    else here.report('bad_needs', `There is no step ${quote(wrong)}.${suggestion(wrong, siblings.keys())}`);
   });
   const circle = siblings.size === steps.length ? findCircle(steps) : undefined;
   if (!circle) return;
   const index = steps.findIndex((step) => step.needs !== undefined && circle.includes(step.id));
   const implied = circle.some((id) => siblings.get(id)?.needs === undefined);
   const advice = implied ? ' A step without "needs" waits for the one before it.' : '';
-  site
+  location
     .at('steps', index, 'needs')
     .report('needs_circle', `These steps wait for each other: ${circle.join(' → ')}.${advice}`);
 }

@@ -1,5 +1,5 @@
 import type { Step, Workflow } from '../compiled.js';
-import type { Site } from '../site.js';
+import type { Location } from '../location.js';
 
 function holdsItsList(step: Step): boolean {
   if (step.kind === 'later') return false;
@@ -22,11 +22,11 @@ function obstacle(workflow: Workflow, step: Step, earlier: readonly Step[]): str
 }
 
 /** A redirect is worked out when the event is accepted, before its run exists. */
-export function checkRedirects(site: Site, workflow: Workflow): void {
+export function checkRedirects(location: Location, workflow: Workflow): void {
   workflow.steps.forEach((step, index) => {
     const reason = step.kind === 'redirect' && obstacle(workflow, step, workflow.steps.slice(0, index));
     if (!reason) return;
-    site
+    location
       .at('steps', index, 'redirect')
       .report('bad_redirect', `A redirect is answered at once, so it cannot be used ${reason}.`);
   });

@@ -1,6 +1,6 @@
 import { addDuration, describeDuration, resolveTiming, type Instant } from '@morrow/time';
 import type { CompiledTiming, Scope, Step, Workflow } from '../compiled.js';
-import type { Site } from '../site.js';
+import type { Location } from '../location.js';
 import { SAMPLE_STARTS } from './timing.rules.js';
 
 interface Passage {
@@ -77,8 +77,8 @@ class QuickestRun {
 }
 
 /** Months and business days differ in length, so only a workflow that overruns from every start is refused. */
-export function checkRunLimit(site: Site, { limits: { run }, steps }: Workflow): void {
+export function checkRunLimit(location: Location, { limits: { run }, steps }: Workflow): void {
   if (!run || !SAMPLE_STARTS.every((start) => new QuickestRun(start).end(steps) >= addDuration(start, run, {}))) return;
   const message = `The delays that every run has add up to ${describeDuration(run)} or more, so no run could finish.`;
-  site.at('limits', 'run').report('run_limit', message);
+  location.at('limits', 'run').report('run_limit', message);
 }

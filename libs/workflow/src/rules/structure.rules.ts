@@ -1,71 +1,71 @@
 import { quote } from '../failure.js';
-import type { Site } from '../site.js';
+import type { Location } from '../location.js';
 import { BODY_KEYS, isAction, kindOf } from '../step.compiler.js';
 import type { StepDocument } from '../workflow.schema.js';
 import { checkNeeds } from './needs.rules.js';
 
 const DEEPEST_BLOCK = 16;
 
-function checkBody(site: Site, step: StepDocument): void {
+function checkBody(location: Location, step: StepDocument): void {
   const kind = kindOf(step);
   const holdsSteps = kind === 'block' || kind === 'later' || kind === 'loop';
   const [, second] = BODY_KEYS.filter((key) => step[key] !== undefined);
   if (second || (step.steps && !holdsSteps)) {
     const advice =
       step.later === undefined ? 'Make it two steps.' : 'Put what is to wait in the "steps" of the later block.';
-    site
+    location
       .at(second ?? 'steps')
       .report('conflict', `A step cannot have both "${kind}" and "${second ?? 'steps'}". ${advice}`);
   } else if (holdsSteps && !step.steps) {
     const advice = kind === 'later' ? ' To pause the steps after it, use "delay".' : '';
-    site.at('steps').report('required', `A ${kind} block needs "steps".${advice}`);
+    location.at('steps').report('required', `A ${kind} block needs "steps".${advice}`);
   }
   if (kind === 'delay' && step.delay === undefined) {
-    site.report('required', `A step needs one of ${BODY_KEYS.join(', ')}, steps and delay.`);
+    location.report('required', `A step needs one of ${BODY_KEYS.join(', ')}, steps and delay.`);
   } else if (kind === 'delay' && step.if !== undefined) {
-    site.at('if').report('misplaced', 'A bare delay takes no "if". Put it in a block that has the condition.');
+    location.at('if').report('misplaced', 'A bare delay takes no "if". Put it in a block that has the condition.');
   }
   if (step.later !== undefined && step.delay !== undefined) {
-    site.at('delay').report('conflict', 'A later block has its own timing, so it takes no "delay".');
+    location.at('delay').report('conflict', 'A later block has its own timing, so it takes no "delay".');
   }
   for (const key of ['retry', 'throttle'] as const) {
-    if (step[key] && !isAction(kind)) site.at(key).report('misplaced', `Only an action takes "${key}".`);
+    if (step[key] && !isAction(kind)) location.at(key).report('misplaced', `Only an action takes "${key}".`);
   }
   if (step.allowHosts && kind !== 'http' && kind !== 'redirect') {
-    site.at('allowHosts').report('misplaced', 'Only http and redirect take "allowHosts".');
+    location.at('allowHosts').report('misplaced', 'Only http and redirect take "allowHosts".');
   }
   if (step.lock !== undefined && !isAction(kind) && !holdsSteps) {
-    site.at('lock').report('misplaced', 'Only a block or an action takes a lock.');
+    location.at('lock').report('misplaced', 'Only a block or an action takes a lock.');
   }
 }
 
 /** What may stand beside what, and inside what. */
 export function checkStructure(
-  site: Site,
+  location: Location,
   steps: readonly StepDocument[],
   around: StepDocument[] = [],
   ids = new Set<string>(),
 ): void {
-  checkNeeds(site, steps);
+  checkNeeds(location, steps);
   steps.forEach((step, index) => {
-    const place = site.at('steps', index);
-    if (ids.has(step.id)) place.at('id').report('duplicate_id', `Another step has the id ${quote(step.id)}.`);
+    const here = location.at('steps', index);
+    if (ids.has(step.id)) here.at('id').report('duplicate_id', `Another step has the id ${quote(step.id)}.`);
     ids.add(step.id);
-    checkBody(place, step);
+    checkBody(here, step);
     if (step.later !== undefined && around.some((block) => block.later !== undefined)) {
-      place.at('later').report('later_in_later', 'A later block cannot be inside another. Use "delay" here.');
+      here.at('later').report('later_in_later', 'A later block cannot be inside another. Use "delay" here.');
     }
     const holder = around.find((block) => block.lock !== undefined);
     if (step.lock !== undefined && holder) {
-      place.at('lock').report('nested_lock', `Locks do not nest, and ${quote(holder.id)} already holds one.`);
+      here.at('lock').report('nested_lock', `Locks do not nest, and ${quote(holder.id)} already holds one.`);
     }
     if (step.redirect !== undefined && around.length > 0) {
-      place.at('redirect').report('bad_redirect', 'A redirect must be at the top level, not in a block.');
+      here.at('redirect').report('bad_redirect', 'A redirect must be at the top level, not in a block.');
     }
     if (step.steps && around.length >= DEEPEST_BLOCK) {
-      place.report('too_deep', `Blocks are nested deeper than the limit of ${DEEPEST_BLOCK}.`);
+      here.report('too_deep', `Blocks are nested deeper than the limit of ${DEEPEST_BLOCK}.`);
     } else if (step.steps) {
-      checkStructure(place, step.steps, [...around, step], ids);
+      checkStructure(here, step.steps, [...around, step], ids);
     }
   });
 }

@@ -33,8 +33,8 @@ function firstUnset(vars: JsonObject, keys: readonly string[]): { keys: string[]
 }
 
 /** A test covers the text that it stands in, and one in an `if` all that the `if` decides about. */
-const covers = ({ path }: VarsUse, place: Path): boolean =>
-  startsWith(place, path.at(-1) === 'if' ? path.slice(0, -1) : path);
+const covers = ({ path }: VarsUse, here: Path): boolean =>
+  startsWith(here, path.at(-1) === 'if' ? path.slice(0, -1) : path);
 
 /** One finding for each place that needs a variable which is not set, and has no default and no test for it. */
 export function unsetVars(uses: readonly VarsUse[], vars: JsonObject): Finding[] {

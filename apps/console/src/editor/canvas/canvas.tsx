@@ -24,7 +24,7 @@ function contentOf(box: Box): ReactNode {
     case 'step':
       return <StepCard step={box.step} isMarker={box.isMarker} />;
     case 'plus':
-      return <StepPicker place={box.place} before={box.before} />;
+      return <StepPicker gap={box.gap} before={box.before} />;
     case 'frame':
       return <div className="canvas-frame" data-kind={box.step.kind} />;
     case 'section':

@@ -19,7 +19,7 @@ it('leaves a marker in the flow for each later block, and draws the block below'
 
 it('offers every gap once, in the order of the page, with nothing overlapping', () => {
   const drawn = layOut(steps, heights, true).boxes.filter(({ type }) => type !== 'frame');
-  const gaps = drawn.flatMap((box) => (box.type === 'plus' ? `${box.place.parent?.id ?? ''}${box.place.index}` : []));
+  const gaps = drawn.flatMap((box) => (box.type === 'plus' ? `${box.gap.parent?.id ?? ''}${box.gap.index}` : []));
   expect(gaps).toEqual(['0', '1', 'c0', 'c1', '2', '3', 'a0', 'a1', 'd0']);
   drawn.slice(1).forEach(({ y }, index) => expect(y).toBeGreaterThanOrEqual(drawn[index].y + drawn[index].height));
 });

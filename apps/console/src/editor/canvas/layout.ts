@@ -1,4 +1,4 @@
-import { holdsSteps, needsOf, type Place, type Step } from '../draft/outline.js';
+import { holdsSteps, needsOf, type Gap, type Step } from '../draft/outline.js';
 
 export const CARD_WIDTH = 460;
 const INSET = 16;
@@ -12,7 +12,7 @@ type Content =
   | { type: 'frame'; step: Step }
   /** A `later` block has two: a marker in its flow, and the head of the block itself. */
   | { type: 'step'; step: Step; isMarker: boolean }
-  | { type: 'plus'; place: Place; before?: Step };
+  | { type: 'plus'; gap: Gap; before?: Step };
 
 export type Box = Content & { id: string; x: number; y: number; width: number; height: number };
 
@@ -68,8 +68,8 @@ export function layOut(steps: readonly Step[], heights: Heights, editable: boole
     const drawn = new Map<string, string>();
     let last = head;
     for (const step of members) {
-      const place = { parent, index: step.index };
-      if (editable) put(`${step.key}:plus`, { type: 'plus', place, before: step }, PLUS, PLUS, y + (GAP - PLUS) / 2);
+      const gap = { parent, index: step.index };
+      if (editable) put(`${step.key}:plus`, { type: 'plus', gap, before: step }, PLUS, PLUS, y + (GAP - PLUS) / 2);
       y += GAP;
       if (step.kind === 'later') delayed.push(step);
       const isFramed = step.kind !== 'later' && holdsSteps(step.kind);
@@ -89,8 +89,8 @@ export function layOut(steps: readonly Step[], heights: Heights, editable: boole
     }
     if (!editable) return;
     y += GAP / 2;
-    const place = { parent, index: members.length };
-    const end = put(`${parent?.key ?? ''}:end`, { type: 'plus', place }, LAST_PLUS.width, LAST_PLUS.height);
+    const gap = { parent, index: members.length };
+    const end = put(`${parent?.key ?? ''}:end`, { type: 'plus', gap }, LAST_PLUS.width, LAST_PLUS.height);
     links.push({ from: last, to: end.id, kind: 'next' });
     y += end.height;
   }

@@ -1,8 +1,8 @@
 import { ActionIcon, Button, Modal, SimpleGrid, Stack, Text, ThemeIcon, Title, UnstyledButton } from '@mantine/core';
 import { Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useCaller } from '../../api/caller.js';
-import type { Place, Step, StepKind } from '../draft/outline.js';
+import type { Gap, Step, StepKind } from '../draft/outline.js';
 import { isAllowed } from '../draft/placement.rules.js';
 import { addStep } from '../draft/step.edits.js';
 import { pathText } from '../draft/value.js';
@@ -10,13 +10,13 @@ import { useEditor } from '../editor.context.js';
 import { focusForm, isFormComplete } from '../forms/open-form.js';
 import { KINDS } from '../step-kinds.js';
 
-function Choices({ place, onPicked }: { place: Place; onPicked: () => void }): ReactNode {
+function Choices({ gap, onPicked }: { gap: Gap; onPicked: () => void }): ReactNode {
   const { draft, select } = useEditor();
   const { services } = useCaller();
-  const allowed = (Object.keys(KINDS) as StepKind[]).filter((kind) => isAllowed(draft.value, place, kind, services));
+  const allowed = (Object.keys(KINDS) as StepKind[]).filter((kind) => isAllowed(draft.value, gap, kind, services));
 
   function pick(kind: StepKind): void {
-    const { workflow, path } = addStep(draft.value, place, kind);
+    const { workflow, path } = addStep(draft.value, gap, kind);
     draft.restructure(workflow);
     select(pathText(path));
     onPicked();
@@ -59,9 +59,9 @@ function Choices({ place, onPicked }: { place: Place; onPicked: () => void }): R
   );
 }
 
-export function StepPicker({ place, before }: { place: Place; before?: Step }): ReactNode {
+export function StepPicker({ gap, before }: { gap: Gap; before?: Step }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const where = before ? ` before ${before.id}` : place.parent ? ` to ${place.parent.id}` : ' at the end';
+  const where = before ? ` before ${before.id}` : gap.parent ? ` to ${gap.parent.id}` : ' at the end';
   const opener = {
     className: 'nopan',
     variant: 'default',
@@ -87,7 +87,7 @@ export function StepPicker({ place, before }: { place: Place; before?: Step }): 
         size={660}
         transitionProps={{ exitDuration: 0 }}
       >
-        <Choices place={place} onPicked={() => setOpen(false)} />
+        <Choices gap={gap} onPicked={() => setOpen(false)} />
       </Modal>
     </>
   );

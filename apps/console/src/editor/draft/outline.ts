@@ -1,5 +1,5 @@
 import type { WorkflowStep } from '@morrow/client';
-import { isWithin, listOf, type Mapping, mappingOf, memberOf, type Path, pathText, textOf } from './value.js';
+import { isWithin, listOf, mappingOf, memberOf, pathText, textOf, type Mapping, type Path } from './value.js';
 
 export type StepKind = WorkflowStep['kind'];
 
@@ -20,7 +20,7 @@ export interface Step {
 }
 
 /** A gap in a list of steps: the top level, or that of `parent`. */
-export interface Place {
+export interface Gap {
   parent?: Step;
   index: number;
 }

@@ -1,5 +1,5 @@
 import type { Caller } from '@morrow/client';
-import { flatten, holdsSteps, isAction, lineOf, outlineOf, type Place, type Step, type StepKind } from './outline.js';
+import { flatten, holdsSteps, isAction, lineOf, outlineOf, type Gap, type Step, type StepKind } from './outline.js';
 import { mappingOf, memberOf } from './value.js';
 
 const MOST_STEPS = 200;
@@ -10,7 +10,7 @@ function holdsItsList({ kind, value, children }: Step): boolean {
   return kind === 'waitFor' || value.delay !== undefined || value.lock !== undefined || children.some(holdsItsList);
 }
 
-function canRedirect(workflow: unknown, { parent, index }: Place): boolean {
+function canRedirect(workflow: unknown, { parent, index }: Gap): boolean {
   const { trigger, forEach, overlap } = mappingOf(workflow);
   const { all, schedule } = mappingOf(trigger);
   if (parent || all || schedule || forEach !== undefined) return false;
@@ -20,19 +20,19 @@ function canRedirect(workflow: unknown, { parent, index }: Place): boolean {
 }
 
 /** Whether a workflow with a new step of this kind at this place could be published. The server has the last word. */
-export function isAllowed(workflow: unknown, place: Place, kind: StepKind, services: Caller['services']): boolean {
+export function isAllowed(workflow: unknown, gap: Gap, kind: StepKind, services: Caller['services']): boolean {
   const steps = outlineOf(workflow);
-  const around = lineOf(place.parent);
+  const around = lineOf(gap.parent);
   if (flatten(steps).length >= MOST_STEPS) return false;
   if (holdsSteps(kind) && around.length >= DEEPEST_BLOCK) return false;
   if (kind === 'email' || kind === 'kafka') return services[kind];
-  if (kind === 'redirect') return canRedirect(workflow, place);
+  if (kind === 'redirect') return canRedirect(workflow, gap);
   const isInLater = around.some((block) => block.kind === 'later');
   if (kind === 'later') return !isInLater;
   if (kind !== 'delay' && kind !== 'waitFor') return true;
   // A redirect is answered at once, so nothing may wait ahead of it.
   const top = around.at(-1);
-  return isInLater || !steps.slice(top ? top.index : place.index).some((step) => step.kind === 'redirect');
+  return isInLater || !steps.slice(top ? top.index : gap.index).some((step) => step.kind === 'redirect');
 }
 
 /** Locks do not nest. */

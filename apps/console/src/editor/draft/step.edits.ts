@@ -1,5 +1,5 @@
-import { flatten, listPath, needsOf, outlineOf, type Place, type Step, type StepKind } from './outline.js';
-import { isMapping, listOf, type Mapping, mappingOf, type Path, valueAt, withMember, withValue } from './value.js';
+import { flatten, listPath, needsOf, outlineOf, type Gap, type Step, type StepKind } from './outline.js';
+import { isMapping, listOf, mappingOf, valueAt, withMember, withValue, type Mapping, type Path } from './value.js';
 
 const BLANKS: Record<StepKind, Mapping> = {
   http: { http: { url: '' } },
@@ -36,16 +36,12 @@ function changeList(
 }
 
 /** A new `later` block goes last in its list, wherever it was asked for. No other step changes its order. */
-export function addStep(
-  workflow: unknown,
-  { parent, index }: Place,
-  kind: StepKind,
-): { workflow: unknown; path: Path } {
-  const place = kind === 'later' ? listOf(valueAt(workflow, listPath(parent))).length : index;
+export function addStep(workflow: unknown, { parent, index }: Gap, kind: StepKind): { workflow: unknown; path: Path } {
+  const gap = kind === 'later' ? listOf(valueAt(workflow, listPath(parent))).length : index;
   const step = { id: freeId(workflow, STEMS[kind] ?? kind), ...BLANKS[kind] };
   return {
-    workflow: changeList(workflow, parent, (list) => list.toSpliced(place, 0, step)),
-    path: [...listPath(parent), place],
+    workflow: changeList(workflow, parent, (list) => list.toSpliced(gap, 0, step)),
+    path: [...listPath(parent), gap],
   };
 }
 

@@ -21,7 +21,7 @@ const SPLIT_AHEAD_MS = 60_000;
 export async function insertAlarms(tx: Tx, alarms: readonly AlarmRow[]): Promise<void> {
   await insertInto(
     tx,
-    'resolver.alarms',
+    'resolver.timers',
     `id text, workspace text, generation bigint, due_at bigint, created_at bigint, armed_at bigint, listens boolean, kind text,
      workflow text, subject text`,
     alarms.map((a) => [

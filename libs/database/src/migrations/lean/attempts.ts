@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Tx } from '../../transaction.js';
-import { type Attempt, type Convert, insertInto } from './format-1.js';
+import { insertInto, type Attempt, type Convert } from './format-1.js';
 
 /** An attempt whose result the resolver has not had. Its batch is named after its run. */
 export interface Unanswered extends Attempt {
@@ -127,7 +127,7 @@ export async function convertAttempts(tx: Tx, unanswered: readonly Unanswered[])
     tx,
     'executor.attempts',
     `run uuid, step text, number int, batch uuid, index int, workspace text, workflow text, due_at bigint, not_after bigint,
-     throttle_limit bigint, endpoint text, throttle text, switches text, body text`,
+     throttle_limit bigint, queue text, throttle text, switches text, body text`,
     queued,
   );
   await insertInto(

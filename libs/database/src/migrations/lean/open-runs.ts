@@ -1,15 +1,15 @@
 import type { Tx } from '../../transaction.js';
-import { type AlarmRow, insertAlarms, insertTimers } from './alarms.js';
+import { insertAlarms, insertTimers, type AlarmRow } from './alarms.js';
 import { convertAttempts, type Unanswered } from './attempts.js';
 import {
-  type Attempt,
   bitsOf,
-  type Convert,
   insertInto,
-  type LogDocument,
-  type LogRow,
   NO_ID,
   pageOf,
+  type Attempt,
+  type Convert,
+  type LogDocument,
+  type LogRow,
 } from './format-1.js';
 import { textOf } from './run-text.js';
 
@@ -210,7 +210,7 @@ export const convertOpenRuns: Convert = async (tx, after) => {
     tx,
     'resolver.runs',
     `id uuid, started_at bigint, status text, actions smallint, workspace text, workflow text, subject text, event_id text,
-     state text, origin text, alarm text, generation int, due_at bigint, listens boolean, kind text, created_at bigint,
+     state text, run_start text, timer text, generation int, due_at bigint, listens boolean, kind text, created_at bigint,
      armed_at bigint`,
     [...runs.values()].map((open, at) => rowOf(open, logged.get(open.id), carried[at])),
   );

@@ -14,7 +14,7 @@ const compress = (table: string, column: string): string => `
   exception when feature_not_supported then null;
   end $$;`;
 
-const stepIn = (alarm: string): string => `split_part(split_part(${alarm}, '~', 1), '.', 2)`;
+const stepIn = (timer: string): string => `split_part(split_part(${timer}, '~', 1), '.', 2)`;
 
 /** The tables of format 1 wait in schemas of their own until their rows have been converted. */
 const SET_ASIDE = `
@@ -37,7 +37,7 @@ const SET_ASIDE = `
   alter table v1_log.dead_letters set schema log;
   create table v1_log.progress as select 0 as step, null::text as after, 0::bigint as done;
 
-  -- Timers are made anew from the alarms, and attempts and results from the executor's rows.
+  -- The timer service's pages are made anew from the alarms, and attempts and results from the executor's rows.
   drop table timer.timers;
   delete from messaging.outbox where topic in ('timers', 'soon', 'due', 'actions', 'results');`;
 
@@ -46,7 +46,7 @@ const RESOLVER = `
   create table resolver.runs (
     id uuid primary key,
     started_at bigint not null,
-    -- These, "listens", "shard", "alarm" and "kind" are as in resolver.alarms, for one alarm of the run's steps.
+    -- These, "listens", "shard", "timer" and "kind" are as in resolver.timers, for one timer of the run's steps.
     due_at bigint,
     created_at bigint not null,
     armed_at bigint not null,
@@ -61,20 +61,20 @@ const RESOLVER = `
     workflow text collate "C" not null,
     subject text collate "C",
     event_id text collate "C" not null,
-    -- The alarm's id, after that of the run.
-    alarm text collate "C",
+    -- The timer's id, after that of the run.
+    timer text collate "C",
     kind text collate "C",
     state text not null,
-    origin text not null
+    run_start text not null
   ) with (${CHURNS});
-  alter table resolver.runs alter state set statistics 0, alter origin set statistics 0;
+  alter table resolver.runs alter state set statistics 0, alter run_start set statistics 0;
   ${compress('resolver.runs', 'state')}
-  ${compress('resolver.runs', 'origin')}
-  -- The sweep, and the release of the alarms that listen.
-  create index runs_by_alarm on resolver.runs (listens, workspace, due_at, id) where listens is not null;
+  ${compress('resolver.runs', 'run_start')}
+  -- The sweep, and the release of the timers that listen.
+  create index runs_by_timer on resolver.runs (listens, workspace, due_at, id) where listens is not null;
   -- The list of waits.
-  create index runs_by_wait on resolver.runs (workspace, workflow, ${stepIn('alarm')}, due_at, id)
-    include (alarm, kind) where kind is not null;
+  create index runs_by_wait on resolver.runs (workspace, workflow, ${stepIn('timer')}, due_at, id)
+    include (timer, kind) where kind is not null;
   -- Every list of runs that names no subject and no event, by way of run_groups.
   create index runs_by_group on resolver.runs (workspace, workflow, status, actions, started_at, id) where status is not null;
   create index runs_by_subject on resolver.runs (subject, started_at, id) where subject is not null;
@@ -97,7 +97,7 @@ const RESOLVER = `
     select * from groups g where g.workflow = coalesce(of_workflow, g.workflow) $$;
 
   -- Whatever else must happen at an instant. Those with a kind are waits that users see.
-  create table resolver.alarms (
+  create table resolver.timers (
     due_at bigint not null,
     generation bigint not null,
     created_at bigint not null,
@@ -112,18 +112,18 @@ const RESOLVER = `
     subject text collate "C",
     primary key (id, workspace)
   ) with (${CHURNS});
-  create index alarms_by_time on resolver.alarms (listens, workspace, due_at, id);
-  create index alarms_by_wait on resolver.alarms (workspace, workflow, ${stepIn('id')}, due_at, id)
+  create index timers_by_time on resolver.timers (listens, workspace, due_at, id);
+  create index timers_by_wait on resolver.timers (workspace, workflow, ${stepIn('id')}, due_at, id)
     include (kind) where kind is not null;
-  create index alarms_by_subject on resolver.alarms (subject, due_at, id) where subject is not null;
+  create index timers_by_subject on resolver.timers (subject, due_at, id) where subject is not null;
 
   -- For the timer service, which drops the timers that nobody wants any more.
-  create function resolver.is_armed(of_workspace text, alarm_id text, of_generation bigint) returns boolean
+  create function resolver.is_armed(of_workspace text, timer_id text, of_generation bigint) returns boolean
   language sql stable as $$
-    select case when alarm_id like '%~tick' or substr(alarm_id, 37, 1) <> '.' then false else exists (
+    select case when timer_id like '%~tick' or substr(timer_id, 37, 1) <> '.' then false else exists (
         select from resolver.runs
-        where id = left(alarm_id, 36)::uuid and alarm = substr(alarm_id, 37) and generation = of_generation) end
-      or exists (select from resolver.alarms where id = alarm_id and workspace = of_workspace and generation = of_generation) $$;
+        where id = left(timer_id, 36)::uuid and timer = substr(timer_id, 37) and generation = of_generation) end
+      or exists (select from resolver.timers where id = timer_id and workspace = of_workspace and generation = of_generation) $$;
 
   -- Digests of the events that have been applied, since the instant in seen_since and before it.
   create table resolver.seen (digest uuid primary key, at bigint not null);
@@ -181,15 +181,15 @@ const EXECUTOR = `
     step text collate "C" not null,
     workspace text collate "C" not null,
     workflow text collate "C" not null,
-    -- Its workspace, a slash, and where it goes.
-    endpoint text collate "C" not null,
+    -- Its workspace, a slash, and its endpoint.
+    queue text collate "C" not null,
     throttle text collate "C",
     switches text collate "C",
     body text not null,
     primary key (run, step, number)
   ) with (${CHURNS});
   -- The two kinds of queue, oldest first.
-  create index attempts_queued on executor.attempts (endpoint, due_at, batch, index) where throttle is null;
+  create index attempts_queued on executor.attempts (queue, due_at, batch, index) where throttle is null;
   create index attempts_throttled on executor.attempts (throttle, due_at, batch, index) where throttle is not null;
   -- The list of waits.
   create index attempts_by_wait on executor.attempts (workspace, workflow, split_part(step, '.', 1), due_at, run);

@@ -54,7 +54,7 @@ class Tenant {
 }
 
 /** A Morrow on empty storage with the workspaces A and B, and a receiver that both call. */
-export class Site {
+export class Installation {
   constructor(name, context, receiver) {
     this.rig = new Rig(describe(name), context);
     this.receiver = receiver;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Timer } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { type Input } from '@morrow/engine';
+import type { Input } from '@morrow/engine';
 import { guardAgainstCrash, letterIdOf } from '@morrow/messaging';
 import { Logger } from '@morrow/service';
 import type { Instant } from '@morrow/time';
@@ -11,7 +11,7 @@ type Found = Input<'due' | 'catchUp'>;
 
 /** Applies inputs that were found in rows, with no message. */
 @Injectable()
-export class Ringer {
+export class TimerRunner {
   private readonly startedAt: Instant;
 
   constructor(
@@ -22,8 +22,8 @@ export class Ringer {
     this.startedAt = database.now();
   }
 
-  /** Gives the alarms that could not be handled. */
-  async ring(timers: readonly Timer[], caughtUpTo?: Instant): Promise<Timer[]> {
+  /** Gives the timers that could not be handled. */
+  async fire(timers: readonly Timer[], caughtUpTo?: Instant): Promise<Timer[]> {
     const inputs = timers.map((timer): Input<'due'> => ({
       kind: 'due',
       workspace: timer.workspace,
@@ -39,18 +39,18 @@ export class Ringer {
     await this.decider.commit<'due' | 'catchUp'>(inputs, {
       work: (part, load) => this.guarded(part, load),
       onFault: (input, err) => {
-        this.logger.error({ err, input }, 'An alarm could not be handled');
+        this.logger.error({ err, input }, 'A timer could not be handled');
         failed.push(input as I);
       },
     });
     return failed;
   }
 
-  /** An alarm that was due before this process started may be why the last one ended. */
+  /** A timer that was due before this process started may be why the last one ended. */
   private guarded(part: readonly Found[], load: number): Promise<unknown> {
     const old = part.flatMap((input) =>
       input.kind === 'due' && input.timer.dueAt < this.startedAt
-        ? letterIdOf('alarms', `${input.workspace}/${input.timer.id}/${input.timer.generation}`)
+        ? letterIdOf('timers', `${input.workspace}/${input.timer.id}/${input.timer.generation}`)
         : [],
     );
     const share = async (isSuspect: boolean): Promise<void> =>

@@ -1,16 +1,16 @@
+import { Injectable } from '@nestjs/common';
 import { Database, type Tx } from '@morrow/database';
 import { freeSlots, takenSlots, takeSlots, throttleIdleAt, throttleOpensAt } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
-import { Injectable } from '@nestjs/common';
 import { Signals } from '../attempts/signals.js';
 import {
-  type ChangedThrottle,
   deleteThrottles,
   lockDueThrottles,
   lockWaiters,
   nextThrottleDueAt,
   passWaiters,
   saveThrottles,
+  type ChangedThrottle,
   type StoredThrottle,
   type Waiter,
 } from './throttles.store.js';
@@ -39,7 +39,7 @@ function turn(
 
 /** Moves attempts from their throttle's queue to their endpoint's, under the lock of the throttle's row. */
 @Injectable()
-export class Turnstile {
+export class ThrottleRelease {
   constructor(
     private readonly database: Database,
     private readonly signals: Signals,
@@ -64,10 +64,10 @@ export class Turnstile {
     const passed = turns.flatMap((one) => one.passed);
     const inUse = turns.filter((one) => !isIdle(one));
     const idle = turns.filter(isIdle).map(({ key }) => key);
-    const endpoints = await passWaiters(tx, passed);
+    const queueNames = await passWaiters(tx, passed);
     await saveThrottles(tx, inUse);
     await deleteThrottles(tx, idle);
-    tx.afterCommit(() => void this.signals.emit('queued', endpoints));
+    tx.afterCommit(() => void this.signals.emit('queued', queueNames));
     return true;
   }
 }

@@ -5,10 +5,10 @@ import type { Decision } from '../decision.js';
 import { Effort } from '../effort.js';
 import { definedWorkflow } from '../replay/replay.workflow.js';
 import type { Frame, Run } from '../state/run.js';
-import type { Origin } from '../state/source.js';
+import type { RunStart } from '../state/source.js';
 import type { WorkflowTally } from '../state/tally.js';
-import { Place } from './place.js';
 import { actionBits, statusOf } from './records.js';
+import { RunStep } from './run-step.js';
 import { changesOf, closeStory, textToStore } from './story.js';
 
 const frameKey = (loop: Step, indexes: readonly number[]): string => `${loop.id}.${indexes.join('.')}`;
@@ -23,15 +23,15 @@ export function frameKeysOf(workflow: Workflow, key: string): string[] {
   return keys;
 }
 
-/** One run, taken out of the draft to be changed. Nothing is kept until `save`. */
-export class Turn {
+/** One run, taken out of the change set to be changed. Nothing is kept until `save`. */
+export class RunEdit {
   readonly now: Instant;
   readonly changedFrames = new Set<Frame>();
-  readonly reported = new Map<string, Place>();
+  readonly reported = new Map<string, RunStep>();
   readonly attempts: AttemptRecord[] = [];
   readonly effort: Effort;
   stepsBegun = 0;
-  /** Its history ends with this turn. */
+  /** Its history ends with this edit. */
   closes = false;
   private readonly itemFrames = new Map<string, Frame>();
   private readonly statusBefore?: RunStatus;
@@ -40,88 +40,89 @@ export class Turn {
     readonly decision: Decision,
     readonly run: Run,
     readonly workflow: Workflow,
-    readonly origin: Origin,
+    readonly runStart: RunStart,
     readonly isNew = false,
   ) {
     this.now = decision.now;
-    this.effort = new Effort(decision.draft);
+    this.effort = new Effort(decision.changeSet);
     this.statusBefore = isNew ? undefined : statusOf(run);
   }
 
-  static open(decision: Decision, id: string): Turn | undefined {
-    const { draft, workspace } = decision;
-    const run = draft.run(workspace.name, id);
-    const origin = run && draft.origin(workspace.name, id);
-    return run && origin && Turn.of(decision, run, origin);
+  static open(decision: Decision, id: string): RunEdit | undefined {
+    const { changeSet, workspace } = decision;
+    const run = changeSet.run(workspace.name, id);
+    const runStart = run && changeSet.runStart(workspace.name, id);
+    return run && runStart && RunEdit.of(decision, run, runStart);
   }
 
-  static of(decision: Decision, run: Run, origin: Origin): Turn | undefined {
-    const workflow = origin.definition
-      ? definedWorkflow(decision, run.workflow, origin.definition)
-      : decision.draft.source.version(decision.workspace.name, run.workflow, run.version);
-    return workflow && new Turn(decision, run, workflow, origin);
+  static of(decision: Decision, run: Run, runStart: RunStart): RunEdit | undefined {
+    const workflow = runStart.definition
+      ? definedWorkflow(decision, run.workflow, runStart.definition)
+      : decision.changeSet.source.version(decision.workspace.name, run.workflow, run.version);
+    return workflow && new RunEdit(decision, run, workflow, runStart);
   }
 
   get tally(): WorkflowTally {
-    return this.decision.draft.tally.of(this.decision.workspace.name, this.run.workflow);
+    return this.decision.changeSet.tally.of(this.decision.workspace.name, this.run.workflow);
   }
 
   get settings(): TimeSettings {
     return settingsFor(this.decision.workspace.settings, this.workflow);
   }
 
-  get topLevel(): Place[] {
-    return this.workflow.steps.map((step) => new Place(this, step, this.run.root, []));
+  get topLevel(): RunStep[] {
+    return this.workflow.steps.map((step) => new RunStep(this, step, this.run.root, []));
   }
 
   /** The step with this key, if the run has it. */
-  place(key: string): Place | undefined {
+  runStep(key: string): RunStep | undefined {
     const [id = '', ...indexes] = key.split('.');
     const step = this.workflow.stepsById.get(id);
-    const place = step && this.placeOf(step, indexes.map(Number));
-    return place?.key === key ? place : undefined;
+    const runStep = step && this.runStepOf(step, indexes.map(Number));
+    return runStep?.key === key ? runStep : undefined;
   }
 
-  addItem(loop: Place, index: number, frame: Frame): void {
+  addItem(loop: RunStep, index: number, frame: Frame): void {
     this.itemFrames.set(frameKey(loop.step, [...loop.indexes, index]), frame);
     this.changedFrames.add(frame);
     this.run.openFrames += 1;
-    this.run.shelved = true;
+    this.run.hasCollections = true;
   }
 
   /** The top-level steps of every loop item, innermost loops included. Only for what concerns the whole run. */
-  itemPlaces(): Place[] {
+  itemSteps(): RunStep[] {
     if (!this.run.items) return [];
-    for (const [key, frame] of this.decision.shelves.frames(this.run.id).all('', 10_000)) {
+    for (const [key, frame] of this.decision.collections.frames(this.run.id).all('', 10_000)) {
       if (!this.itemFrames.has(key)) this.itemFrames.set(key, frame);
     }
     return [...this.itemFrames].flatMap(([key, frame]) => {
       const [id = '', ...indexes] = key.split('.');
       const body = this.workflow.stepsById.get(id)?.body;
       if (frame.open === 0 || body?.kind !== 'loop') return [];
-      return body.steps.flatMap((step) => this.placeOf(step, indexes.map(Number)) ?? []);
+      return body.steps.flatMap((step) => this.runStepOf(step, indexes.map(Number)) ?? []);
     });
   }
 
   save(): void {
     const { run, decision } = this;
-    const { draft, shelves, workspace } = decision;
-    draft.stepsBegun += this.stepsBegun;
+    const { changeSet, collections, workspace } = decision;
+    changeSet.stepsBegun += this.stepsBegun;
     this.count();
     const changes = changesOf(this);
     const isDone = run.ended && run.busy === 0;
     if (isDone || this.closes) closeStory(this, changes);
-    const newOrigin = this.isNew ? this.origin : undefined;
+    const newStart = this.isNew ? this.runStart : undefined;
     if (isDone) {
-      if (run.shelved) for (const shelf of ['frames', 'outputs', 'taken'] as const) shelves[shelf](run.id).clear();
-      draft.removeRun(workspace.name, run, newOrigin);
+      if (run.hasCollections)
+        for (const collection of ['frames', 'outputs', 'taken'] as const) collections[collection](run.id).clear();
+      changeSet.removeRun(workspace.name, run, newStart);
       return;
     }
     for (const [key, frame] of this.itemFrames) {
-      if (this.changedFrames.has(frame)) shelves.frames(run.id).put(key, frame);
+      if (this.changedFrames.has(frame)) collections.frames(run.id).put(key, frame);
     }
     const [text, status] = [textToStore(this, changes), run.closed ? undefined : statusOf(run)];
-    draft.putRun({ workspace: workspace.name, run, origin: newOrigin, text, status, actions: actionBits(this) });
+    changeSet.putRun({ workspace: workspace.name, run, runStart: newStart, text, status, actions: actionBits(this) });
   }
 
   private count(): void {
@@ -135,16 +136,16 @@ export class Turn {
     else tally.unfinished(status, 1);
   }
 
-  private placeOf(step: Step, indexes: readonly number[]): Place | undefined {
-    if (!step.parent) return indexes.length === 0 ? new Place(this, step, this.run.root, []) : undefined;
+  private runStepOf(step: Step, indexes: readonly number[]): RunStep | undefined {
+    if (!step.parent) return indexes.length === 0 ? new RunStep(this, step, this.run.root, []) : undefined;
     const inLoop = step.parent.kind === 'loop';
-    const parent = this.placeOf(step.parent, inLoop ? indexes.slice(0, -1) : indexes);
+    const parent = this.runStepOf(step.parent, inLoop ? indexes.slice(0, -1) : indexes);
     const frame = inLoop ? this.itemFrame(frameKey(step.parent, indexes)) : parent?.frame;
-    return parent && frame && new Place(this, step, frame, indexes, parent);
+    return parent && frame && new RunStep(this, step, frame, indexes, parent);
   }
 
   private itemFrame(key: string): Frame | undefined {
-    const frame = this.itemFrames.get(key) ?? this.decision.shelves.frames(this.run.id).get(key);
+    const frame = this.itemFrames.get(key) ?? this.decision.collections.frames(this.run.id).get(key);
     if (frame) this.itemFrames.set(key, frame);
     return frame;
   }

@@ -15,14 +15,14 @@ export const VERSION_OF: Record<Topic, number> = {
   'dead-letters': 1,
 };
 export const MAX_MESSAGE_BYTES = 5 * 1024 * 1024;
-const PARCEL_MESSAGES = 1000;
-/** Under the 1 MB that Kafka takes by default. Only a parcel of one message can be larger. */
-export const PARCEL_BYTES = 900 * 1024;
+const CHUNK_MESSAGES = 1000;
+/** Under the 1 MB that Kafka takes by default. Only a chunk of one message can be larger. */
+export const CHUNK_BYTES = 900 * 1024;
 
 export const TOPICS = Object.keys(KEY_OF) as Topic[];
 
 /** Messages that travel together: one outbox row, or one Kafka record. */
-export interface Parcel {
+export interface Chunk {
   readonly messages: readonly unknown[];
   readonly bytes: number;
   /** Of one that was read back. */
@@ -31,26 +31,26 @@ export interface Parcel {
   readonly unreadable?: { payload: Buffer; reason: string };
 }
 
-export interface EncodedParcel extends Parcel {
+export interface EncodedChunk extends Chunk {
   /** Each message as JSON. */
   readonly texts: readonly string[];
 }
 
 /** Splits messages, in order, by count and by bytes. `texts` spares encoding them a second time. */
-export function pack(messages: readonly unknown[], texts?: readonly string[]): EncodedParcel[] {
-  const parcels: { messages: unknown[]; texts: string[]; bytes: number }[] = [];
+export function pack(messages: readonly unknown[], texts?: readonly string[]): EncodedChunk[] {
+  const chunks: { messages: unknown[]; texts: string[]; bytes: number }[] = [];
   messages.forEach((message, index) => {
     const text = texts?.[index] ?? JSON.stringify(message);
     const bytes = Buffer.byteLength(text) + 1;
-    let parcel = parcels.at(-1);
-    if (!parcel || parcel.texts.length === PARCEL_MESSAGES || parcel.bytes + bytes > PARCEL_BYTES) {
-      parcels.push((parcel = { messages: [], texts: [], bytes: 0 }));
+    let chunk = chunks.at(-1);
+    if (!chunk || chunk.texts.length === CHUNK_MESSAGES || chunk.bytes + bytes > CHUNK_BYTES) {
+      chunks.push((chunk = { messages: [], texts: [], bytes: 0 }));
     }
-    parcel.messages.push(message);
-    parcel.texts.push(text);
-    parcel.bytes += bytes;
+    chunk.messages.push(message);
+    chunk.texts.push(text);
+    chunk.bytes += bytes;
   });
-  return parcels;
+  return chunks;
 }
 
 /** Empty for a malformed message. */
@@ -60,18 +60,18 @@ export function workspaceOf(message: unknown): string {
 }
 
 /** A dead letter has room to spare, since it wraps a message that may itself be at the limit. */
-export function packFor(topic: Topic, messages: readonly unknown[]): EncodedParcel[] {
-  const parcels = [...groupBy(messages, workspaceOf).values()].flatMap((own) => pack(own));
-  const large = parcels.find(({ bytes }) => bytes > MAX_MESSAGE_BYTES + 1);
+export function packFor(topic: Topic, messages: readonly unknown[]): EncodedChunk[] {
+  const chunks = [...groupBy(messages, workspaceOf).values()].flatMap((own) => pack(own));
+  const large = chunks.find(({ bytes }) => bytes > MAX_MESSAGE_BYTES + 1);
   if (large && topic !== 'dead-letters') {
     throw new Rejected(`A message for ${topic} has ${large.bytes - 1} bytes, and the limit is ${MAX_MESSAGE_BYTES}.`);
   }
-  return parcels;
+  return chunks;
 }
 
 export const payloadOf = (texts: readonly string[]): string => `[${texts.join(',')}]`;
 
-export function unpack(payload: Buffer | string): Parcel {
+export function unpack(payload: Buffer | string): Chunk {
   try {
     const messages: unknown = JSON.parse(payload.toString());
     if (Array.isArray(messages)) return { messages, bytes: Buffer.byteLength(payload) };
@@ -81,16 +81,16 @@ export function unpack(payload: Buffer | string): Parcel {
   }
 }
 
-export function unreadable(payload: Buffer | string, reason: string): Parcel {
+export function unreadable(payload: Buffer | string, reason: string): Chunk {
   return { messages: [], bytes: Buffer.byteLength(payload), unreadable: { payload: Buffer.from(payload), reason } };
 }
 
-/** For a parcel of one workspace, as `packFor` makes them. */
-export const ownerOf = ({ messages }: Parcel): string => workspaceOf(messages[0]);
+/** For a chunk of one workspace, as `packFor` makes them. */
+export const ownerOf = ({ messages }: Chunk): string => workspaceOf(messages[0]);
 
-export const bytesOf = (parcels: readonly Parcel[]): number => parcels.reduce((sum, { bytes }) => sum + bytes, 0);
-export const countOf = (parcels: readonly Parcel[]): number =>
-  parcels.reduce((sum, { messages }) => sum + messages.length, 0);
+export const bytesOf = (chunks: readonly Chunk[]): number => chunks.reduce((sum, { bytes }) => sum + bytes, 0);
+export const countOf = (chunks: readonly Chunk[]): number =>
+  chunks.reduce((sum, { messages }) => sum + messages.length, 0);
 
 /** A malformed message gets a key too: it is its consumer that sets it aside. */
 export function keyOf(topic: Topic, message: unknown): string {

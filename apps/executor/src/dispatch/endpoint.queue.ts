@@ -10,7 +10,7 @@ export interface Clearance {
 }
 
 /** A claimed attempt in memory. */
-export interface Held extends Claimed {
+export interface Loaded extends Claimed {
   weight: number;
   claimedAt: number;
   clearance: Clearance | undefined;
@@ -24,18 +24,18 @@ export const weightOf = (body: string): number => body.length + OVERHEAD_BYTES;
 const PACE_SPAN_MS = 100;
 const MOST_IN_RESERVE = 500;
 
-/** A host and port, a topic or the mail server, which the lanes of several workspaces may share. */
+/** A host and port, a topic or the mail server, which the queues of several workspaces may share. */
 export interface Endpoint {
   readonly name: string;
   readonly concurrency: number;
   running: number;
-  /** The lanes that have attempts waiting, in the order of their turns. */
-  readonly wanting: Set<Lane>;
+  /** The queues that have attempts waiting, in the order of their turns. */
+  readonly wanting: Set<EndpointQueue>;
 }
 
 /** One workspace's queue for one endpoint in one executor: its calls under way, and the claimed attempts that are next, oldest first. */
-export class Lane {
-  readonly queue = new DueQueue<Held>(({ attempt }) => attempt.dueAt);
+export class EndpointQueue {
+  readonly waiting = new DueQueue<Loaded>(({ attempt }) => attempt.dueAt);
   running = 0;
   /** Of the attempts that are queued here or running. */
   weight = 0;

@@ -4,7 +4,7 @@ import { messageOf, quote, StepFailure } from './failure.js';
 import { suggestion } from './nearest.js';
 import { MOST_PROBLEMS, type CheckOptions, type Finding, type Path } from './problem.js';
 import type { Need, VarsUse } from './rules/vars.rules.js';
-import { isVariable, PLACES, VARIABLES, type LocalVariable } from './variables.js';
+import { isVariable, LOCALS, VARIABLES, type LocalVariable } from './variables.js';
 
 /** Gives a value or throws a StepFailure. */
 export type Render<T> = (scope: Scope) => T;
@@ -41,7 +41,7 @@ const asFailure = (error: unknown, code: string): StepFailure =>
   error instanceof StepFailure ? error : new StepFailure(code, messageOf(error));
 
 /** A place in a document: it knows which variables exist there, and takes the problems found there. */
-export class Site {
+export class Location {
   constructor(
     readonly compilation: Compilation,
     readonly path: Path = [],
@@ -49,12 +49,12 @@ export class Site {
     private readonly usage?: Usage,
   ) {}
 
-  at(...keys: PropertyKey[]): Site {
-    return new Site(this.compilation, [...this.path, ...keys], this.locals, this.usage);
+  at(...keys: PropertyKey[]): Location {
+    return new Location(this.compilation, [...this.path, ...keys], this.locals, this.usage);
   }
 
-  seeing(...locals: LocalVariable[]): Site {
-    return new Site(this.compilation, this.path, [...this.locals, ...locals], this.usage);
+  seeing(...locals: LocalVariable[]): Location {
+    return new Location(this.compilation, this.path, [...this.locals, ...locals], this.usage);
   }
 
   report(code: string, message: string): void {
@@ -83,8 +83,8 @@ export class Site {
         `There is no variable ${quote(name)}.${suggestion(name, Object.keys(VARIABLES))}`,
       );
     }
-    if (name in PLACES && !this.locals.includes(name as LocalVariable)) {
-      throw new StepFailure('unknown_variable', `"${name}" exists only ${PLACES[name as LocalVariable]}.`);
+    if (name in LOCALS && !this.locals.includes(name as LocalVariable)) {
+      throw new StepFailure('unknown_variable', `"${name}" exists only ${LOCALS[name as LocalVariable]}.`);
     }
     this.varies(name.endsWith('_timestamp') ? 'now' : name);
     if (name === 'subject' && step !== 'id') this.useAttribute(step);
@@ -97,11 +97,11 @@ export class Site {
   }
 
   /** Compiles one part of an expression. A part without tokens is worked out now, so its faults show on publishing. */
-  part<T>(build: (site: Site) => Render<T>): Render<T> {
+  part<T>(build: (location: Location) => Render<T>): Render<T> {
     const usage: Usage = { varies: false, outer: this.usage };
     const known = this.compilation.findings.length;
     try {
-      const render = build(new Site(this.compilation, this.path, this.locals, usage));
+      const render = build(new Location(this.compilation, this.path, this.locals, usage));
       if (usage.varies || this.compilation.findings.length > known) return render;
       const value = render(NO_SCOPE);
       return () => value;
@@ -114,9 +114,9 @@ export class Site {
     }
   }
 
-  expression<T>(build: (site: Site) => Render<T>): Expression<T> {
+  expression<T>(build: (location: Location) => Render<T>): Expression<T> {
     const reads = new Set<string>();
-    const render = new Site(this.compilation, this.path, this.locals, { reads, varies: false }).part(build);
+    const render = new Location(this.compilation, this.path, this.locals, { reads, varies: false }).part(build);
     return {
       reads,
       evaluate(scope): Evaluated<T> {

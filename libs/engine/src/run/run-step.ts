@@ -1,7 +1,7 @@
 import type { Note, StepStatus } from '@morrow/contracts';
 import type { Step } from '@morrow/workflow';
 import type { Frame, StepState } from '../state/run.js';
-import type { Turn } from './turn.js';
+import type { RunEdit } from './run-edit.js';
 
 const MAX_NOTES = 20;
 
@@ -15,15 +15,15 @@ export const countInFrame = (steps: readonly Step[]): number =>
   steps.reduce((sum, { body }) => sum + 1 + (body.kind === 'block' ? countInFrame(body.steps) : 0), 0);
 
 /** A step of one run, and of one item if it is in a loop. */
-export class Place {
+export class RunStep {
   readonly key: string;
 
   constructor(
-    readonly turn: Turn,
+    readonly edit: RunEdit,
     readonly step: Step,
     readonly frame: Frame,
     readonly indexes: readonly number[],
-    readonly parent?: Place,
+    readonly parent?: RunStep,
   ) {
     this.key = indexes.length === 0 ? step.id : `${step.id}.${indexes.join('.')}`;
   }
@@ -39,19 +39,19 @@ export class Place {
 
   /** For changing: the frame will be stored again. */
   get state(): StepState {
-    this.turn.changedFrames.add(this.frame);
+    this.edit.changedFrames.add(this.frame);
     return (this.frame.steps[this.step.ordinal] ??= { status: 'pending', notes: [] });
   }
 
   /** The steps directly inside a block. A loop's are in frames of their own. */
-  get children(): Place[] {
+  get children(): RunStep[] {
     const { body } = this.step;
     if (body.kind !== 'block') return [];
-    return body.steps.map((step) => new Place(this.turn, step, this.frame, this.indexes, this));
+    return body.steps.map((step) => new RunStep(this.edit, step, this.frame, this.indexes, this));
   }
 
   /** This step and the blocks around it, innermost first. */
-  get lineage(): Place[] {
+  get lineage(): RunStep[] {
     return [this, ...(this.parent?.lineage ?? [])];
   }
 
@@ -70,7 +70,7 @@ export class Place {
   }
 
   report(withChildren: boolean): void {
-    this.turn.reported.set(this.key, this);
+    this.edit.reported.set(this.key, this);
     if (withChildren) for (const child of this.children) child.report(true);
   }
 }

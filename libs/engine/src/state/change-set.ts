@@ -1,10 +1,10 @@
 import type { Attempt, LogEntry, MorrowEvent, RunStatus, Timer, Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
-import type { Alarm } from './alarm.js';
-import type { Run } from './run.js';
 import { runFromText } from './run-text.js';
-import { compareKeys, type Entry, type Origin, type Source } from './source.js';
+import type { Run } from './run.js';
+import { compareKeys, type Entry, type RunStart, type Source } from './source.js';
 import { Tally } from './tally.js';
+import type { ArmedTimer } from './timer.js';
 
 /** What a run counts for besides its text, and a row that is asked for. */
 const RUN_SIZE = 2000;
@@ -16,9 +16,9 @@ export interface Keep {
   whileRunsOf?: { workflows: readonly string[]; since: Instant };
 }
 
-export interface ShelfChange {
+export interface CollectionChange {
   workspace: string;
-  shelf: string;
+  collection: string;
   /** Everything stored before is gone. */
   cleared: boolean;
   /** null: removed. */
@@ -31,25 +31,25 @@ export interface RunChange {
   /** Absent: the run is removed. */
   text?: string;
   /** Present: the run is new. */
-  origin?: Origin;
+  runStart?: RunStart;
   /** What lists find it by: its status, unless its history is closed, and the `ACTION_BITS` of its actions. */
   status?: RunStatus;
   actions?: number;
 }
 
 /** The state as some decisions have left it, on top of what is stored, and the messages that they want sent. */
-export class Draft {
+export class ChangeSet {
   readonly runs = new Map<string, RunChange>();
-  readonly shelves = new Map<string, ShelfChange>();
+  readonly collections = new Map<string, CollectionChange>();
   /** By workspace and id. To be stored after `disarmed` has been removed. */
-  readonly armed = new Map<string, Alarm>();
+  readonly armed = new Map<string, ArmedTimer>();
   readonly disarmed = new Map<string, Timer>();
   readonly triggers: Trigger[] = [];
   readonly attempts: Attempt[] = [];
   readonly withdrawals: { workspace: string; run: string; step: string }[] = [];
   readonly log: LogEntry[] = [];
   readonly tally = new Tally();
-  /** The workspaces in which an event has yet to reach some of its runs, so that no alarm that listens may ring here. */
+  /** The workspaces in which an event has yet to reach some of its runs, so that no timer that listens may fire here. */
   readonly behind = new Set<string>();
   /** An event has more to do than fits, and must be given again before any later input. */
   isUnfinished = false;
@@ -58,7 +58,7 @@ export class Draft {
   /** By workspace and key, the events whose data is stored apart, once that has been read. */
   readonly wholeEvents = new Map<string, MorrowEvent>();
   stepsBegun = 0;
-  /** The work of each workflow's costly alarms. */
+  /** The work of each workflow's costly timers. */
   readonly costs = new Map<string, number>();
   /** Due, and left for a later batch: it listens, or its workflow is costly and must hold up no other. */
   readonly putOff: Timer[] = [];
@@ -72,27 +72,27 @@ export class Draft {
     return text === undefined ? undefined : runFromText(id, text);
   }
 
-  origin(workspace: string, id: string): Origin | undefined {
-    return this.runs.get(id)?.origin ?? this.source.origin(workspace, id);
+  runStart(workspace: string, id: string): RunStart | undefined {
+    return this.runs.get(id)?.runStart ?? this.source.runStart(workspace, id);
   }
 
   /** A run that is as it was stored is not written again. */
   putRun(change: RunChange): void {
     const { workspace, run, text } = change;
-    if (change.origin) this.size += RUN_SIZE + (text?.length ?? 0) + change.origin.event.data.length;
-    change.origin ??= this.runs.get(run.id)?.origin;
-    if (!change.origin && text === this.source.run(workspace, run.id)) this.runs.delete(run.id);
+    if (change.runStart) this.size += RUN_SIZE + (text?.length ?? 0) + change.runStart.event.data.length;
+    change.runStart ??= this.runs.get(run.id)?.runStart;
+    if (!change.runStart && text === this.source.run(workspace, run.id)) this.runs.delete(run.id);
     else this.runs.set(run.id, change);
   }
 
-  removeRun(workspace: string, run: Run, origin = this.runs.get(run.id)?.origin): void {
-    this.size += origin ? RUN_SIZE + origin.event.data.length : 0;
-    if (origin) this.runs.delete(run.id);
+  removeRun(workspace: string, run: Run, runStart = this.runs.get(run.id)?.runStart): void {
+    this.size += runStart ? RUN_SIZE + runStart.event.data.length : 0;
+    if (runStart) this.runs.delete(run.id);
     else this.runs.set(run.id, { workspace, run });
   }
 
-  arm(alarm: Alarm): void {
-    this.armed.set(`${alarm.workspace}/${alarm.id}`, alarm);
+  arm(timer: ArmedTimer): void {
+    this.armed.set(`${timer.workspace}/${timer.id}`, timer);
   }
 
   disarm(timer: Timer): void {
@@ -101,18 +101,18 @@ export class Draft {
     this.disarmed.set(`${key}/${timer.generation}`, timer);
   }
 
-  entry(workspace: string, shelf: string, key: string): string | undefined {
-    const change = this.shelves.get(`${workspace}/${shelf}`);
+  entry(workspace: string, collection: string, key: string): string | undefined {
+    const change = this.collections.get(`${workspace}/${collection}`);
     const changed = change?.entries.get(key);
     if (changed !== undefined || change?.cleared) return changed?.value;
-    return this.source.entry(workspace, shelf, key);
+    return this.source.entry(workspace, collection, key);
   }
 
-  page(workspace: string, shelf: string, after: string, limit: number): Entry[] {
+  page(workspace: string, collection: string, after: string, limit: number): Entry[] {
     this.size += ROW_SIZE * Math.min(limit, 200);
-    const change = this.shelves.get(`${workspace}/${shelf}`);
-    if (!change) return this.source.page(workspace, shelf, after, limit).slice(0, limit);
-    const stored = change.cleared ? [] : this.source.page(workspace, shelf, after, limit + change.entries.size);
+    const change = this.collections.get(`${workspace}/${collection}`);
+    if (!change) return this.source.page(workspace, collection, after, limit).slice(0, limit);
+    const stored = change.cleared ? [] : this.source.page(workspace, collection, after, limit + change.entries.size);
     const entries = stored.filter(([key]) => !change.entries.has(key));
     for (const [key, entry] of change.entries) {
       if (entry && compareKeys(key, after) > 0) entries.push([key, entry.value]);
@@ -120,15 +120,15 @@ export class Draft {
     return entries.sort(([a], [b]) => compareKeys(a, b)).slice(0, limit);
   }
 
-  putEntry(workspace: string, shelf: string, key: string, value: string, keep?: Keep): void {
+  putEntry(workspace: string, collection: string, key: string, value: string, keep?: Keep): void {
     this.size += 10 * ROW_SIZE + value.length;
-    this.change(workspace, shelf).entries.set(key, { value, keep });
+    this.change(workspace, collection).entries.set(key, { value, keep });
   }
 
-  change(workspace: string, shelf: string): ShelfChange {
-    const id = `${workspace}/${shelf}`;
-    let change = this.shelves.get(id);
-    if (!change) this.shelves.set(id, (change = { workspace, shelf, cleared: false, entries: new Map() }));
+  change(workspace: string, collection: string): CollectionChange {
+    const id = `${workspace}/${collection}`;
+    let change = this.collections.get(id);
+    if (!change) this.collections.set(id, (change = { workspace, collection, cleared: false, entries: new Map() }));
     return change;
   }
 }

@@ -1,5 +1,5 @@
 import type { ListenedFor, PublishedWorkflow, Workspace } from '@morrow/engine';
-import { type JsonObject, parseJson } from '@morrow/json';
+import { parseJson, type JsonObject } from '@morrow/json';
 import type { TimeSettings } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import type { Principal } from './access.js';
@@ -7,7 +7,7 @@ import type { Changes, WorkflowChange, WorkspaceChange } from './catalog.store.j
 import type { Delivery } from './delivery.js';
 
 /** The whole catalog at one revision. It is never changed, so a reader may hold it across awaits. */
-export interface Snapshot {
+export interface CatalogState {
   revision: number;
   workspaces: ReadonlyMap<string, Workspace>;
   deliveries: ReadonlyMap<string, Delivery>;
@@ -15,12 +15,12 @@ export interface Snapshot {
   principals: ReadonlyMap<string, Principal>;
 }
 
-export const EMPTY: Snapshot = { revision: 0, workspaces: new Map(), deliveries: new Map(), principals: new Map() };
+export const EMPTY: CatalogState = { revision: 0, workspaces: new Map(), deliveries: new Map(), principals: new Map() };
 
 type Compile = (change: WorkflowChange, document: string) => Workflow;
 
 /** Workspaces that did not change stay the same objects. */
-export function applyChanges(base: Snapshot, changes: Changes, compile: Compile): Snapshot {
+export function applyChanges(base: CatalogState, changes: Changes, compile: Compile): CatalogState {
   const workspaces = new Map(base.workspaces);
   const deliveries = new Map(base.deliveries);
   const reloaded = new Set(changes.workspaces.map(({ name }) => name));

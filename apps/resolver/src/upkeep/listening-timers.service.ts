@@ -5,8 +5,8 @@ import { Bus } from '@morrow/messaging';
 import { Loops, type Loop } from '@morrow/service';
 import type { Instant } from '@morrow/time';
 import { IntakeWatch } from './intake.watch.js';
-import { dueAlarms, PAGE, START, workspacesDue, type Position } from './overdue.store.js';
-import { Ringer } from './ringer.service.js';
+import { dueTimers, PAGE, START, workspacesDue, type Position } from './overdue.store.js';
+import { TimerRunner } from './timer.runner.js';
 
 /** The backstop: a due message wakes a workspace's loop long before. */
 const LOOK_EVERY_MS = 5000;
@@ -16,12 +16,12 @@ const CLOCK_SLACK_MS = 50;
 const JOBS_AT_ONCE = 5;
 
 /**
- * Rings this replica's alarms that listen for events, each once every event that its workspace accepted before its due
+ * Fires this replica's timers that listen for events, each once every event that its workspace accepted before its due
  * time has been applied. Each workspace has a loop of its own.
  */
 @Injectable()
-export class Release implements OnApplicationBootstrap {
-  /** By workspace: intake has passed this instant, and the alarms up to it are being rung. */
+export class ListeningTimers implements OnApplicationBootstrap {
+  /** By workspace: intake has passed this instant, and the timers up to it are being fired. */
   private readonly rounds = new Map<string, { by: Instant; after: Position; failed: Set<string> }>();
   private readonly loopOf = new Map<string, Loop>();
   private shards: readonly number[] = [];
@@ -30,7 +30,7 @@ export class Release implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly bus: Bus,
     private readonly intake: IntakeWatch,
-    private readonly ringer: Ringer,
+    private readonly runner: TimerRunner,
     private readonly loops: Loops,
   ) {}
 
@@ -62,23 +62,23 @@ export class Release implements OnApplicationBootstrap {
     let round = rounds.get(workspace);
     if (!round) {
       const now = database.now();
-      const [first] = await dueAlarms(database, { ...search, by: now + CLOCK_SLACK_MS, limit: 1 });
+      const [first] = await dueTimers(database, { ...search, by: now + CLOCK_SLACK_MS, limit: 1 });
       if (!first || first.dueAt > now) return first ? first.dueAt - now : Infinity;
       round = { by: await this.intake.passed(signal, workspace), after: START, failed: new Set() };
       rounds.set(workspace, round);
     }
     const { failed, by, after } = round;
     // An event has not been applied until its jobs have reached every run that listens for it.
-    const jobs = (await dueAlarms(database, { ...search, by: BEFORE_ALL })).filter(({ id }) => !failed.has(id));
-    const alarms = jobs.length > 0 ? jobs.slice(0, JOBS_AT_ONCE) : await dueAlarms(database, { ...search, by, after });
-    for (const { id } of await this.ringer.ring(alarms, by)) failed.add(id);
+    const jobs = (await dueTimers(database, { ...search, by: BEFORE_ALL })).filter(({ id }) => !failed.has(id));
+    const timers = jobs.length > 0 ? jobs.slice(0, JOBS_AT_ONCE) : await dueTimers(database, { ...search, by, after });
+    for (const { id } of await this.runner.fire(timers, by)) failed.add(id);
     if (jobs.length > 0) {
-      // A job that began among the last page's alarms has left the rest of them unrung.
+      // A job that began among the last page's timers has left the rest of them unfired.
       round.after = START;
       return 0;
     }
-    round.after = alarms.at(-1) ?? after;
-    if (alarms.length === PAGE) return 0;
+    round.after = timers.at(-1) ?? after;
+    if (timers.length === PAGE) return 0;
     rounds.delete(workspace);
     return failed.size > 0 ? LOOK_EVERY_MS : 0;
   }

@@ -1,32 +1,32 @@
 import { hash } from 'node:crypto';
 import type { KeptEvent, Note, RunStatus } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
-import type { Draft, Keep } from './draft.js';
+import type { ChangeSet, Keep } from './change-set.js';
 import type { Frame } from './run.js';
 
-/** A named, ordered collection of one workspace. Everything but runs and alarms is stored on one. */
-export class Shelf<T> {
+/** A named, ordered collection of one workspace. Everything but runs and timers is stored on one. */
+export class Collection<T> {
   constructor(
-    private readonly draft: Draft,
+    private readonly changeSet: ChangeSet,
     private readonly workspace: string,
     private readonly name: string,
     private readonly read: (text: string) => T,
     private readonly write: (value: T) => string,
   ) {}
 
-  /** Excludes every other decision that holds this key, or without a key, this shelf. */
+  /** Excludes every other decision that holds this key, or without a key, this collection. */
   hold(key = ''): this {
-    this.draft.source.hold(this.workspace, `${this.name}/${key}`);
+    this.changeSet.source.hold(this.workspace, `${this.name}/${key}`);
     return this;
   }
 
   get(key: string): T | undefined {
-    const text = this.draft.entry(this.workspace, this.name, key);
+    const text = this.changeSet.entry(this.workspace, this.name, key);
     return text === undefined ? undefined : this.read(text);
   }
 
   page(after: string, limit: number): [key: string, value: T][] {
-    return this.draft.page(this.workspace, this.name, after, limit).map(([key, text]) => [key, this.read(text)]);
+    return this.changeSet.page(this.workspace, this.name, after, limit).map(([key, text]) => [key, this.read(text)]);
   }
 
   *all(after: string, pageSize: number): Generator<[key: string, value: T]> {
@@ -40,15 +40,15 @@ export class Shelf<T> {
   }
 
   put(key: string, value: T, keep?: Keep): void {
-    this.draft.putEntry(this.workspace, this.name, key, this.write(value), keep);
+    this.changeSet.putEntry(this.workspace, this.name, key, this.write(value), keep);
   }
 
   remove(key: string): void {
-    this.draft.change(this.workspace, this.name).entries.set(key, null);
+    this.changeSet.change(this.workspace, this.name).entries.set(key, null);
   }
 
   clear(): void {
-    const change = this.draft.change(this.workspace, this.name);
+    const change = this.changeSet.change(this.workspace, this.name);
     change.cleared = true;
     change.entries.clear();
   }
@@ -84,8 +84,8 @@ export interface InLine extends StepAddress {
 
 /** How far an event has got that takes more than one decision. */
 export interface Begun {
-  /** The last topic that has heard it. */
-  topic: string;
+  /** The last match key that has heard it. */
+  matchKey: string;
   /** How many of its workflows have been offered it. */
   starts: number;
 }
@@ -139,7 +139,7 @@ export interface Firing {
 /** Work that goes a page at a time. */
 export type Job = { generation: number; after: string } & (
   | { kind: 'forEach'; firing: Firing; reported?: true }
-  | { kind: 'listeners'; topic: string; heard: Heard }
+  | { kind: 'listeners'; matchKey: string; heard: Heard }
   /** `changed`: the attributes that have, if that is known. */
   | { kind: 'followers'; subject: string; changed?: string[] }
 );
@@ -150,7 +150,7 @@ export const EVENTS = 'events';
 export const LINES = 'lines';
 export const SCHEDULES = 'schedules';
 export const framesOf = (run: string): string => `frames/${run}`;
-export const placesOf = (line: string): string => `places/${line}`;
+export const entriesOfLine = (line: string): string => `places/${line}`;
 
 const same = (text: string): string => text;
 
@@ -163,102 +163,102 @@ export const sortable = (value: number, digits: number): string => String(value)
 /** Sorts events and the runs that they start, also within one millisecond. */
 export const orderOf = (at: Instant, sequence: number): string => sortable(at, 15) + sortable(sequence, 16);
 
-export class Shelves {
+export class Collections {
   constructor(
-    private readonly draft: Draft,
+    private readonly changeSet: ChangeSet,
     private readonly workspace: string,
   ) {}
 
   /** Attributes as JSON text, by subject. */
-  subjects(): Shelf<string> {
+  subjects(): Collection<string> {
     return this.text(SUBJECTS);
   }
 
   /** When each subject was last deleted, by the digest of its id. Guarded by holding that subject. */
-  deletions(): Shelf<Instant> {
+  deletions(): Collection<Instant> {
     return this.json('deletions');
   }
 
   /** By workflow, up to when its log was last cleared. */
-  clearings(): Shelf<Instant> {
+  clearings(): Collection<Instant> {
     return this.json(CLEARINGS);
   }
 
   /** The data of events that many runs or listeners share. */
-  events(): Shelf<string> {
+  events(): Collection<string> {
     return this.text(EVENTS);
   }
 
-  begun(): Shelf<Begun> {
+  begun(): Collection<Begun> {
     return this.json('begun');
   }
 
   /** The waits that move with a subject, grouped by the attributes that they read. Guarded by holding that subject. */
-  followers(subject: string): Shelf<StepAddress> {
+  followers(subject: string): Collection<StepAddress> {
     return this.json(`followers/${subject}`);
   }
 
   /** A run's item frames. These three are guarded by the run. */
-  frames(run: string): Shelf<Frame> {
+  frames(run: string): Collection<Frame> {
     return this.json(framesOf(run));
   }
 
   /** JSON text by step key: outputs that something reads, and lists that a loop has yet to finish starting. */
-  outputs(run: string): Shelf<string> {
+  outputs(run: string): Collection<string> {
     return this.text(`outputs/${run}`);
   }
 
   /** The events that have ended a `waitFor` of the run. */
-  taken(run: string): Shelf<true> {
+  taken(run: string): Collection<true> {
     return this.json(`taken/${run}`);
   }
 
-  /** Who listens for a topic: a workflow, an event type, paths and their values. */
-  listeners(topic: string): Shelf<Listening> {
-    return this.json(`listeners/${topic}`);
+  /** Who listens for a match key: a workflow, an event type, paths and their values. */
+  listeners(matchKey: string): Collection<Listening> {
+    return this.json(`listeners/${matchKey}`);
   }
 
-  /** The events of a topic, for whoever starts to listen later. Guarded by holding its listeners. */
-  heard(topic: string): Shelf<Heard> {
-    return this.json(`heard/${topic}`);
+  /** The events of a match key, for whoever starts to listen later. Guarded by holding its listeners. */
+  heard(matchKey: string): Collection<Heard> {
+    return this.json(`heard/${matchKey}`);
   }
 
-  lines(): Shelf<Line> {
+  lines(): Collection<Line> {
     return this.json(LINES);
   }
 
   /** Who stands in a line, by position. Guarded by holding the line. */
-  places(line: string): Shelf<InLine> {
-    return this.json(placesOf(line));
+  lineEntries(line: string): Collection<InLine> {
+    return this.json(entriesOfLine(line));
   }
 
   /** The order of each unfinished run with one overlap key. */
-  overlapping(key: string): Shelf<string> {
+  overlapping(key: string): Collection<string> {
     return this.text(`overlapping/${key}`);
   }
 
   /** By subject: when each part of an `all` trigger was done. */
-  progress(workflow: string): Shelf<Record<string, Instant>> {
+  progress(workflow: string): Collection<Record<string, Instant>> {
     return this.json(`progress/${workflow}`);
   }
 
-  schedules(): Shelf<ScheduleState> {
+  schedules(): Collection<ScheduleState> {
     return this.json(SCHEDULES);
   }
 
-  calls(): Shelf<CallState> {
+  calls(): Collection<CallState> {
     return this.json('calls');
   }
 
-  jobs(): Shelf<Job> {
+  jobs(): Collection<Job> {
     return this.json('jobs');
   }
 
-  private text(name: string): Shelf<string> {
-    return new Shelf(this.draft, this.workspace, name, same, same);
+  private text(name: string): Collection<string> {
+    return new Collection(this.changeSet, this.workspace, name, same, same);
   }
 
-  private json<T>(name: string): Shelf<T> {
-    return new Shelf<T>(this.draft, this.workspace, name, (text) => JSON.parse(text) as T, JSON.stringify);
+  private json<T>(name: string): Collection<T> {
+    return new Collection<T>(this.changeSet, this.workspace, name, (text) => JSON.parse(text) as T, JSON.stringify);
   }
 }

@@ -1,0 +1,117 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '@morrow/catalog';
+import type { Attempt } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { withheld, type WithheldCode } from '../attempts/attempt.js';
+import { objection } from '../attempts/gate.js';
+import { readThrottles, throttleKeyOf } from '../throttles/throttles.store.js';
+import { Dispatcher } from './dispatcher.js';
+import { OVERHEAD_BYTES, weightOf, type EndpointQueue, type Loaded } from './endpoint.queue.js';
+import { Lease } from './lease.js';
+import { claimQueued, findWithdrawn, type Order } from './queue.store.js';
+import { Recorder } from './recorder.js';
+
+const QUEUES_AT_ONCE = 32;
+const MOST_FOR_A_QUEUE = 2000;
+const WEIGHT_AT_ONCE = 16 * 1024 * 1024;
+/** A claim fetches about half a second's work. */
+const PACES_AHEAD = 5;
+const UNTIL_WOKEN_MS = 60_000;
+
+const throttleOf = ({ workspace, throttle }: Attempt): string | undefined =>
+  throttle && throttleKeyOf(workspace, throttle.key);
+
+/** Serves the queues that ask: claims their next attempts from the database, and checks those that are about to begin. */
+@Injectable()
+export class Prefetcher {
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly lease: Lease,
+    private readonly dispatcher: Dispatcher,
+    private readonly recorder: Recorder,
+  ) {}
+
+  async runOnce(): Promise<number> {
+    const { toPrefetch } = this.dispatcher;
+    const queues: EndpointQueue[] = [];
+    for (const queue of toPrefetch) if (queues.push(queue) === QUEUES_AT_ONCE) break;
+    await this.claim(
+      queues.filter((queue) => queue.waiting.length <= queue.reserve(performance.now()) && queue.backlog > 0),
+    );
+    await this.check(queues.filter((queue) => queue.waiting.length > 0));
+    for (const queue of queues) {
+      toPrefetch.delete(queue);
+      // A queue with no memory to claim into waits for a call to end, or for the dispatcher's tick.
+      if (queue.waiting.length > 0 || this.dispatcher.capacity.freeWeight(queue.workspace, queue.weight) > 0)
+        this.dispatcher.pump(queue);
+    }
+    return toPrefetch.size > 0 ? 0 : UNTIL_WOKEN_MS;
+  }
+
+  private async claim(queues: readonly EndpointQueue[]): Promise<void> {
+    const { capacity } = this.dispatcher;
+    const orders = queues
+      .map((queue): Order & { queue: EndpointQueue; backlog: number } => ({
+        queue,
+        backlog: queue.backlog,
+        queueName: queue.name,
+        count: Math.min(capacity.freeCalls(queue) + PACES_AHEAD * queue.pace(performance.now()), MOST_FOR_A_QUEUE),
+        weight: Math.min(
+          capacity.freeWeight(queue.workspace, queue.weight),
+          Math.floor(WEIGHT_AT_ONCE / queues.length),
+        ),
+      }))
+      .filter(({ count, weight }) => count > 0 && weight > 0);
+    const claim = orders.length > 0 ? this.lease.openClaim() : undefined;
+    if (!claim) return;
+    const rows = await claimQueued(this.database, orders, claim);
+    if (!this.lease.confirm(claim)) return;
+
+    const claimed = rows.map(({ queueName, body }, position): Loaded => {
+      const attempt = JSON.parse(body) as Attempt;
+      return { attempt, queueName, claim, position, weight: weightOf(body), claimedAt: 0, clearance: undefined };
+    });
+    for (const { queue, backlog, count, weight } of orders) {
+      const own = rows.filter(({ queueName }) => queueName === queue.name);
+      const emptied =
+        own.length < count && own.reduce((sum, { body }) => sum + Buffer.byteLength(body) + OVERHEAD_BYTES, 0) < weight;
+      // Rows announced while the claim was under way may have been too new for it.
+      if (emptied && queue.backlog === backlog) queue.backlog = 0;
+    }
+    this.dispatcher.accept(claimed);
+  }
+
+  private async check(queues: readonly EndpointQueue[]): Promise<void> {
+    const next = queues.flatMap((queue) =>
+      queue.waiting.first(Math.min(this.dispatcher.reach(queue), MOST_FOR_A_QUEUE)),
+    );
+    if (next.length === 0) return;
+    const attempts = next.map(({ attempt }) => attempt);
+    const throttles = attempts.map(throttleOf);
+    const [view, withdrawn, stored] = await Promise.all([
+      this.catalog.read(this.database),
+      findWithdrawn(this.database, attempts),
+      readThrottles(this.database, [...new Set(throttles.filter((key) => key !== undefined))]),
+    ]);
+
+    const now = this.database.now();
+    const at = performance.now();
+    const onHold = new Set<unknown>(stored.filter(({ state }) => state.heldUntil > now).map(({ key }) => key));
+    const stopped = new Map<Loaded, WithheldCode | 'on_hold'>();
+    for (const [index, loaded] of next.entries()) {
+      const code = objection(view, loaded.attempt, withdrawn.has(index), now);
+      const delivery = view.deliveries.get(loaded.attempt.workspace);
+      if (code || !delivery) stopped.set(loaded, code ?? 'not_live');
+      else if (onHold.has(throttles[index])) stopped.set(loaded, 'on_hold');
+      else loaded.clearance = { at, delivery };
+    }
+    if (stopped.size === 0) return;
+    const leaving = new Set(stopped.keys());
+    for (const loaded of queues.flatMap((queue) => this.dispatcher.remove(queue, leaving))) {
+      const code = stopped.get(loaded);
+      if (!code || code === 'on_hold') this.recorder.handBack([loaded]);
+      else this.recorder.record(withheld({ ...loaded, hasSlot: true }, code, now));
+    }
+  }
+}
