@@ -6,7 +6,7 @@ import { Bus, Consumes, type Batch } from '@morrow/messaging';
 import { startTestService } from '@morrow/service/testing';
 import { checkWorkflow } from '@morrow/workflow';
 import { until } from '../../../test/stack/until.js';
-import { Admission } from './attempts/admission.js';
+import { Admission } from './admission/admission.js';
 import { ExecutorModule } from './executor.module.js';
 
 export { startReceiver } from '../../../test/stack/receiver.js';

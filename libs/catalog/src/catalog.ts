@@ -34,7 +34,7 @@ export interface Change {
   now: Instant;
 }
 
-type Reading = Pick<CatalogState, 'revision' | 'workspaces' | 'deliveries'>;
+export type CatalogView = Pick<CatalogState, 'workspaces' | 'deliveries'>;
 
 /** Workspaces, their published workflows, keys and secrets, held in memory and checked against one revision number. */
 export class Catalog {
@@ -133,7 +133,7 @@ export class Catalog {
   }
 
   /** `current` and `deliveries` of one moment, from one query. */
-  read(db: Queryable): Promise<Reading> {
+  read(db: Queryable): Promise<CatalogView> {
     return this.#refresh(db);
   }
 

@@ -1,9 +1,9 @@
 import type { AcceptedEvents, ActionsReplayed, NewEvent, ReplayFilter, ScheduledCall } from './api.generated.js';
-import { type Batch, batchesOf, type Events, identified } from './batches.js';
+import { batchesOf, identified, type Batch, type Events } from './batches.js';
 import { MorrowError, SendError } from './errors.js';
 import { stringifyJson } from './json.js';
-import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, Route } from './route.js';
-import { type ClientOptions, type Exchange, Transport } from './transport.js';
+import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, Requester, Route } from './route.js';
+import { Transport, type ClientOptions, type Exchange } from './transport.js';
 import { Waits } from './waits.js';
 
 interface Abortable {
@@ -12,8 +12,8 @@ interface Abortable {
 
 export type Replayed = Omit<ActionsReplayed, 'next'>;
 
-export class Morrow {
-  readonly waits = new Waits(this);
+export class Morrow implements Requester {
+  readonly waits: Waits = new Waits(this);
   private readonly transport: Transport;
 
   constructor(options: ClientOptions) {

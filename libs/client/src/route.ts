@@ -12,3 +12,8 @@ export type Arguments<R extends Route> = object extends InputOf<R> ? [input?: In
 
 export type PagedRoute = { [R in Route]: AnswerOf<R> extends { items: unknown[]; next: unknown } ? R : never }[Route];
 export type ItemOf<R extends Route> = AnswerOf<R> extends { items: (infer Item)[] } ? Item : never;
+
+export interface Requester {
+  request<R extends Route>(route: R, ...input: Arguments<R>): Promise<AnswerOf<R>>;
+  items<R extends PagedRoute>(route: R, ...input: Arguments<R>): AsyncGenerator<ItemOf<R>>;
+}

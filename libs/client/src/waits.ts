@@ -1,6 +1,5 @@
 import type { NewTime, Wait, WaitFilter, WaitOperated, WaitsOperated } from './api.generated.js';
-import type { Morrow } from './client.js';
-import type { QueryOf } from './route.js';
+import type { QueryOf, Requester } from './route.js';
 
 /** To act with no filter, say `{ all: true }`. */
 export type WaitSelection = Omit<WaitFilter, 'cursor'>;
@@ -18,7 +17,7 @@ async function countAll(page: (cursor?: string) => Promise<WaitsOperated>): Prom
 
 /** A wait that has already ended is refused with the code `too_late`. The bulk forms give the number of waits. */
 export class Waits {
-  constructor(private readonly client: Morrow) {}
+  constructor(private readonly client: Requester) {}
 
   /** Soonest first. */
   list(query: QueryOf<'GET /v1/waits'> = {}): AsyncGenerator<Wait> {

@@ -17,7 +17,7 @@ import { Server } from './server/server.js';
 import type { Session } from './server/session.js';
 import { statement, type Statement } from './statement.js';
 import { analyseOutgrown } from './statistics.js';
-import { Transaction, type Queryable, type TransactionOptions, type Tx } from './transaction.js';
+import { Transaction, type TransactionOptions, type Transactor, type Tx } from './transaction.js';
 
 /** The first of `url`, `folder` and `memory` that is set says where the data lives. */
 export interface DatabaseOptions {
@@ -56,7 +56,7 @@ types.setTypeParser(pg.types.builtins.INT8, Number);
 types.setTypeParser(INT8_ARRAY, pg.types.getTypeParser(FLOAT8_ARRAY) as (text: string) => unknown);
 
 /** Postgres, on a server or embedded. Embedded has one connection: inside a transaction, use only its `tx`. */
-export class Database implements Queryable {
+export class Database implements Transactor {
   readonly kind: 'embedded' | 'postgres';
   private dataSource!: DataSource;
   private pool!: pg.Pool;

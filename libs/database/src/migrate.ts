@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MigrationExecutor } from 'typeorm';
-import type { Database } from './database.js';
 import { DatabaseRefusal } from './errors.js';
 import type { ReadUnread } from './migrations/sql.migration.js';
 import { MIGRATION_NAMES, MIGRATIONS } from './rebuild.js';
 import { OWN_SCHEMA, SCHEMAS } from './schemas.js';
 import { UNMARKED_HOLDERS } from './server/claim.js';
 import { isLockBusy, lingerers, WAIT_BRIEFLY } from './table-locks.js';
-import type { Tx } from './transaction.js';
+import type { Transactor, Tx } from './transaction.js';
 
 const TABLES = SCHEMAS.map((schema) => `${schema}.%`);
 const TELL_EVERY_MS = 2000;
@@ -22,7 +21,7 @@ export interface MigrateOptions {
 }
 
 /** A migration that meets a dump lets go of everything until the dump is over, so that running processes go on. */
-export async function migrate(database: Database, options: MigrateOptions): Promise<void> {
+export async function migrate(database: Transactor, options: MigrateOptions): Promise<void> {
   for (let tellAt = 0; ;) {
     try {
       const progress = await database.transaction((tx) => runPending(tx, options.readUnread), { patient: true });
@@ -37,7 +36,7 @@ export async function migrate(database: Database, options: MigrateOptions): Prom
   }
 }
 
-async function awaitTables(database: Database, options: MigrateOptions): Promise<void> {
+async function awaitTables(database: Transactor, options: MigrateOptions): Promise<void> {
   let holders = await lingerers(database, TABLES);
   const pids = holders.length > 0 ? ` (pid ${holders.map(({ pid }) => pid).join(', ')})` : '';
   options.onWait(`The upgrade of the tables waits for a dump or another transaction to end${pids}.`);

@@ -36,6 +36,10 @@ export interface TransactionOptions {
   patient?: boolean;
 }
 
+export interface Transactor extends Queryable {
+  transaction<T>(work: (tx: Tx) => Promise<T>, options?: TransactionOptions): Promise<T>;
+}
+
 const KEYED = '; set local plan_cache_mode = force_generic_plan';
 const PATIENT =
   '; set local statement_timeout = 0; set local idle_in_transaction_session_timeout = 0; set local enable_seqscan = on';

@@ -3,12 +3,12 @@ import { expect, it } from '@jest/globals';
 import { checkWorkflow } from '@morrow/workflow';
 import fc from 'fast-check';
 import { decide, type Input } from './decide.js';
+import { storedStory } from './run/story/stored-story.js';
 import { VirtualCatalog } from './simulator/virtual-catalog.js';
 import { route } from './start/route.js';
 import { ChangeSet } from './state/change-set.js';
 import { MemoryStore } from './state/memory.store.js';
 import { runFromText } from './state/run-text.js';
-import { storedStory } from './stored-story.js';
 
 const START = Date.parse('2027-06-07T10:00:00Z');
 const MINUTE = 60_000;

@@ -1,11 +1,12 @@
 export { Effort } from './effort.js';
 export { type Answer, decide, type Input, type InputKind } from './decide.js';
 export { type Environment, NO_ENVIRONMENT } from './decision.js';
+export * from './attempts/objection.js';
 export * from './redirect.js';
-export { readByReplay } from './replay/replay.workflow.js';
-export type { Replay } from './replay/start-replay.js';
-export * from './retry-after.js';
-export type { Operated, Operation } from './run/operations.js';
+export { readByReplay } from './run/definitions/replay.workflow.js';
+export type { Replay } from './start/start-replay.js';
+export * from './attempts/retry-after.js';
+export type { Operated, Operation } from './run/waits/operations.js';
 export { type Simulation, simulationSchema } from './simulator/history.js';
 export { scenarioSchema } from './simulator/scenario.schema.js';
 export * from './simulator/simulate.js';
@@ -30,7 +31,7 @@ export {
 export { frameKeysOf } from './run/run-edit.js';
 export type { Entry, RunStart, Source } from './state/source.js';
 export * from './state/tally.js';
-export * from './stored-story.js';
+export * from './run/story/stored-story.js';
 export type { SubjectChange } from './subjects.js';
-export * from './throttle.js';
+export * from './attempts/throttle.js';
 export * from './workspace.js';

@@ -10,6 +10,9 @@ export interface ListenedFor {
   by: 'cancelOn' | 'waitFor';
 }
 
+/** The same, and by which workflow. */
+export type Listened = ListenedFor & { workflow: string };
+
 export const pathOf = ({ match }: Listener): string => match.map(({ path }) => path).join('\n');
 export const pathsIn = (path: string): string[] => path.split('\n');
 

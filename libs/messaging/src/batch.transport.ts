@@ -1,7 +1,7 @@
 import { Server, type CustomTransportStrategy, type MessageHandler } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
-import type { Batch, ConsumeOptions, Source } from './batch.js';
 import type { Bus } from './bus.js';
+import type { Batch, ConsumeOptions, Source } from './messages/batch.js';
 
 /** The Nest transport that feeds the `@Consumes` handlers from a bus, a batch at a time. */
 export class BatchTransport extends Server implements CustomTransportStrategy {

@@ -1,19 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import type { DeadLetter, KafkaRequest, Messages, Topic } from '@morrow/contracts';
 import type { Database, Tx } from '@morrow/database';
-import { BatchConsumer, type Subscription } from './batch.consumer.js';
-import type { ConsumeOptions, Handler, MessageOf, Source } from './batch.js';
-import { ownerOf, packFor, TOPICS, unpack, type EncodedChunk } from './chunk.js';
+import { BatchConsumer, type Subscription } from './consuming/batch.consumer.js';
 import { Overloaded, Unavailable, Unreplayable } from './errors.js';
+import type { BusLogger } from './logger.js';
+import type { ConsumeOptions, Handler, MessageOf, Source } from './messages/batch.js';
+import { ownerOf, packFor, TOPICS, unpack, type EncodedChunk } from './messages/chunk.js';
+import { shardOf, SHARDS } from './messages/shards.js';
 import { Outbox } from './outbox/outbox.js';
 import type { Backlog } from './outbox/outbox.store.js';
-import { shardOf, SHARDS } from './shards.js';
 import { withAny } from './waiting.js';
-
-export interface BusLogger {
-  warn(fields: object, message: string): void;
-  error(fields: object, message: string): void;
-}
 
 export interface BusOptions {
   database: Database;

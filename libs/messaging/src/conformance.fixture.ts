@@ -4,10 +4,10 @@ import type { DeadLetter, Timer, Topic } from '@morrow/contracts';
 import { TransientError, type Database } from '@morrow/database';
 import { until } from '../../../test/stack/until.js';
 import type { Bus, BusOptions } from './bus.js';
-import { MAX_MESSAGE_BYTES } from './chunk.js';
-import { messageDeadLetter } from './dead-letter.js';
 import { Overloaded, Rejected, Unreplayable } from './errors.js';
-import { SHARDS } from './shards.js';
+import { MAX_MESSAGE_BYTES } from './messages/chunk.js';
+import { messageDeadLetter } from './messages/dead-letter.js';
+import { SHARDS } from './messages/shards.js';
 
 export interface Transport {
   database: () => Database;

@@ -1,8 +1,8 @@
 import type { Messages, Topic } from '@morrow/contracts';
 import type { Database, Tx } from '@morrow/database';
-import type { Handler } from './batch.js';
-import type { EncodedChunk } from './chunk.js';
 import { LocalBus } from './local/local.bus.js';
+import type { Handler } from './messages/batch.js';
+import type { EncodedChunk } from './messages/chunk.js';
 
 /** The real in-process bus, which also remembers what was sent. For the unit tests of services. */
 export class TestBus extends LocalBus {

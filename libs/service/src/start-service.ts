@@ -11,14 +11,14 @@ import { createAdapter } from './http/adapter.js';
 import { ProblemFilter } from './http/problem.filter.js';
 import { ValidationPipe } from './http/validation.js';
 import type { ApiDescription } from './openapi/openapi.controller.js';
-import { createLogger, type Logger, nestLogger } from './runtime/logger.js';
+import { createLogger, nestLogger, type Logger } from './runtime/logger.js';
 import { Loops } from './runtime/loops.js';
 import { Metrics, watchBus } from './runtime/metrics.js';
 import { openDatabase } from './runtime/open-database.js';
-import { type Resources, ServiceModule } from './service.module.js';
+import { ServiceModule, type Resources } from './service.module.js';
 import type { Settings } from './settings/settings.js';
 import { SettingsError } from './settings/variable.js';
-import { openTracing } from './tracing/tracing.js';
+import { openTracing } from './tracing/open-tracing.js';
 
 const BACKLOG = 4096;
 

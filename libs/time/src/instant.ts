@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DAY, dayFrom, dayOf, formatClock, formatDay, fractionMs, HOUR, MINUTE, SECOND } from './wall.js';
+import { DAY, dayFrom, dayOf, formatClock, formatDay, fractionMs, HOUR, MINUTE, SECOND } from './zones/wall.js';
 
 /** Whole milliseconds since 1970-01-01T00:00:00Z. */
 export type Instant = number;

@@ -1,9 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from '@jest/globals';
 import { DateTime } from 'luxon';
-import { readFileSync } from 'node:fs';
 import { parse } from 'yaml';
 import { timingSchema } from './index.js';
-import { NEW_YORK, outcome } from './timing.fixture.js';
+import { NEW_YORK, outcome } from './timing/timing.fixture.js';
 
 const cellsOf = (row: string) =>
   row

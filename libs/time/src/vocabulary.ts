@@ -1,5 +1,5 @@
 import { quote, refuse } from './refusal.js';
-import { HOUR, MINUTE } from './wall.js';
+import { HOUR, MINUTE } from './zones/wall.js';
 
 // The English that the readers share. The upper-case texts are regular-expression sources over lower-case input.
 

@@ -1,12 +1,12 @@
 import { Button, Group, Select, TextInput, type TextInputProps } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { SearchX } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useAll } from '../api/reading.js';
-import { useAddress } from '../shell/router.js';
 import { Empty } from './empty.js';
 import { formatInstant } from './format.js';
-import { type Status, STATUSES } from './status.js';
+import { useAddress } from './router.js';
+import { STATUSES, type Status } from './status.js';
 
 /** A filter's time is written in the address as the viewer's wall clock. What is no time is left for the server to refuse. */
 export const instantOf = (local?: string): string | undefined =>

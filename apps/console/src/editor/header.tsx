@@ -5,7 +5,7 @@ import { flushSync } from 'react-dom';
 import { useAct } from '../api/acting.js';
 import { useCan } from '../api/caller.js';
 import { askFirst } from '../components/confirm.js';
-import { href, navigate } from '../shell/router.js';
+import { href, navigate } from '../components/router.js';
 import { useEditor } from './editor.context.js';
 import type { Saving } from './use-saving.js';
 

@@ -1,10 +1,10 @@
 import { notifications } from '@mantine/notifications';
-import { type Morrow, ProblemError, stringifyJson, type Workflow } from '@morrow/client';
+import { ProblemError, stringifyJson, type Morrow, type Workflow } from '@morrow/client';
 import { useEffect, useState } from 'react';
 import { useAct } from '../api/acting.js';
 import { queryClient } from '../api/query-client.js';
 import { askFirst } from '../components/confirm.js';
-import { guardLeaving } from '../shell/router.js';
+import { guardLeaving } from '../components/router.js';
 import { asYaml } from './draft/source.js';
 import { isFormComplete } from './forms/open-form.js';
 

@@ -9,7 +9,7 @@ import { Empty } from '../components/empty.js';
 import { counted, DAY_MS, formatDuration, HOUR_MS } from '../components/format.js';
 import { Loaded } from '../components/loaded.js';
 import { Page, Section } from '../components/page.js';
-import { useAddress } from '../shell/router.js';
+import { useAddress } from '../components/router.js';
 import { Chart, type Series } from './chart.js';
 import { FallingDue } from './falling-due.js';
 

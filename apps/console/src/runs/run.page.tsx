@@ -10,9 +10,9 @@ import { When } from '../components/instant.js';
 import { shortId, WorkflowLink } from '../components/links.js';
 import { Loaded } from '../components/loaded.js';
 import { Page, Section } from '../components/page.js';
+import { href, navigate } from '../components/router.js';
 import { Notes, StatusBadge } from '../components/status.js';
 import { Pager } from '../components/table.js';
-import { href, navigate } from '../shell/router.js';
 import { Timeline } from './timeline.js';
 
 const STEPS_IN_A_PAGE = 200;

@@ -4,7 +4,7 @@ import { useCaller, useCan } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
 import { Loaded } from '../components/loaded.js';
 import { Page } from '../components/page.js';
-import { useAddress } from '../shell/router.js';
+import { useAddress } from '../components/router.js';
 import { DictionarySection } from './dictionary.section.js';
 import { CALENDARS, SYNONYMS, VARIABLES } from './entry-kinds.js';
 import { KeysSection } from './keys.section.js';

@@ -1,13 +1,13 @@
 import { AppShell, Box, Burger, Button, Group } from '@mantine/core';
 import { useDidUpdate, useDisclosure } from '@mantine/hooks';
 import { modals } from '@mantine/modals';
-import { type ReactNode, Suspense, useRef } from 'react';
+import { Suspense, useRef, type ReactNode } from 'react';
 import { Loading } from '../components/loaded.js';
+import { useAddress } from '../components/router.js';
 import { Brand } from './brand.js';
 import { CrashBoundary } from './crash-boundary.js';
 import { Menu } from './menu.js';
 import { pageAt } from './pages.js';
-import { useAddress } from './router.js';
 
 export function Frame(): ReactNode {
   const { segments } = useAddress();

@@ -1,13 +1,37 @@
-import { ActionIcon, Box, Divider, Group, NavLink, Stack, Text, Tooltip } from '@mantine/core';
-import { useComputedColorScheme, useMantineColorScheme } from '@mantine/core';
-import { BookOpen, CalendarClock, Gauge, History, Hourglass, ListOrdered, LogOut, type LucideIcon } from 'lucide-react';
-import { MailWarning, Moon, Settings, Sun, Workflow, Zap } from 'lucide-react';
+import {
+  ActionIcon,
+  Box,
+  Divider,
+  Group,
+  NavLink,
+  Stack,
+  Text,
+  Tooltip,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import {
+  BookOpen,
+  CalendarClock,
+  Gauge,
+  History,
+  Hourglass,
+  ListOrdered,
+  LogOut,
+  MailWarning,
+  Moon,
+  Settings,
+  Sun,
+  Workflow,
+  Zap,
+  type LucideIcon,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCaller } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
 import { signOut } from '../api/session.js';
+import { mayLeave } from '../components/router.js';
 import { Brand } from './brand.js';
-import { mayLeave } from './router.js';
 
 const ENTRIES: [section: string, label: string, icon: LucideIcon][] = [
   ['', 'Overview', Gauge],

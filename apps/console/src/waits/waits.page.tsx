@@ -1,7 +1,7 @@
 import { Button, Checkbox, Group, Text } from '@mantine/core';
 import type { Wait } from '@morrow/client';
 import { Hourglass } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useCan } from '../api/caller.js';
 import { usePages } from '../api/reading.js';
 import { Empty } from '../components/empty.js';
@@ -16,8 +16,8 @@ import {
 import { When } from '../components/instant.js';
 import { Clipped, RunLink } from '../components/links.js';
 import { Page } from '../components/page.js';
-import { type Column, PagedTable } from '../components/table.js';
-import { useAddress } from '../shell/router.js';
+import { useAddress } from '../components/router.js';
+import { PagedTable, type Column } from '../components/table.js';
 import { WaitControls } from './wait-controls.js';
 import { chosenWaits, matchingWaits, oneWait } from './wait-target.js';
 

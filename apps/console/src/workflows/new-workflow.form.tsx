@@ -1,8 +1,8 @@
 import { SegmentedControl, Text, TextInput } from '@mantine/core';
-import { type Morrow, ProblemError } from '@morrow/client';
-import { type ReactNode, useState } from 'react';
+import { ProblemError, type Morrow } from '@morrow/client';
+import { useState, type ReactNode } from 'react';
 import { DialogForm, type Field } from '../components/form-dialog.js';
-import { href, navigate } from '../shell/router.js';
+import { href, navigate } from '../components/router.js';
 
 async function create(client: Morrow, field: Field): Promise<void> {
   const name = field('name').trim().replace(/\s+/g, '-');

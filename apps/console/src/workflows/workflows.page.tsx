@@ -12,8 +12,8 @@ import { openDialog } from '../components/form-dialog.js';
 import { Relative } from '../components/instant.js';
 import { Clipped, WorkflowLink } from '../components/links.js';
 import { Page } from '../components/page.js';
-import { type Column, PagedTable } from '../components/table.js';
-import { href } from '../shell/router.js';
+import { href } from '../components/router.js';
+import { PagedTable, type Column } from '../components/table.js';
 import { NewWorkflowForm } from './new-workflow.form.js';
 
 function OnOff({ workflow: { name, enabled, version } }: { workflow: WorkflowSummary }): ReactNode {

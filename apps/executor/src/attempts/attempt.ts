@@ -1,4 +1,5 @@
 import type { Attempt, Outcome } from '@morrow/contracts';
+import type { WithheldCode } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 
 export type AttemptId = Pick<Attempt, 'run' | 'step' | 'number'>;
@@ -33,8 +34,6 @@ export interface Ending {
   outcome: Outcome;
 }
 
-export type WithheldCode = Extract<Outcome, { kind: 'withheld' }>['code'];
-
 export const keyOf = ({ run, step, number }: AttemptId): string => `${run}/${step}/${number}`;
 
 /** The end of an attempt that never began. */
@@ -46,3 +45,8 @@ export function withheld(
   const { attempt, claim, position, hasSlot } = of;
   return { attempt, claim, position, hasSlot, beganAt: now, endedAt: now, outcome: { kind: 'withheld', code } };
 }
+
+/** Roughly the bytes that a held attempt takes besides its text. */
+export const OVERHEAD_BYTES = 1024;
+
+export const weightOf = (body: string): number => body.length + OVERHEAD_BYTES;

@@ -3,13 +3,13 @@ import type { AttemptResult } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { endSlots, returnSlots, type SlotUse } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
-import { enqueue } from '../dispatch/queue.store.js';
 import { ExecutorMetrics } from '../executor.metrics.js';
-import { lockThrottles, saveThrottles, throttleKeyOf } from '../throttles/throttles.store.js';
 import type { Claimed, Ending, Routed } from './attempt.js';
 import { insertResults } from './batches.store.js';
 import { release } from './claims.store.js';
+import { enqueue } from './queue.store.js';
 import { Signals } from './signals.js';
+import { lockThrottles, saveThrottles, throttleKeyOf } from './throttles.store.js';
 
 export interface Changes {
   endings?: readonly Ending[];

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Delivery } from '@morrow/catalog';
+import type { CatalogView, Delivery } from '@morrow/catalog';
 import { Database } from '@morrow/database';
+import { isExpired } from '@morrow/engine';
 import { Settings } from '@morrow/service';
 import { withheld } from '../attempts/attempt.js';
-import { isExpired, type CatalogView } from '../attempts/gate.js';
 import { Signals } from '../attempts/signals.js';
 import { ExecutorMetrics } from '../executor.metrics.js';
 import { Performer } from '../send/performer.js';

@@ -16,11 +16,6 @@ export interface Loaded extends Claimed {
   clearance: Clearance | undefined;
 }
 
-/** Roughly the bytes that a held attempt takes besides its text. */
-export const OVERHEAD_BYTES = 1024;
-
-export const weightOf = (body: string): number => body.length + OVERHEAD_BYTES;
-
 const PACE_SPAN_MS = 100;
 const MOST_IN_RESERVE = 500;
 

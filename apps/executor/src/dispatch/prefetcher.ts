@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { Attempt } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { withheld, type WithheldCode } from '../attempts/attempt.js';
-import { objection } from '../attempts/gate.js';
-import { readThrottles, throttleKeyOf } from '../throttles/throttles.store.js';
+import { objection, type WithheldCode } from '@morrow/engine';
+import { OVERHEAD_BYTES, weightOf, withheld } from '../attempts/attempt.js';
+import { claimQueued, findWithdrawn, type Order } from '../attempts/queue.store.js';
+import { readThrottles, throttleKeyOf } from '../attempts/throttles.store.js';
 import { Dispatcher } from './dispatcher.js';
-import { OVERHEAD_BYTES, weightOf, type EndpointQueue, type Loaded } from './endpoint.queue.js';
+import type { EndpointQueue, Loaded } from './endpoint.queue.js';
 import { Lease } from './lease.js';
-import { claimQueued, findWithdrawn, type Order } from './queue.store.js';
 import { Recorder } from './recorder.js';
 
 const QUEUES_AT_ONCE = 32;
@@ -100,7 +100,7 @@ export class Prefetcher {
     const onHold = new Set<unknown>(stored.filter(({ state }) => state.heldUntil > now).map(({ key }) => key));
     const stopped = new Map<Loaded, WithheldCode | 'on_hold'>();
     for (const [index, loaded] of next.entries()) {
-      const code = objection(view, loaded.attempt, withdrawn.has(index), now);
+      const code = objection(view.workspaces.get(loaded.attempt.workspace), loaded.attempt, withdrawn.has(index), now);
       const delivery = view.deliveries.get(loaded.attempt.workspace);
       if (code || !delivery) stopped.set(loaded, code ?? 'not_live');
       else if (onHold.has(throttles[index])) stopped.set(loaded, 'on_hold');

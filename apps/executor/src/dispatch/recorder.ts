@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '@morrow/database';
-import type { Ending } from '../attempts/attempt.js';
+import { OVERHEAD_BYTES, type Ending } from '../attempts/attempt.js';
 import { Settlement } from '../attempts/settlement.js';
 import { Signals } from '../attempts/signals.js';
-import { OVERHEAD_BYTES, type Loaded } from './endpoint.queue.js';
+import type { Loaded } from './endpoint.queue.js';
 
 const MIB = 1024 * 1024;
 /** With this much unwritten no attempt begins, so an outage of the database cannot fill the memory. */

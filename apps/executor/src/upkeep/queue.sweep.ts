@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { Attempt } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
+import { isSwitchedOn, type WithheldCode } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
-import { withheld, type WithheldCode } from '../attempts/attempt.js';
-import { isSwitchedOn } from '../attempts/gate.js';
+import { withheld } from '../attempts/attempt.js';
+import type { StoredSwitches } from '../attempts/queue.store.js';
 import { Settlement } from '../attempts/settlement.js';
 import { Signals } from '../attempts/signals.js';
-import type { StoredSwitches } from '../dispatch/queue.store.js';
 import { PAGE } from './page.js';
 import { listQueues, listSwitches, takeExpired, takeSwitched, takeWithdrawn, type QueuedRow } from './sweep.store.js';
 

@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '@morrow/contracts';
 import { depthOf } from '@morrow/json';
-import type { Report } from './event.reader.js';
+
+export type Report = (attribute: string, code: string, message: string) => void;
 
 export const TOO_DEEP = `An event may be nested ${LIMITS.eventDepth} levels deep at most.`;
 export const TOO_LARGE = `An event may be ${LIMITS.eventBytes / 1024} KiB (${LIMITS.eventBytes} bytes) at most.`;

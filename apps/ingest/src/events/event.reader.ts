@@ -1,9 +1,9 @@
-import { LIMITS, type MorrowEvent, SUBJECT_UPDATED } from '@morrow/contracts';
+import { LIMITS, SUBJECT_UPDATED, type MorrowEvent } from '@morrow/contracts';
 import type { JsonObject } from '@morrow/json';
 import type { FieldError } from '@morrow/service';
 import { parseInstant } from '@morrow/time';
 import { intendedAttribute, isExtensionName } from './attribute-name.js';
-import { readData } from './event-data.js';
+import { readData, type Report } from './event-data.js';
 
 /** The same over HTTP and Kafka, so that an id sent both ways counts once. */
 const DEFAULT_SOURCE = 'api';
@@ -29,8 +29,6 @@ export interface Carried {
   /** Only a test's sample has a default type, and may have one of Morrow's own. */
   sampleType?: string;
 }
-
-export type Report = (attribute: string, code: string, message: string) => void;
 
 export const reportTo =
   (errors: FieldError[], path: string): Report =>

@@ -1,3 +1,5 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import {
@@ -5,35 +7,33 @@ import {
   Caller,
   decodeCursor,
   encodeCursor,
-  type Page,
-  type Principal,
   Problem,
   Returns,
+  type Page,
+  type Principal,
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { History } from '../history/history.js';
 import { HistoryReader, inSnapshot } from '../history/history.reader.js';
+import { readAttempts, readSteps, type LoggedStep } from '../history/steps.store.js';
 import { CredentialsService } from '../masking/credentials.service.js';
 import type { Mask } from '../masking/mask.js';
 import { withRun } from '../runs/run.lookup.js';
 import { actionIdOf, attemptView, isReplayable, stepView } from '../runs/run.view.js';
-import { type LoggedStep, readAttempts, readSteps } from '../runs/steps.store.js';
 import { noSuchAction, readActionId } from './action.id.js';
 import {
-  type ActionDetail,
   actionDetailSchema,
   actionPageSchema,
   actionsQuery,
+  bulkReplayedSchema,
+  replayBody,
+  replayedSchema,
+  replayQuery,
+  type ActionDetail,
   type ActionsQuery,
   type ActionView,
   type BulkReplayed,
-  bulkReplayedSchema,
-  replayBody,
   type ReplayBody,
-  replayedSchema,
-  replayQuery,
   type ReplayQuery,
 } from './action.schema.js';
 import { actionPositionSchema, listActions } from './actions.store.js';

@@ -3,8 +3,8 @@ import { statement, type Queryable, type Tx } from '@morrow/database';
 import type { z } from 'zod';
 import type { RunFilter } from '../history/history.js';
 import type { HistoryReader } from '../history/history.reader.js';
+import { readSteps, type LoggedStep } from '../history/steps.store.js';
 import { positionOf, runPositionSchema, stepPositionOf, stepPositionSchema } from '../runs/cursors.js';
-import { readSteps, type LoggedStep } from '../runs/steps.store.js';
 
 export type ActionFilter = Omit<RunFilter, 'status' | 'action' | 'through'> & { status?: StepStatus };
 

@@ -5,8 +5,8 @@ import { LATER_WORKFLOW, readByReplay } from '@morrow/engine';
 import type { Workflow } from '@morrow/workflow';
 import type { History } from '../history/history.js';
 import type { HistoryReader } from '../history/history.reader.js';
-import { replayChain } from '../runs/replay-chain.js';
-import { type LoggedStep, readAttempts, readEvent, readSteps } from '../runs/steps.store.js';
+import { replayChain } from '../history/replay-chain.js';
+import { readAttempts, readEvent, readSteps, type LoggedStep } from '../history/steps.store.js';
 
 const CANCELS = new Set(['cancelled', 'cancelled_by_event', 'replaced', 'subject_deleted', 'workflow_deleted']);
 

@@ -1,20 +1,20 @@
+import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
-import { type AttemptRecord, type PreparedAction, type Echoes, newId, type Note } from '@morrow/contracts';
+import { newId, type AttemptRecord, type Echoes, type Note, type PreparedAction } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import type { Replay } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
 import { awaitBacklog, Problem } from '@morrow/service';
-import { Injectable } from '@nestjs/common';
 import type { History } from '../history/history.js';
 import { HistoryReader } from '../history/history.reader.js';
 import { lockLog } from '../history/lock.store.js';
+import { readAttempts, readSteps, type LoggedStep } from '../history/steps.store.js';
 import { CredentialsService } from '../masking/credentials.service.js';
 import { Mask } from '../masking/mask.js';
 import { actionIdOf, isReplayable } from '../runs/run.view.js';
-import { type LoggedStep, readAttempts, readSteps } from '../runs/steps.store.js';
 import { noSuchAction } from './action.id.js';
 import type { Held } from './action.schema.js';
-import { type ActionFilter, type ActionPosition, listActions, markReplayed, positionAfter } from './actions.store.js';
+import { listActions, markReplayed, positionAfter, type ActionFilter, type ActionPosition } from './actions.store.js';
 import { readOriginal } from './original.js';
 import { ReplayTrial } from './replay.trial.js';
 

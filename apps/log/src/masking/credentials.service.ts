@@ -1,11 +1,11 @@
 import { setImmediate as breathe } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
 import { Echoes, isId, LIMITS, RUN_ERRORED, type RunRecord } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
-import { Injectable } from '@nestjs/common';
 import { attemptKey, type History } from '../history/history.js';
 import { HistoryReader } from '../history/history.reader.js';
-import { replayChain } from '../runs/replay-chain.js';
-import { listAttempts, type LoggedStep, readAttempts, readEvent, fitting } from '../runs/steps.store.js';
+import { replayChain } from '../history/replay-chain.js';
+import { fitting, listAttempts, readAttempts, readEvent, type LoggedStep } from '../history/steps.store.js';
 import { Mask } from './mask.js';
 
 /** Reading a large run costs as much as all its pages, so what was learnt from the latest ones is kept. */

@@ -1,9 +1,9 @@
 import type { ActionRequest, AttemptRecord, MorrowEvent, Outcome, RunRecord, StepRecord } from '@morrow/contracts';
 import { RawJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
+import type { LoggedStep } from '../history/steps.store.js';
 import type { Mask } from '../masking/mask.js';
 import type { AttemptView, RunDetail, RunView, StepView } from './run.schema.js';
-import type { LoggedStep } from './steps.store.js';
 
 const OUTBOUND_KINDS = new Set(['http', 'email', 'kafka']);
 

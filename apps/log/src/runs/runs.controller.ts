@@ -16,6 +16,7 @@ import {
 } from '@morrow/service';
 import type { History } from '../history/history.js';
 import { HistoryReader, inSnapshot } from '../history/history.reader.js';
+import { fitting, readAttempts, readEvent, readSteps } from '../history/steps.store.js';
 import { CredentialsService } from '../masking/credentials.service.js';
 import { positionOf, runPositionSchema, stepPositionOf, stepPositionSchema } from './cursors.js';
 import { DeletionService } from './deletion.service.js';
@@ -32,7 +33,6 @@ import {
   type RunView,
 } from './run.schema.js';
 import { actionIdOf, attemptView, eventView, isReplayable, runView, stepView } from './run.view.js';
-import { fitting, readAttempts, readEvent, readSteps } from './steps.store.js';
 
 const STEPS_OF_A_LISTED_RUN = 200;
 const STEPS_IN_A_LIST = 20_000;

@@ -1,15 +1,13 @@
-import type { AttemptRecord, RunStatus } from '@morrow/contracts';
+import type { AttemptRecord, Note, RunStatus, StepStatus } from '@morrow/contracts';
 import type { Instant, TimeSettings } from '@morrow/time';
 import type { Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { Effort } from '../effort.js';
-import { definedWorkflow } from '../replay/replay.workflow.js';
-import type { Frame, Run } from '../state/run.js';
+import type { Frame, Run, StepState } from '../state/run.js';
 import type { RunStart } from '../state/source.js';
 import type { WorkflowTally } from '../state/tally.js';
-import { actionBits, statusOf } from './records.js';
-import { RunStep } from './run-step.js';
-import { changesOf, closeStory, textToStore } from './story.js';
+
+export const statusOf = (run: Run): RunStatus => run.ended?.status ?? (run.busy > 0 ? 'running' : 'waiting');
 
 const frameKey = (loop: Step, indexes: readonly number[]): string => `${loop.id}.${indexes.join('.')}`;
 
@@ -23,7 +21,7 @@ export function frameKeysOf(workflow: Workflow, key: string): string[] {
   return keys;
 }
 
-/** One run, taken out of the change set to be changed. Nothing is kept until `save`. */
+/** One run, taken out of the change set to be changed. Nothing is kept until `saveRun`. */
 export class RunEdit {
   readonly now: Instant;
   readonly changedFrames = new Set<Frame>();
@@ -33,8 +31,8 @@ export class RunEdit {
   stepsBegun = 0;
   /** Its history ends with this edit. */
   closes = false;
-  private readonly itemFrames = new Map<string, Frame>();
-  private readonly statusBefore?: RunStatus;
+  readonly itemFrames = new Map<string, Frame>();
+  readonly statusBefore?: RunStatus;
 
   constructor(
     readonly decision: Decision,
@@ -46,20 +44,6 @@ export class RunEdit {
     this.now = decision.now;
     this.effort = new Effort(decision.changeSet);
     this.statusBefore = isNew ? undefined : statusOf(run);
-  }
-
-  static open(decision: Decision, id: string): RunEdit | undefined {
-    const { changeSet, workspace } = decision;
-    const run = changeSet.run(workspace.name, id);
-    const runStart = run && changeSet.runStart(workspace.name, id);
-    return run && runStart && RunEdit.of(decision, run, runStart);
-  }
-
-  static of(decision: Decision, run: Run, runStart: RunStart): RunEdit | undefined {
-    const workflow = runStart.definition
-      ? definedWorkflow(decision, run.workflow, runStart.definition)
-      : decision.changeSet.source.version(decision.workspace.name, run.workflow, run.version);
-    return workflow && new RunEdit(decision, run, workflow, runStart);
   }
 
   get tally(): WorkflowTally {
@@ -103,39 +87,6 @@ export class RunEdit {
     });
   }
 
-  save(): void {
-    const { run, decision } = this;
-    const { changeSet, collections, workspace } = decision;
-    changeSet.stepsBegun += this.stepsBegun;
-    this.count();
-    const changes = changesOf(this);
-    const isDone = run.ended && run.busy === 0;
-    if (isDone || this.closes) closeStory(this, changes);
-    const newStart = this.isNew ? this.runStart : undefined;
-    if (isDone) {
-      if (run.hasCollections)
-        for (const collection of ['frames', 'outputs', 'taken'] as const) collections[collection](run.id).clear();
-      changeSet.removeRun(workspace.name, run, newStart);
-      return;
-    }
-    for (const [key, frame] of this.itemFrames) {
-      if (this.changedFrames.has(frame)) collections.frames(run.id).put(key, frame);
-    }
-    const [text, status] = [textToStore(this, changes), run.closed ? undefined : statusOf(run)];
-    changeSet.putRun({ workspace: workspace.name, run, runStart: newStart, text, status, actions: actionBits(this) });
-  }
-
-  private count(): void {
-    const { run, statusBefore } = this;
-    const status = statusOf(run);
-    if (status === statusBefore) return;
-    const { tally } = this;
-    if (statusBefore) tally.unfinished(statusBefore, -1);
-    else tally.started(run.startedAt);
-    if (run.ended) tally.ended(status, run.ended.at);
-    else tally.unfinished(status, 1);
-  }
-
   private runStepOf(step: Step, indexes: readonly number[]): RunStep | undefined {
     if (!step.parent) return indexes.length === 0 ? new RunStep(this, step, this.run.root, []) : undefined;
     const inLoop = step.parent.kind === 'loop';
@@ -154,4 +105,76 @@ export class RunEdit {
 export function settingsFor(settings: TimeSettings, { timezone, dateOrder }: Workflow): TimeSettings {
   if (timezone === undefined && dateOrder === undefined) return settings;
   return { ...settings, timezone: timezone ?? settings.timezone, dateOrder: dateOrder ?? settings.dateOrder };
+}
+
+const MAX_NOTES = 20;
+
+export const hasEnded = (status: StepStatus): boolean =>
+  status !== 'pending' && status !== 'delayed' && status !== 'in_progress';
+
+export const childrenOf = ({ body }: Step): Step[] => ('steps' in body ? body.steps : []);
+
+/** How many of these steps, and of those inside them, share their frame. */
+export const countInFrame = (steps: readonly Step[]): number =>
+  steps.reduce((sum, { body }) => sum + 1 + (body.kind === 'block' ? countInFrame(body.steps) : 0), 0);
+
+/** A step of one run, and of one item if it is in a loop. */
+export class RunStep {
+  readonly key: string;
+
+  constructor(
+    readonly edit: RunEdit,
+    readonly step: Step,
+    readonly frame: Frame,
+    readonly indexes: readonly number[],
+    readonly parent?: RunStep,
+  ) {
+    this.key = indexes.length === 0 ? step.id : `${step.id}.${indexes.join('.')}`;
+  }
+
+  /** For reading. Undefined until the step has been reached. */
+  get seen(): Readonly<StepState> | undefined {
+    return this.frame.steps[this.step.ordinal];
+  }
+
+  get status(): StepStatus {
+    return this.seen?.status ?? 'pending';
+  }
+
+  /** For changing: the frame will be stored again. */
+  get state(): StepState {
+    this.edit.changedFrames.add(this.frame);
+    return (this.frame.steps[this.step.ordinal] ??= { status: 'pending', notes: [] });
+  }
+
+  /** The steps directly inside a block. A loop's are in frames of their own. */
+  get children(): RunStep[] {
+    const { body } = this.step;
+    if (body.kind !== 'block') return [];
+    return body.steps.map((step) => new RunStep(this.edit, step, this.frame, this.indexes, this));
+  }
+
+  /** This step and the blocks around it, innermost first. */
+  get lineage(): RunStep[] {
+    return [this, ...(this.parent?.lineage ?? [])];
+  }
+
+  setStatus(status: StepStatus): void {
+    // Steps in a delayed block show its status and its time.
+    const shownInside = status === 'delayed' || this.status === 'delayed';
+    this.state.status = status;
+    this.report(shownInside);
+  }
+
+  /** A long-lived step keeps its first note and its newest ones. */
+  note(note: Note): void {
+    const { notes } = this.state;
+    if (notes.push({ code: note.code, message: note.message }) > MAX_NOTES) notes.splice(1, 1);
+    this.report(false);
+  }
+
+  report(withChildren: boolean): void {
+    this.edit.reported.set(this.key, this);
+    if (withChildren) for (const child of this.children) child.report(true);
+  }
 }

@@ -3,11 +3,11 @@ import { formatInstant } from '@morrow/time';
 import type { Decision } from '../decision.js';
 import type { Halt, Run } from '../state/run.js';
 import { timerId } from '../state/timer.js';
-import { leaveLine } from './lines.js';
-import { RunEdit } from './run-edit.js';
-import type { RunStep } from './run-step.js';
-import { endStep, haltStep, recordError } from './step-end.js';
-import { followZoneRules } from './zone-rules.js';
+import { leaveLine } from './lines/lines.js';
+import { RunEdit, type RunStep } from './run-edit.js';
+import { openRun, saveRun } from './saving.js';
+import { endStep, haltStep, recordError } from './steps/step-end.js';
+import { followZoneRules } from './waits/zone-rules.js';
 
 const statusOf = (run: Run): RunStatus =>
   run.errors ? 'completed_with_errors' : run.cancelled ? 'cancelled' : 'completed';
@@ -98,12 +98,12 @@ export function finishEdit(edit: RunEdit): void {
   const { run, decision } = edit;
   if (!run.ended && run.openFrames === 0) retire(edit, statusOf(run));
   if (run.busy === 0) for (const ticket of run.keptLocks?.splice(0) ?? []) leaveLine(decision, ticket);
-  edit.save();
+  saveRun(edit);
 }
 
 /** Applies a change to a run, if it is stored. */
 export function withRun<T>(decision: Decision, id: string, change: (edit: RunEdit) => T): T | undefined {
-  const edit = RunEdit.open(decision, id);
+  const edit = openRun(decision, id);
   if (!edit) return undefined;
   followZoneRules(edit);
   const result = change(edit);

@@ -3,9 +3,8 @@ import { parseJson, RawJson, stringifyJson, type Json, type JsonObject } from '@
 import { formatInstant, type Instant } from '@morrow/time';
 import type { Scope, Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
-import { wholeEvent } from '../shared-events.js';
-import type { RunEdit } from './run-edit.js';
-import type { RunStep } from './run-step.js';
+import { wholeEvent } from '../state/shared-events.js';
+import type { RunEdit, RunStep } from './run-edit.js';
 
 const parsedEvents = new WeakMap<MorrowEvent, JsonObject>();
 

@@ -1,7 +1,6 @@
 import { addDuration, type Instant } from '@morrow/time';
 import { timerId, type StepSlot } from '../state/timer.js';
-import type { RunEdit } from './run-edit.js';
-import type { RunStep } from './run-step.js';
+import type { RunEdit, RunStep } from './run-edit.js';
 
 /** Each wait of a step has an id of its own, so an operation meant for one never reaches the next. */
 export function waitId({ edit, key, seen }: RunStep): string {

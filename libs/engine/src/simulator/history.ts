@@ -10,7 +10,7 @@ import {
 import { parseJson, stringifyJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
 import { z } from 'zod';
-import { bodyValue } from '../run/results.js';
+import { bodyValue } from '../run/actions/results.js';
 
 const instant = z.iso.datetime();
 const notes = z.array(z.object({ code: z.string(), message: z.string() }));

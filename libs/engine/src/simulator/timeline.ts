@@ -3,7 +3,7 @@ import { stringifyJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
 import type { WorkflowDocument } from '@morrow/workflow';
 import type { Input } from '../decide.js';
-import type { Operation } from '../run/operations.js';
+import type { Operation } from '../run/waits/operations.js';
 import { route } from '../start/route.js';
 import type { Run } from '../state/run.js';
 import { heldId } from '../state/timer.js';

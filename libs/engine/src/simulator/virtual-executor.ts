@@ -1,8 +1,16 @@
 import type { Attempt, AttemptResult, Outcome } from '@morrow/contracts';
 import { stringifyJson } from '@morrow/json';
 import type { Instant } from '@morrow/time';
-import { endSlots, freeSlots, IDLE_THROTTLE, takeSlots, throttleOpensAt, type ThrottleState } from '../throttle.js';
-import { isLive, type Workspace } from '../workspace.js';
+import { objection } from '../attempts/objection.js';
+import {
+  endSlots,
+  freeSlots,
+  IDLE_THROTTLE,
+  takeSlots,
+  throttleOpensAt,
+  type ThrottleState,
+} from '../attempts/throttle.js';
+import type { Workspace } from '../workspace.js';
 import type { Scenario } from './scenario.schema.js';
 
 interface ThrottleQueue {
@@ -69,16 +77,9 @@ export class VirtualExecutor {
     return undefined;
   }
 
-  private withheld(
-    { run, step, switches, notAfter }: Attempt,
-    workspace: Workspace,
-    now: Instant,
-  ): Outcome | undefined {
-    if (this.withdrawn.has(`${run}.${step}`)) return { kind: 'withheld', code: 'withdrawn' };
-    if (switches && !isLive(workspace, switches.workflow, switches.version, switches.steps)) {
-      return { kind: 'withheld', code: 'not_live' };
-    }
-    return notAfter !== undefined && now > notAfter ? { kind: 'withheld', code: 'expired' } : undefined;
+  private withheld(attempt: Attempt, workspace: Workspace, now: Instant): Outcome | undefined {
+    const code = objection(workspace, attempt, this.withdrawn.has(`${attempt.run}.${attempt.step}`), now);
+    return code && { kind: 'withheld', code };
   }
 
   private answer({ step, request }: Attempt): Outcome {

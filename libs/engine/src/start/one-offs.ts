@@ -1,10 +1,10 @@
 import type { Command } from '@morrow/contracts';
 import type { Decision } from '../decision.js';
-import { workflowOf } from '../run/definition.js';
-import { advanceRun } from '../run/flow.js';
+import { workflowOf } from '../run/definitions/definition.js';
 import type { RunEdit } from '../run/run-edit.js';
 import { cutShort, failRun, finishEdit } from '../run/run-end.js';
 import { RunScope } from '../run/scope.js';
+import { advanceRun } from '../run/steps/flow.js';
 import { orderOf } from '../state/collections.js';
 import type { Definition } from '../state/source.js';
 import { newRun } from './start-run.js';

@@ -1,13 +1,13 @@
 import { SUBJECT_UPDATED, type MorrowEvent, type Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
-import type { ListenedFor, PublishedWorkflow, Workspace } from '../workspace.js';
+import type { Listened, PublishedWorkflow, Workspace } from '../workspace.js';
 
-export interface Interest {
+interface Interest {
   triggered: PublishedWorkflow[];
   /** One of those has a line or `overlap: skip`. */
   takesTurn?: true;
-  listened: (ListenedFor & { workflow: string })[];
+  listened: Listened[];
 }
 
 /** The broker's clock stamps events from Kafka, and it may be behind the one that stamps publications. */

@@ -2,7 +2,7 @@ import type { Note, Timer } from '@morrow/contracts';
 import { formatInstant, readSchedule, ZONE_RULES_VERSION, type Instant, type Recurrence } from '@morrow/time';
 import type { Decision } from '../decision.js';
 import { settingsFor } from '../run/run-edit.js';
-import { ZONE_RULES_CHANGED } from '../run/zone-rules.js';
+import { ZONE_RULES_CHANGED } from '../run/waits/zone-rules.js';
 import { digest, orderOf, type DroppedTick, type Firing, type ScheduleState } from '../state/collections.js';
 import { timerId } from '../state/timer.js';
 import type { PublishedWorkflow, Workspace } from '../workspace.js';

@@ -1,8 +1,8 @@
 import type { Queryable } from '@morrow/database';
-import type { BusLogger } from '../bus.js';
+import type { BusLogger } from '../logger.js';
 import type { Progress } from './progress.js';
-import { INNER_RETENTION_MS } from './topic.settings.js';
 import type { TopicAdmin } from './topic.admin.js';
+import { INNER_RETENTION_MS } from './topic.settings.js';
 
 /**
  * Moves each position on to what has been read or removed, and answers with how many records were removed unread. Replicas

@@ -1,7 +1,7 @@
 import { groupBy, type Topic } from '@morrow/contracts';
-import { BATCH_BYTES, type BatchConsumer } from '../batch.consumer.js';
 import type { BusOptions } from '../bus.js';
-import { ownerOf, pack, workspaceOf, type Chunk } from '../chunk.js';
+import { BATCH_BYTES, type BatchConsumer } from '../consuming/batch.consumer.js';
+import { ownerOf, pack, workspaceOf, type Chunk } from '../messages/chunk.js';
 import { Lanes } from '../outbox/lanes.js';
 import type { Outbox } from '../outbox/outbox.js';
 import type { Holding } from '../outbox/outbox.store.js';

@@ -1,4 +1,4 @@
-import type { Chunk } from '../chunk.js';
+import type { Chunk } from '../messages/chunk.js';
 
 /** A record, decoded. */
 export interface Fetched extends Chunk {

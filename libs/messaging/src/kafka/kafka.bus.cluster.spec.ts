@@ -3,8 +3,8 @@ import { KEY_OF } from '@morrow/contracts';
 import { freePort, sharedServers, until } from '../../../../test/stack/index.js';
 import { collect, conformance, firstArrivals, gate, timer, timers } from '../conformance.fixture.js';
 import { Rejected, Unavailable } from '../errors.js';
+import { shardOf, SHARDS } from '../messages/shards.js';
 import { openBus } from '../open-bus.js';
-import { SHARDS, shardOf } from '../shards.js';
 import { createPartitioner, useKafka } from './kafka.fixture.js';
 
 const rig = useKafka();

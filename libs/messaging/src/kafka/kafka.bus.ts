@@ -1,12 +1,12 @@
 import { logFinding, type DeadLetter, type Topic } from '@morrow/contracts';
 import type { Admin, Kafka, Message, Producer, RecordMetadata } from 'kafkajs';
-import type { BatchConsumer } from '../batch.consumer.js';
-import type { Source } from '../batch.js';
 import { Bus, type BusOptions, type BusReadings, type OutsideRecord, type ShardListener } from '../bus.js';
-import { TOPICS, type EncodedChunk } from '../chunk.js';
+import type { BatchConsumer } from '../consuming/batch.consumer.js';
 import { reasonOf, Rejected, Unavailable, Unreplayable } from '../errors.js';
+import type { Source } from '../messages/batch.js';
+import { TOPICS, type EncodedChunk } from '../messages/chunk.js';
 import { backlogs, type Backlog, type RowKey } from '../outbox/outbox.store.js';
-import { SendQueue } from '../send-queue.js';
+import { SendQueue } from '../sharing/send-queue.js';
 import { rest, within } from '../waiting.js';
 import { codeOf, createAdmin } from './admin.js';
 import { checkClocks, checkWriting } from './checks.js';

@@ -1,5 +1,5 @@
 import type { Consumer } from 'kafkajs';
-import { Paced } from '../paced.js';
+import { Paced } from '../sharing/paced.js';
 
 /** A commit delayed across a rebalance can undo a later one. Repeating ours mends that on a quiet partition too. */
 const REPEAT_MS = 10_000;

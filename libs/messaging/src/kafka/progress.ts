@@ -1,10 +1,10 @@
 import type { Topic } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
 import type { Admin } from 'kafkajs';
-import type { BusLogger } from '../bus.js';
 import { reasonOf } from '../errors.js';
+import type { BusLogger } from '../logger.js';
 import { newestId, oldestRows, type Holding } from '../outbox/outbox.store.js';
-import { SharedWork } from '../shared-work.js';
+import { SharedWork } from '../sharing/shared-work.js';
 import { backoffMs, isNoteworthy, rest } from '../waiting.js';
 import { listEventTopics } from './event-topics.store.js';
 import type { Reconnecting } from './reconnecting.js';

@@ -1,5 +1,5 @@
-import { unpack } from '../chunk.js';
 import { reasonOf } from '../errors.js';
+import { unpack } from '../messages/chunk.js';
 import { createKafka, type KafkaOptions } from './client.js';
 
 /** Hands over each record of a topic that its group has not read, for an upgrade. It moves no offset, so it can be repeated. */

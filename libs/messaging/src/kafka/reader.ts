@@ -1,8 +1,8 @@
 import type { Consumer, EachBatchPayload, Kafka } from 'kafkajs';
-import type { BatchConsumer } from '../batch.consumer.js';
-import type { BusLogger } from '../bus.js';
+import type { BatchConsumer } from '../consuming/batch.consumer.js';
 import { reasonOf } from '../errors.js';
-import { shardsOn } from '../shards.js';
+import type { BusLogger } from '../logger.js';
+import { shardsOn } from '../messages/shards.js';
 import { backoffMs, isNoteworthy, rest, within } from '../waiting.js';
 import { codeOf } from './admin.js';
 import { interleave, type Fetched } from './interleave.js';

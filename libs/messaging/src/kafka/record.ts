@@ -1,8 +1,8 @@
 import type { Topic } from '@morrow/contracts';
 import type { Message } from 'kafkajs';
-import type { EventRecord } from '../batch.js';
-import { keyOf, payloadOf, unpack, unreadable, VERSION_OF, type Chunk, type EncodedChunk } from '../chunk.js';
-import { partitionOf, shardOf } from '../shards.js';
+import type { EventRecord } from '../messages/batch.js';
+import { keyOf, payloadOf, unpack, unreadable, VERSION_OF, type Chunk, type EncodedChunk } from '../messages/chunk.js';
+import { partitionOf, shardOf } from '../messages/shards.js';
 import type { FetchedRecord } from './patches/batch.decoder.js';
 
 const VERSION_HEADER = 'morrow-version';

@@ -1,11 +1,12 @@
 import type { Topic } from '@morrow/contracts';
 import type { BusOptions } from '../bus.js';
-import { CHUNK_BYTES, pack, type Chunk, type EncodedChunk } from '../chunk.js';
-import { messageDeadLetter, recordDeadLetter } from '../dead-letter.js';
+import { CHUNK_BYTES, pack, type Chunk, type EncodedChunk } from '../messages/chunk.js';
+import { messageDeadLetter, recordDeadLetter } from '../messages/dead-letter.js';
+import { park } from '../messages/parked.store.js';
 import type { Sink } from '../outbox/lane.js';
-import { discardRows, park, type RowKey } from '../outbox/outbox.store.js';
-import { Paced } from '../paced.js';
-import type { SendQueue } from '../send-queue.js';
+import { discardRows, type RowKey } from '../outbox/outbox.store.js';
+import { Paced } from '../sharing/paced.js';
+import type { SendQueue } from '../sharing/send-queue.js';
 import { codeOf } from './admin.js';
 
 /** Takes one topic's outbox rows to Kafka, and deletes them a little later, many at a time. */

@@ -1,6 +1,6 @@
-import { type Finding, logFinding } from '@morrow/contracts';
-import type { BusLogger } from '../bus.js';
-import { type TopicAdmin, TopicRefused } from './topic.admin.js';
+import { logFinding, type Finding } from '@morrow/contracts';
+import type { BusLogger } from '../logger.js';
+import { TopicRefused, type TopicAdmin } from './topic.admin.js';
 
 /** How long added partitions and changed settings may go unnoticed. */
 export const METADATA_AGE_MS = 30_000;

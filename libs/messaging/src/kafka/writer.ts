@@ -1,5 +1,5 @@
 import kafkajs, { type Kafka, type Producer, type RecordMetadata, type TopicMessages } from 'kafkajs';
-import { CHUNK_BYTES } from '../chunk.js';
+import { CHUNK_BYTES } from '../messages/chunk.js';
 import { Reconnecting } from './reconnecting.js';
 import { METADATA_AGE_MS } from './topics.js';
 

@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { Database, TransientError } from '@morrow/database';
 import { Controller, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
+import { Database, TransientError } from '@morrow/database';
 import { BatchTransport } from '../batch.transport.js';
 import { collect, conformance, timer, timers } from '../conformance.fixture.js';
-import { Consumes } from '../consumes.decorator.js';
+import { Consumes } from '../consuming/consumes.decorator.js';
 import { Overloaded } from '../errors.js';
 import { RowIds } from '../outbox/row-ids.js';
 import { TestBus } from '../test-bus.fixture.js';

@@ -1,11 +1,11 @@
 import { groupBy, type Topic } from '@morrow/contracts';
-import type { Source } from '../batch.js';
 import { Bus, type BusOptions, type BusReadings, type ShardListener } from '../bus.js';
-import { ownerOf, pack, TOPICS, type EncodedChunk } from '../chunk.js';
 import { Rejected, Unreplayable } from '../errors.js';
+import type { Source } from '../messages/batch.js';
+import { ownerOf, pack, TOPICS, type EncodedChunk } from '../messages/chunk.js';
+import { ALL_SHARDS } from '../messages/shards.js';
 import type { Backlog } from '../outbox/outbox.store.js';
-import { SendQueue } from '../send-queue.js';
-import { ALL_SHARDS } from '../shards.js';
+import { SendQueue } from '../sharing/send-queue.js';
 
 /**
  * The bus of a single process. The outbox row is a message's only durable copy, and its consumer deletes it in the

@@ -1,6 +1,6 @@
 import { expect, it } from '@jest/globals';
 import fc from 'fast-check';
-import { pack, payloadOf } from '../chunk.js';
+import { pack, payloadOf } from '../messages/chunk.js';
 import { Lanes } from './lanes.js';
 import { RowIds } from './row-ids.js';
 

@@ -1,10 +1,10 @@
 import type { Queryable } from '@morrow/database';
 import type { LimitFunction } from 'p-limit';
-import { BATCH_BYTES } from '../batch.consumer.js';
-import type { BusLogger } from '../bus.js';
-import { bytesOf, countOf, unpack, VERSION_OF, type Chunk, type EncodedChunk } from '../chunk.js';
+import { BATCH_BYTES } from '../consuming/batch.consumer.js';
 import { reasonOf } from '../errors.js';
-import type { Quota } from '../quota.js';
+import type { BusLogger } from '../logger.js';
+import { bytesOf, countOf, unpack, VERSION_OF, type Chunk, type EncodedChunk } from '../messages/chunk.js';
+import type { Quota } from '../sharing/quota.js';
 import { backoffMs, isNoteworthy, rest } from '../waiting.js';
 import { readRows, type Backlog, type Holding } from './outbox.store.js';
 import { instantOf } from './row-ids.js';

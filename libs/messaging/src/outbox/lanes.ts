@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { Queryable } from '@morrow/database';
 import pLimit from 'p-limit';
-import type { BatchConsumer } from '../batch.consumer.js';
-import type { BusLogger } from '../bus.js';
-import { ownerOf, type Chunk, type EncodedChunk } from '../chunk.js';
-import { Quota } from '../quota.js';
+import type { BatchConsumer } from '../consuming/batch.consumer.js';
+import type { BusLogger } from '../logger.js';
+import { ownerOf, type Chunk, type EncodedChunk } from '../messages/chunk.js';
+import { Quota } from '../sharing/quota.js';
 import { Lane, type LaneContext, type Outcome, type Sink } from './lane.js';
 import { backlogs, deleteRows, type Backlog, type Holding } from './outbox.store.js';
 import { Overtaking } from './overtaking.js';

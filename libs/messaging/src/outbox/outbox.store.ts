@@ -1,6 +1,6 @@
-import type { DeadLetter, Topic } from '@morrow/contracts';
+import type { Topic } from '@morrow/contracts';
 import { statement, writeRows, type Queryable, type Statement } from '@morrow/database';
-import { ownerOf, payloadOf, VERSION_OF, type EncodedChunk } from '../chunk.js';
+import { ownerOf, payloadOf, VERSION_OF, type EncodedChunk } from '../messages/chunk.js';
 
 /** The outbox holds what has been committed and not passed on; the inbox, what has been read from Kafka and not handled. */
 export type Box = 'outbox' | 'inbox';
@@ -153,12 +153,3 @@ export const backlogs = (db: Queryable, holding: Holding): Promise<(Backlog & Ro
 /** For a database that was used with Kafka, and now is not. */
 export const emptyInbox = (db: Queryable): Promise<unknown> =>
   db.query(`with read as (delete from messaging.inbox returning *) insert into messaging.outbox select * from read`);
-
-export function park(db: Queryable, { id, at, reason, payload }: DeadLetter): Promise<unknown> {
-  return db.query(`insert into messaging.parked values ($1, $2, $3, $4) on conflict do nothing`, [
-    id,
-    at,
-    reason,
-    Buffer.from(payload, 'base64'),
-  ]);
-}

@@ -1,7 +1,7 @@
 import type { Topic } from '@morrow/contracts';
 import type { Database, Queryable, Tx } from '@morrow/database';
-import type { BusLogger } from '../bus.js';
-import { packFor, TOPICS } from '../chunk.js';
+import type { BusLogger } from '../logger.js';
+import { packFor, TOPICS } from '../messages/chunk.js';
 import { rest } from '../waiting.js';
 import type { Outcome } from './lane.js';
 import { Lanes } from './lanes.js';

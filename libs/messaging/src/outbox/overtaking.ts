@@ -1,6 +1,6 @@
-import type { Standing } from '../batch.js';
-import { bytesOf, type Chunk } from '../chunk.js';
-import { hashOf } from '../shards.js';
+import type { Standing } from '../messages/batch.js';
+import { bytesOf, type Chunk } from '../messages/chunk.js';
+import { hashOf } from '../messages/shards.js';
 import type { Lane } from './lane.js';
 
 /** A shorter backlog is soon through anyway. */

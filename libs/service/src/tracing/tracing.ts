@@ -1,5 +1,3 @@
-import type { Logger } from '../runtime/logger.js';
-
 export type SpanAttributes = Record<string, string | number | undefined>;
 
 export interface Span {
@@ -21,10 +19,4 @@ export interface Tracer {
 /** The injection token. With tracing off there is no tracer, and OpenTelemetry is never loaded. */
 export abstract class Tracing {
   abstract readonly tracer?: Tracer;
-}
-
-export async function openTracing(url: string | undefined, logger: Logger): Promise<Tracing> {
-  if (!url) return {};
-  const { OtlpTracer } = await import('./otlp.tracer.js');
-  return { tracer: new OtlpTracer(url, logger) };
 }

@@ -1,4 +1,4 @@
-import { weekdayOf, type Day } from '../wall.js';
+import { weekdayOf, type Day } from '../zones/wall.js';
 
 /** A day that cron names by its place in the month. Weekdays count as cron's do, from Sunday as 0. */
 export type PlacedDay =

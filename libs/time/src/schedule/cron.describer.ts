@@ -1,4 +1,4 @@
-import { formatClock, HOUR, MINUTE, WEEKDAYS } from '../wall.js';
+import { formatClock, HOUR, MINUTE, WEEKDAYS } from '../zones/wall.js';
 import type { PlacedDay } from './cron.days.js';
 import type { Chosen, Cron } from './cron.matcher.js';
 

@@ -1,4 +1,4 @@
-import { DAY, dateOf, dayOf, firstOfMonth, HOUR, MINUTE, type Day, type Wall } from '../wall.js';
+import { dateOf, DAY, dayOf, firstOfMonth, HOUR, MINUTE, type Day, type Wall } from '../zones/wall.js';
 import { cronWeekdayOf, isPlaced, type Month, type PlacedDay } from './cron.days.js';
 
 /** What one field of a cron expression takes. */

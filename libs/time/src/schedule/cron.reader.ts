@@ -2,7 +2,7 @@ import { memo } from '../memo.js';
 import { quote, refuse } from '../refusal.js';
 import { tidy } from '../text.normaliser.js';
 import { MONTH, monthNumber, WEEKDAY, weekdayIndex } from '../vocabulary.js';
-import { firstOfMonth, type Wall } from '../wall.js';
+import { firstOfMonth, type Wall } from '../zones/wall.js';
 import type { PlacedDay } from './cron.days.js';
 import { describeCron } from './cron.describer.js';
 import { dayFromOn, matchAfter, type Chosen } from './cron.matcher.js';

@@ -1,6 +1,6 @@
 import type { Instant } from '../instant.js';
-import { DAY, MINUTE, type Wall } from '../wall.js';
-import { place, type Placement, type Zone } from '../zone.js';
+import { DAY, MINUTE, type Wall } from '../zones/wall.js';
+import { place, type Placement, type Zone } from '../zones/zone.js';
 import type { Pattern } from './cron.reader.js';
 
 export interface ClockChangeRules {

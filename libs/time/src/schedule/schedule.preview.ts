@@ -1,6 +1,6 @@
 import type { Instant } from '../instant.js';
-import { formatWall } from '../wall.js';
-import { wallAt } from '../zone.js';
+import { formatWall } from '../zones/wall.js';
+import { wallAt } from '../zones/zone.js';
 import type { Recurrence } from './recurrence.js';
 
 export interface Occurrence {

@@ -1,12 +1,12 @@
-import { readWeekdays } from '../calendar.js';
-import { approximateMs } from '../duration.js';
-import { readPositive } from '../duration.reader.js';
+import { readWeekdays } from '../calendars/calendar.js';
+import { approximateMs } from '../durations/duration.js';
+import { readPositive } from '../durations/duration.reader.js';
 import { answer, quote, refuse, within, type Refusal } from '../refusal.js';
 import { normalise, readChoice } from '../text.normaliser.js';
 import type { Schedule, TimeSettings } from '../timing.schema.js';
 import { readTimeOfDay } from '../until/time.chooser.js';
-import { DAY, HOUR, MINUTE, WEEKDAYS } from '../wall.js';
-import { readZone } from '../zone.js';
+import { DAY, HOUR, MINUTE, WEEKDAYS } from '../zones/wall.js';
+import { readZone } from '../zones/zone.js';
 import { readCron, type Pattern } from './cron.reader.js';
 import { Recurrence } from './recurrence.js';
 

@@ -1,5 +1,5 @@
 import type { Instant } from '../instant.js';
-import type { Zone } from '../zone.js';
+import type { Zone } from '../zones/zone.js';
 
 /** Abbreviations with one common meaning, in hours ahead of UTC. They mean that offset all year. */
 // prettier-ignore

@@ -1,7 +1,7 @@
-import { NO_TIME } from '../duration.js';
+import { NO_TIME } from '../durations/duration.js';
 import { quote, refuse } from '../refusal.js';
 import { FIXED_WORDS, MONTH, NUMBER_WORD, numberFrom } from '../vocabulary.js';
-import { fractionMs, MINUTE, SECOND } from '../wall.js';
+import { fractionMs, MINUTE, SECOND } from '../zones/wall.js';
 import { rule, type ClockPart, type Parts, type Rule } from './parts.js';
 
 // Times of day, in digits and in words.

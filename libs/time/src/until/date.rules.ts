@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { quote, refuse } from '../refusal.js';
 import { MONTH, monthNumber } from '../vocabulary.js';
-import { dayFrom } from '../wall.js';
+import { dayFrom } from '../zones/wall.js';
 import { rule, type Parts, type Rule } from './parts.js';
 
 // Dates in digits, as databases, spreadsheets and programs print them.

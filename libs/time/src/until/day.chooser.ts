@@ -1,7 +1,7 @@
-import { addBusinessDays, type Calendar } from '../calendar.js';
-import { NO_TIME, shiftDay, type Duration } from '../duration.js';
+import { addBusinessDays, type Calendar } from '../calendars/calendar.js';
+import { NO_TIME, shiftDay, type Duration } from '../durations/duration.js';
 import { quote, refuse } from '../refusal.js';
-import { dateOf, dayFrom, firstOfMonth, formatDay, modulo, weekdayOf, WEEKDAYS, type Day } from '../wall.js';
+import { dateOf, dayFrom, firstOfMonth, formatDay, modulo, weekdayOf, WEEKDAYS, type Day } from '../zones/wall.js';
 import { refuseNoSuchDate } from './date.rules.js';
 import type { DayPart, Parts, Stated } from './parts.js';
 import { refuseUnread } from './until.reader.js';

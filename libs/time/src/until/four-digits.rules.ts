@@ -1,4 +1,4 @@
-import { scanDuration } from '../duration.reader.js';
+import { scanDuration } from '../durations/duration.reader.js';
 import { quote, refuse } from '../refusal.js';
 import { inDigits, MERIDIEM } from './clock.rules.js';
 import { rule, type FourDigits, type Parts, type Rule } from './parts.js';

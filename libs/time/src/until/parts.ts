@@ -1,9 +1,9 @@
-import type { Duration } from '../duration.js';
+import type { Duration } from '../durations/duration.js';
 import type { Instant } from '../instant.js';
 import { quote, refuse } from '../refusal.js';
 import { END, type FixedWord } from '../vocabulary.js';
-import type { Wall } from '../wall.js';
-import type { NamedClock } from '../zone.names.js';
+import type { Wall } from '../zones/wall.js';
+import type { NamedClock } from '../zones/zone.names.js';
 
 export type DateOrder = 'dmy' | 'mdy';
 

@@ -1,5 +1,5 @@
-import { scanDuration } from '../duration.reader.js';
-import { negate, NO_TIME, sum, type Duration } from '../duration.js';
+import { negate, NO_TIME, sum, type Duration } from '../durations/duration.js';
+import { scanDuration } from '../durations/duration.reader.js';
 import { quote, refuse } from '../refusal.js';
 import { BUSINESS_DAY, END, WEEKDAY, weekdayIndex } from '../vocabulary.js';
 import { rule, type Parts, type Rule, type Stated } from './parts.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from '@jest/globals';
-import { contextAt, outcome } from '../timing.fixture.js';
-import { resolveTiming } from '../timing.resolver.js';
+import { contextAt, outcome } from '../timing/timing.fixture.js';
+import { resolveTiming } from '../timing/timing.resolver.js';
 
 const list = (text: string): string[] => text.trim().split(/\s*[|\n]\s*/);
 

@@ -1,6 +1,6 @@
-import { NO_TIME, sum } from '../duration.js';
+import { NO_TIME, sum } from '../durations/duration.js';
 import { quote, refuse } from '../refusal.js';
-import { DAY, dayFrom, formatWall, fractionMs, HOUR, MINUTE, SECOND, type Wall } from '../wall.js';
+import { DAY, dayFrom, formatWall, fractionMs, HOUR, MINUTE, SECOND, type Wall } from '../zones/wall.js';
 import { inDigits } from './clock.rules.js';
 import { stateDate } from './date.rules.js';
 import { rule, type Parts, type Rule } from './parts.js';

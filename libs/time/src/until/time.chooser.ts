@@ -2,7 +2,7 @@ import { memo } from '../memo.js';
 import { quote, refuse } from '../refusal.js';
 import { normalise, replaceSynonyms } from '../text.normaliser.js';
 import type { TimeSettings } from '../timing.schema.js';
-import { DAY, HOUR, modulo } from '../wall.js';
+import { DAY, HOUR, modulo } from '../zones/wall.js';
 import type { Parts } from './parts.js';
 import { readParts } from './until.reader.js';
 

@@ -1,8 +1,19 @@
-import { describeShift, NO_TIME, shift, shiftDay, type Duration, type Locale } from '../duration.js';
+import { describeShift, NO_TIME, shift, shiftDay, type Duration, type Locale } from '../durations/duration.js';
 import type { Instant } from '../instant.js';
 import { quote, refuse } from '../refusal.js';
-import { DAY, dayOf, formatClock, HOUR, MINUTE, modulo, weekdayOf, WEEKDAYS, type Day, type Wall } from '../wall.js';
-import { fixedZone, formatLocal, place, placeAndExplain, wallAt, type Zone } from '../zone.js';
+import {
+  DAY,
+  dayOf,
+  formatClock,
+  HOUR,
+  MINUTE,
+  modulo,
+  weekdayOf,
+  WEEKDAYS,
+  type Day,
+  type Wall,
+} from '../zones/wall.js';
+import { fixedZone, formatLocal, place, placeAndExplain, wallAt, type Zone } from '../zones/zone.js';
 import { goesBy, OFFSETS } from './abbreviations.js';
 import { chooseDay, periodAsDuration } from './day.chooser.js';
 import type { Parts, Stated } from './parts.js';

@@ -1,8 +1,8 @@
-import { scanDuration } from '../duration.reader.js';
+import { scanDuration } from '../durations/duration.reader.js';
 import { quote, refuse } from '../refusal.js';
-import { HOUR, MINUTE } from '../wall.js';
-import { readOffset, readZone } from '../zone.js';
-import { clockCalled } from '../zone.names.js';
+import { HOUR, MINUTE } from '../zones/wall.js';
+import { readOffset, readZone } from '../zones/zone.js';
+import { clockCalled } from '../zones/zone.names.js';
 import { OFFSETS, REGIONS, SHARED } from './abbreviations.js';
 import { rule, type Parts, type Rule } from './parts.js';
 

@@ -1,11 +1,11 @@
 import { Badge, Button, Group, ThemeIcon } from '@mantine/core';
 import { ArrowDown, CalendarSync, Play } from 'lucide-react';
-import { type MouseEvent, type ReactNode, use } from 'react';
-import { href } from '../../shell/router.js';
+import { use, type MouseEvent, type ReactNode } from 'react';
+import { href } from '../../components/router.js';
 import { flatten, ownerOf, type Step } from '../draft/outline.js';
 import { stepClauses, stepSentence, triggerClauses, triggerSentence } from '../draft/sentence.js';
 import { valueAt } from '../draft/value.js';
-import { type Editor, useEditor } from '../editor.context.js';
+import { useEditor, type Editor } from '../editor.context.js';
 import { useOccurrences } from '../forms/occurrences.js';
 import { focusForm, isFormComplete } from '../forms/open-form.js';
 import { KINDS, type Look } from '../step-kinds.js';

@@ -1,13 +1,13 @@
 import { Anchor, Button, Checkbox, Divider, Group, Modal, Stack, Text } from '@mantine/core';
 import { ProblemError } from '@morrow/client';
-import { type ReactNode, useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useAct } from '../../api/acting.js';
 import { useApi } from '../../api/reading.js';
 import { Failure } from '../../components/failure.js';
 import { Loading } from '../../components/loaded.js';
+import { href } from '../../components/router.js';
 import { Notes, StatusBadge } from '../../components/status.js';
 import { Timeline } from '../../runs/timeline.js';
-import { href } from '../../shell/router.js';
 import type { Step } from '../draft/outline.js';
 import { stepSentence } from '../draft/sentence.js';
 import { useEditor } from '../editor.context.js';

@@ -1,0 +1,155 @@
+import {
+  LIMITS,
+  type Attempt,
+  type LocalRequest,
+  type MorrowEvent,
+  type Note,
+  type OutboundRequest,
+  type Outcome,
+  type PreparedAction,
+} from '@morrow/contracts';
+import { formatInstant, type Instant } from '@morrow/time';
+import { countSent, type Body, type Evaluated } from '@morrow/workflow';
+import { changeSubject, mergeAttributes } from '../../subjects.js';
+import type { RunStep } from '../run-edit.js';
+import { scopeOf } from '../scope.js';
+import { expiryOf } from '../steps/expiry.js';
+import { switchesOf } from '../steps/gates.js';
+import { endStep, failStep } from '../steps/step-end.js';
+import { arm } from '../timers.js';
+
+/** An unanswered attempt is sent again after as long as it has been out, within these bounds. */
+const RESEND = { minMs: 30_000, maxMs: 3_600_000 };
+
+export const isOutbound = (request: PreparedAction['request']): request is OutboundRequest =>
+  request.kind === 'http' || request.kind === 'email' || request.kind === 'kafka';
+
+/** The W3C trace context that an event came with, which goes on with all that its run sends. */
+function traceOf({ extensions: { traceparent, tracestate } = {} }: MorrowEvent): Record<string, string> | undefined {
+  if (typeof traceparent !== 'string') return undefined;
+  return typeof tracestate === 'string' ? { traceparent, tracestate } : { traceparent };
+}
+
+function prepare(runStep: RunStep, body: Body & { kind: 'action' }): Evaluated<PreparedAction> {
+  const { run, runStart } = runStep.edit;
+  const scope = scopeOf(runStep);
+  const request = body.request.evaluate(scope);
+  if (!request.ok) return request;
+  for (const part of Object.values(request.value)) if (typeof part === 'string') countSent(part.length);
+  const throttle = body.throttle?.evaluate(scope);
+  if (throttle && !throttle.ok) return throttle;
+  const replayed = runStart.definition?.kind === 'call' ? runStart.definition.action.id : undefined;
+  const id = replayed ?? ['msg', run.id, runStep.step.ordinal, ...runStep.indexes].join('_');
+  const retry = isOutbound(request.value) ? body.retry : undefined;
+  return { ok: true, value: { id, request: request.value, retry, throttle: throttle?.value } };
+}
+
+function setAttributes({ edit }: RunStep, attributes: string): Note | undefined {
+  const { run, decision } = edit;
+  if (run.subject === undefined) return { code: 'missing_value', message: 'The run has no subject to set.' };
+  if (!run.test) return changeSubject(decision, run.subject, { merge: attributes });
+  run.test.attributes = mergeAttributes(
+    run.test.attributes ?? decision.collections.subjects().get(run.subject),
+    attributes,
+  );
+  return undefined;
+}
+
+function emit({ edit }: RunStep, id: string, request: LocalRequest & { kind: 'emit' }): Note | undefined {
+  const { run, decision, runStart } = edit;
+  const { type, subject, data } = request;
+  const depth = (run.depth ?? 0) + 1;
+  if (depth > LIMITS.emitDepth) {
+    return { code: 'too_deep', message: `A chain of emitted events may be ${LIMITS.emitDepth} deep at most.` };
+  }
+  if (Buffer.byteLength(data) > LIMITS.eventBytes) {
+    return { code: 'too_large', message: `An event may be ${LIMITS.eventBytes / 1024} KiB at most.` };
+  }
+  if (run.test && !run.test.send) return undefined;
+  const at = Math.max(edit.now, run.startedAt);
+  const extensions = traceOf(runStart.event);
+  const source = `morrow/workflows/${run.workflow}`;
+  decision.raise({ id, source, type, subject, time: formatInstant(at), data, extensions }, at, depth);
+  return undefined;
+}
+
+export function recordAttempt(
+  runStep: RunStep,
+  action: PreparedAction,
+  outcome: Outcome,
+  beganAt: Instant,
+  endedAt: Instant,
+): void {
+  runStep.edit.attempts.push({
+    step: runStep.key,
+    number: runStep.seen?.attempts ?? 1,
+    action,
+    beganAt,
+    endedAt,
+    outcome,
+  });
+  runStep.report(false);
+}
+
+/** Hands the step's current attempt to the executor. Doing so again is harmless. */
+export function sendAttempt(runStep: RunStep): void {
+  const { run, decision, runStart, now } = runStep.edit;
+  const { action, stamp, attempts = 1, sentAt = now, wait } = runStep.state;
+  if (!action || !stamp) return;
+  const expiry = expiryOf(runStep);
+  const notAfter = Math.min((expiry.ok ? expiry.value?.at : undefined) ?? Infinity, run.deadline?.dueAt ?? Infinity);
+  const attempt: Attempt = {
+    workspace: decision.workspace.name,
+    workflow: run.workflow,
+    run: run.id,
+    step: runStep.key,
+    number: attempts,
+    batch: stamp.batch,
+    index: stamp.index,
+    actionId: action.id,
+    request: isOutbound(action.request) ? action.request : { kind: 'permit' },
+    dueAt: sentAt - (wait?.latenessMs ?? 0),
+    switches: switchesOf(runStep),
+    notAfter: notAfter === Infinity ? undefined : notAfter,
+    throttle: action.throttle,
+    awaited: runStep.lineage.some(({ seen }) => seen?.lock) || undefined,
+    ...traceOf(runStart.event),
+  };
+  decision.changeSet.attempts.push(attempt);
+  // A withdrawal is kept for a limited time, so it is renewed with the attempt.
+  if (run.ended) decision.changeSet.withdrawals.push({ workspace: attempt.workspace, run: run.id, step: runStep.key });
+  arm(runStep, 'attempt', now + Math.min(RESEND.maxMs, Math.max(RESEND.minMs, now - sentAt)));
+}
+
+export function startAttempt(runStep: RunStep): void {
+  const { state, edit } = runStep;
+  state.attempts = (state.attempts ?? 0) + 1;
+  state.sentAt = edit.now;
+  state.stamp = { batch: edit.decision.environment.batch, index: edit.decision.changeSet.attempts.length };
+  edit.run.busy += 1;
+  sendAttempt(runStep);
+}
+
+/** Does an action that needs no executor, or in a test, only shows what it would do. */
+export function performHere(runStep: RunStep, action: PreparedAction): void {
+  const { run, now } = runStep.edit;
+  const { request } = action;
+  let failure: Note | undefined;
+  if (request.kind === 'set') failure = setAttributes(runStep, request.attributes);
+  if (request.kind === 'emit') failure = emit(runStep, action.id, request);
+  if (failure) return failStep(runStep, failure);
+  const onlyRendered = run.test && (!run.test.send || request.kind === 'set');
+  recordAttempt(runStep, action, { kind: onlyRendered ? 'rendered' : 'done' }, now, now);
+  endStep(runStep, 'completed');
+}
+
+export function startAction(runStep: RunStep, body: Body & { kind: 'action' }): void {
+  const { test } = runStep.edit.run;
+  const prepared = prepare(runStep, body);
+  if (!prepared.ok) return failStep(runStep, prepared);
+  const action = prepared.value;
+  const needsExecutor = (isOutbound(action.request) || action.throttle) && (!test || test.send);
+  if (!needsExecutor) return performHere(runStep, action);
+  runStep.state.action = action;
+  startAttempt(runStep);
+}

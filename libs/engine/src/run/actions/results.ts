@@ -1,0 +1,129 @@
+import { hash } from 'node:crypto';
+import {
+  LIMITS,
+  type AttemptResult,
+  type Note,
+  type Outcome,
+  type PreparedAction,
+  type RetryPolicy,
+} from '@morrow/contracts';
+import { depthOf, RawJson, stringifyJson } from '@morrow/json';
+import { formatInstant } from '@morrow/time';
+import { retryAfterMs } from '../../attempts/retry-after.js';
+import type { StepState } from '../../state/run.js';
+import { hasEnded, type RunStep } from '../run-edit.js';
+import { keepOutput } from '../scope.js';
+import { passesExpiry, skipAsOff } from '../steps/gates.js';
+import { endStep, failStep, haltStep } from '../steps/step-end.js';
+import { disarm } from '../timers.js';
+import { park } from '../waits/waits.js';
+import { isOutbound, performHere, recordAttempt } from './actions.js';
+
+const JITTER_SHARE = 0.2;
+const LONGEST_BACKOFF_MS = 365 * 24 * 3_600_000;
+
+/** Text that is JSON stays the same text, to be read as JSON; anything else is a string. */
+export function bodyValue(text: string): RawJson | string {
+  try {
+    JSON.parse(text);
+  } catch {
+    return text;
+  }
+  return depthOf(text) <= 2 * LIMITS.eventDepth ? new RawJson(text) : text;
+}
+
+export function outputOf(outcome: Outcome): string | undefined {
+  if (outcome.kind === 'done') return outcome.output;
+  if (outcome.kind !== 'answered') return undefined;
+  const { status, headers, body, cut } = outcome;
+  const declared = /json/i.test(headers['content-type'] ?? '') || /^\s*[[{]/.test(body);
+  return stringifyJson({ status, headers, body: declared && !cut ? bodyValue(body) : body });
+}
+
+/** Whether the receiver may still be at work on a request, for all that its outcome says. */
+const leavesOpen = (outcome: Outcome): boolean =>
+  outcome.kind === 'answered'
+    ? outcome.repeated === true || outcome.status === 502 || outcome.status === 504
+    : outcome.kind === 'error' && (outcome.code === 'timeout' || outcome.code === 'network');
+
+/** Nothing when the attempt succeeded. */
+function failureOf(
+  outcome: Outcome,
+  { request }: PreparedAction,
+  { unsettled }: StepState,
+): (Note & { retryable: boolean }) | undefined {
+  if (outcome.kind === 'error') return outcome;
+  if (outcome.kind !== 'answered') return undefined;
+  const { status } = outcome;
+  if ((status >= 200 && status < 300) || (request.kind === 'http' && request.accept.includes(status))) return undefined;
+  // A receiver that honours Idempotency-Key answers 409 while it is still at work on the same key.
+  const retryable = status === 408 || status === 429 || status >= 500 || (status === 409 && unsettled === true);
+  return { code: 'rejected', message: `The endpoint answered ${status}.`, retryable };
+}
+
+/** The pause after attempt `number`. Jitter adds up to a fifth, the same for one action and attempt. */
+export function backoffMs({ backoffMs: first, factor, jitter }: RetryPolicy, number: number, actionId: string): number {
+  const share = jitter ? hash('sha1', `${actionId}/${number}`, 'buffer').readUInt32BE() / 2 ** 32 : 0;
+  return Math.round(Math.min(LONGEST_BACKOFF_MS, first * factor ** (number - 1)) * (1 + share * JITTER_SHARE));
+}
+
+function afterWithheld(runStep: RunStep, code: string): void {
+  if (code === 'not_live') return skipAsOff(runStep);
+  if (!passesExpiry(runStep)) return;
+  haltStep(runStep, { status: 'skipped', note: { code, message: 'The attempt could not begin in time.' } });
+}
+
+function afterFailure(runStep: RunStep, action: PreparedAction, result: AttemptResult, failure: Note): void {
+  const { number, outcome, endedAt } = result;
+  if (!action.retry || number >= action.retry.attempts || runStep.edit.run.test) {
+    const tried = number === 1 ? 'The only attempt failed' : `All ${number} attempts failed`;
+    return failStep(runStep, { code: 'exhausted', message: `${tried}. ${failure.message}` });
+  }
+  const backoff = backoffMs(action.retry, number, action.id);
+  const asked = (outcome.kind === 'answered' ? retryAfterMs(outcome.headers['retry-after'], endedAt) : undefined) ?? 0;
+  const dueAt = endedAt + Math.max(backoff, asked);
+  const reason = asked > backoff ? 'as its Retry-After asked' : 'by the retry policy';
+  const explanation = [
+    `Attempt ${number} failed. ${failure.message}`,
+    `The next is at ${formatInstant(dueAt)}, ${reason}`,
+  ];
+  if (runStep.state.wait?.kind === 'delay') runStep.state.delay = runStep.state.wait;
+  runStep.state.wait = { kind: 'retry', dueAt, explanation };
+  park(runStep, 'wait');
+}
+
+/** Whether this is the result that the step is waiting for, rather than a repeat. */
+export const expectsResult = ({ seen }: RunStep, { number }: AttemptResult): boolean =>
+  seen?.sentAt !== undefined && seen.attempts === number;
+
+export function applyResult(runStep: RunStep, result: AttemptResult): void {
+  const { state } = runStep;
+  const { action } = state;
+  const { outcome } = result;
+  if (!action) return;
+  disarm(runStep, 'attempt');
+  state.sentAt = state.stamp = undefined;
+  runStep.edit.run.busy -= 1;
+  if (outcome.kind === 'withheld') {
+    if (!hasEnded(state.status)) afterWithheld(runStep, outcome.code);
+    return;
+  }
+  if (!isOutbound(action.request)) return hasEnded(state.status) ? undefined : performHere(runStep, action);
+  recordAttempt(runStep, action, outcome, result.beganAt, result.endedAt);
+  if (hasEnded(state.status)) {
+    return runStep.note({
+      code: 'already_begun',
+      message: `Attempt ${result.number} had begun before the step ended.`,
+    });
+  }
+  keepOutput(runStep, () => outputOf(outcome));
+  if (leavesOpen(outcome)) state.unsettled = true;
+  if (outcome.kind === 'done' && outcome.note) runStep.note(outcome.note);
+  if (outcome.kind === 'error' && outcome.progress && action.request.kind === 'email') {
+    state.action = { ...action, request: { ...action.request, progress: outcome.progress } };
+  }
+  const failure = failureOf(outcome, action, state);
+  if (!failure) endStep(runStep, 'completed');
+  else if (failure.retryable) afterFailure(runStep, action, result, failure);
+  else failStep(runStep, failure);
+}

@@ -1,0 +1,72 @@
+import { parseJson } from '@morrow/json';
+import {
+  compileWorkflow,
+  DEFAULT_RETRY,
+  type Expression,
+  type Step,
+  type Workflow,
+  type WorkflowDocument,
+} from '@morrow/workflow';
+import type { Definition } from '../../state/source.js';
+import { childrenOf } from '../run-edit.js';
+
+const NOTHING: ReadonlySet<string> = new Set();
+export const constant = <T>(value: T): Expression<T> => ({ reads: NOTHING, evaluate: () => ({ ok: true, value }) });
+
+const SENTENCES: Partial<Record<Step['kind'], string>> = {
+  http: 'Call a webhook',
+  email: 'Send mail',
+  kafka: 'Publish a record',
+};
+
+export function withSteps(workflow: Omit<Workflow, 'steps' | 'allSteps' | 'stepsById'>, steps: Step[]): Workflow {
+  const flatten = (step: Step): Step[] => [step, ...childrenOf(step).flatMap(flatten)];
+  const allSteps = steps.flatMap(flatten);
+  return { ...workflow, steps, allSteps, stepsById: new Map(allSteps.map((step) => [step.id, step])) };
+}
+
+/** A `/v1/later` call or a replay is an ordinary run of one action whose request is already rendered. */
+function callWorkflow(name: string, { step, action, timing }: Definition & { kind: 'call' }): Workflow {
+  const { request, retry = DEFAULT_RETRY, throttle } = action;
+  const only: Step = {
+    id: step,
+    ordinal: 0,
+    kind: request.kind,
+    sentence: SENTENCES[request.kind] ?? request.kind,
+    wait: timing && { timing: constant(timing), from: 'run' },
+    continueOnError: false,
+    outputIsRead: false,
+    body: { kind: 'action', request: constant(request), retry, throttle: throttle && constant(throttle) },
+  };
+  return withSteps(
+    {
+      name,
+      trigger: { kind: 'any', events: [] },
+      overlap: { policy: 'allow' },
+      cancelOn: [],
+      limits: {},
+      readsSubject: false,
+      readsAttributes: false,
+    },
+    [only],
+  );
+}
+
+function testWorkflow({ document, step: id }: Definition & { kind: 'test' }): Workflow {
+  const workflow = compileWorkflow(parseJson(document) as unknown as WorkflowDocument);
+  const step = id === undefined ? undefined : workflow.stepsById.get(id);
+  if (!step) return workflow;
+  // This compilation is the test's own, so the step can be lifted out of its place.
+  return withSteps(workflow, [Object.assign(step, { parent: undefined, needs: undefined })]);
+}
+
+const compiled = new WeakMap<Definition, Workflow>();
+
+export function workflowOf(name: string, definition: Definition): Workflow {
+  let workflow = compiled.get(definition);
+  if (!workflow) {
+    workflow = definition.kind === 'call' ? callWorkflow(name, definition) : testWorkflow(definition);
+    compiled.set(definition, workflow);
+  }
+  return workflow;
+}

@@ -1,0 +1,82 @@
+import { ACTION_BITS, isAction, type StepRecord, type Story } from '@morrow/contracts';
+import { recordsOf, withRecords, type Records } from '../../state/kept-story.js';
+import { runToText } from '../../state/run-text.js';
+import type { RunEdit, RunStep } from '../run-edit.js';
+import { expiriesOf } from '../steps/expiry.js';
+import { actionBits, headOf, runRecord, stepRecord, stepRecords } from './records.js';
+
+/** A run is read and written whole at each change, and a list reads many with their events. */
+const LONGEST_KEPT = 8000;
+
+function keepExpiries(runStep: RunStep): void {
+  const expiries = runStep.status === 'failed' && runStep.seen?.attempts ? expiriesOf(runStep) : undefined;
+  if (!expiries?.ok || expiries.value.length === 0) return;
+  runStep.state.expiries = expiries.value.map(({ of, reference, at }) => ({ step: of.step.id, reference, at }));
+}
+
+/** As far as the run itself holds it: all of it, unless it is spilled. */
+export function storyOf(edit: RunEdit, changes?: Records): Story {
+  const { run, runStart } = edit;
+  const { steps, attempts } = recordsOf(run.kept, changes);
+  return {
+    run: runRecord(run, runStart.event.id, headOf(edit)),
+    event: runStart.event,
+    steps: stepRecords(edit.topLevel).concat(steps),
+    attempts,
+  };
+}
+
+/** What the edit did that the run's top-level steps do not show. */
+export function changesOf(edit: RunEdit): Records {
+  const { run, attempts } = edit;
+  const items: StepRecord[] = [];
+  for (const runStep of edit.reported.values()) {
+    keepExpiries(runStep);
+    if (runStep.indexes.length > 0) items.push(stepRecord(runStep));
+  }
+  for (const step of items) if (isAction(step)) run.itemActions = (run.itemActions ?? 0) | ACTION_BITS[step.status];
+  return { steps: items, attempts };
+}
+
+export function closeStory(edit: RunEdit, changes: Records): void {
+  const { run, decision } = edit;
+  if (run.closed) return;
+  const { run: record, event, steps, attempts } = storyOf(edit, changes);
+  const [workspace, spilled, last] = [
+    decision.workspace.name,
+    run.spilled !== undefined,
+    { actions: actionBits(edit) },
+  ];
+  decision.changeSet.log.push({ workspace, run: record, event, steps, attempts, spilled, last });
+  run.closed = true;
+  run.kept = undefined;
+}
+
+function spill(edit: RunEdit, topLevel: StepRecord[], changes?: Records): void {
+  const { run, runStart, decision } = edit;
+  const { attempts, steps: items } = recordsOf(run.kept, changes);
+  const steps = topLevel.concat(items);
+  run.kept = undefined;
+  if (run.spilled && steps.length + attempts.length === 0 && !decision.environment.tellsAll) return;
+  const record = runRecord(run, runStart.event.id, (run.spilled ??= headOf(edit)));
+  decision.changeSet.log.push({ workspace: decision.workspace.name, run: record, steps, attempts, spilled: true });
+}
+
+function hasLongStart({ isNew, runStart: { event, definition } }: RunEdit): boolean {
+  return isNew && event.data.length + (definition ? JSON.stringify(definition).length : 0) > LONGEST_KEPT;
+}
+
+/** The run as text, once whatever of its story is too long to stay in it has gone to the log. */
+export function textToStore(edit: RunEdit, changes: Records): string {
+  const { run, decision } = edit;
+  if (run.closed) return runToText(run);
+  if (run.spilled) {
+    spill(edit, [...edit.reported.values()].filter(({ indexes }) => indexes.length === 0).map(stepRecord), changes);
+    return runToText(run);
+  }
+  run.kept = withRecords(run.kept ?? '', changes);
+  const text = runToText(run);
+  if (text.length <= LONGEST_KEPT && !hasLongStart(edit) && !decision.environment.tellsAll) return text;
+  spill(edit, stepRecords(edit.topLevel));
+  return runToText(run);
+}

@@ -1,0 +1,197 @@
+import type { KeptEvent, Note } from '@morrow/contracts';
+import { describeDuration, formatInstant, type Instant } from '@morrow/time';
+import { valueAt, type Body, type CompiledTiming, type Evaluated, type Listener, type Match } from '@morrow/workflow';
+import type { Decision } from '../../decision.js';
+import { digest, sortable, type Heard, type Listening } from '../../state/collections.js';
+import { wholeEvent } from '../../state/shared-events.js';
+import { pathOf } from '../../workspace.js';
+import type { RunEdit, RunStep } from '../run-edit.js';
+import { cancelRun } from '../run-end.js';
+import { eventOutput, eventValue, FiringScope, keepOutput, RunScope } from '../scope.js';
+import { endStep, failStep } from '../steps/step-end.js';
+import { arm, disarm } from '../timers.js';
+import { park, planWait } from './waits.js';
+
+const HEARD_PAGE = 100;
+
+/** What an event must match, as one indexed name. */
+export const matchKeyOf = (workflow: string, type: string, path: string, values: readonly string[]): string =>
+  digest(workflow, type, path, ...values);
+
+/** Sorts by acceptance, and is the same for one event under every match key. */
+export const heardKey = ({ order, event }: Heard): string => `${order}/${digest(event.source, event.id)}`;
+
+/** An event ends a `waitFor` once intake has passed this instant. It goes ahead of a time-out at its own. */
+export const turnOf = ({ acceptedAt }: Heard, now: Instant): Instant => Math.min(acceptedAt - 1, now);
+
+/** The value that an event must have, or why there is none. */
+function valueFor(edit: RunEdit, runStep: RunStep | undefined, { path, equals }: Match): string | { cause: string } {
+  const { run, runStart, decision } = edit;
+  const given = equals?.evaluate(new RunScope(edit, runStep));
+  if (given) return given.ok ? given.value || { cause: '"equals" is empty.' } : { cause: given.message };
+  // A forEach run's subject is not its event's.
+  const own = path === 'subject' ? run.subject : undefined;
+  return (
+    own ??
+    valueAt(eventValue(wholeEvent(decision, runStart.event)), path) ?? { cause: `The starting event has no ${path}.` }
+  );
+}
+
+/** The match key, or a note that says why there is no value to match. */
+function matchKeyFor(edit: RunEdit, runStep: RunStep | undefined, listener: Listener): string | Note {
+  const values: string[] = [];
+  for (const match of listener.match) {
+    const value = valueFor(edit, runStep, match);
+    if (typeof value !== 'string') {
+      const message = `No event ${listener.event} can ${runStep ? 'match' : 'cancel this run'}. ${value.cause}`;
+      return { code: 'nothing_to_match', message };
+    }
+    values.push(value);
+  }
+  return matchKeyOf(edit.run.workflow, listener.event, pathOf(listener), values);
+}
+
+/** The events of a match key that were accepted after the run started, and applied before it listened. */
+function heardSinceStart({ decision, run }: RunEdit, matchKey: string): Iterable<[string, Heard]> {
+  decision.collections.listeners(matchKey).hold();
+  return decision.collections.heard(matchKey).all(`${run.order}~`, HEARD_PAGE);
+}
+
+function matches(
+  edit: RunEdit,
+  runStep: RunStep | undefined,
+  listener: Listener,
+  event: KeptEvent,
+): Evaluated<boolean> {
+  return (
+    listener.if?.evaluate(new RunScope(edit, runStep, edit.now, eventValue(wholeEvent(edit.decision, event)))) ?? {
+      ok: true,
+      value: true,
+    }
+  );
+}
+
+const KNOWN_WITHOUT_RUN: ReadonlySet<string> = new Set(['event', 'incoming', 'vars', 'now']);
+
+/** False when the two events alone show that no `cancelOn` is met, which spares locking and reading the run. */
+export function mayCancel(decision: Decision, { run, of }: Listening, { event }: Heard): boolean {
+  const { changeSet, workspace, now } = decision;
+  const workflow = of && changeSet.source.version(workspace.name, ...of);
+  if (!workflow) return true;
+  const conditions = workflow.cancelOn
+    .filter((listener) => listener.event === event.type)
+    .map((listener) => listener.if);
+  if (!conditions.every((each) => each && [...each.reads].every((name) => KNOWN_WITHOUT_RUN.has(name)))) return true;
+  const runStart = changeSet.runStart(workspace.name, run);
+  if (!runStart) return false;
+  const scope = new FiringScope(decision, workflow, runStart.event, undefined, now);
+  scope.incoming = eventValue(wholeEvent(decision, event));
+  return conditions.map((condition) => condition?.evaluate(scope)).some((verdict) => !verdict?.ok || verdict.value);
+}
+
+/** Cancels the run if the event meets one of its `cancelOn` entries. */
+export function offerCancel(edit: RunEdit, matchKey: string, { event, order }: Heard): void {
+  const { run, workflow } = edit;
+  if (order <= run.order) return;
+  for (const [index, listener] of workflow.cancelOn.entries()) {
+    if (run.ended || run.cancelOn?.[index] !== matchKey) continue;
+    const match = matches(edit, undefined, listener, event);
+    if (match.ok && match.value) {
+      cancelRun(edit, { code: 'cancelled_by_event', message: `Cancelled by the event ${event.type} (${event.id}).` });
+    } else if (!match.ok && !run.notes.some(({ code }) => code === match.code)) {
+      run.notes.push({ code: match.code, message: `The event ${event.id} did not cancel the run: ${match.message}` });
+    }
+  }
+}
+
+export function listenForCancels(edit: RunEdit): void {
+  const { run, workflow, decision } = edit;
+  if (workflow.cancelOn.length === 0) return;
+  run.listens = true;
+  run.cancelOn = workflow.cancelOn.map((listener) => {
+    const matchKey = matchKeyFor(edit, undefined, listener);
+    if (typeof matchKey === 'string') return matchKey;
+    run.notes.push(matchKey);
+    return null;
+  });
+  const matchKeys = new Set(run.cancelOn.filter((matchKey) => matchKey !== null));
+  const isConditional = run.version > 0 && workflow.cancelOn.some((listener) => listener.if);
+  const listening: Listening = { run: run.id, of: isConditional ? [run.workflow, run.version] : undefined };
+  for (const matchKey of matchKeys) decision.collections.listeners(matchKey).put(run.id, listening);
+  for (const matchKey of matchKeys) {
+    for (const [, heard] of heardSinceStart(edit, matchKey)) {
+      offerCancel(edit, matchKey, heard);
+      if (run.ended) return;
+    }
+  }
+}
+
+export function endWaitFor(runStep: RunStep, heard?: Heard): void {
+  keepOutput(runStep, () => eventOutput(heard?.event));
+  const note = heard
+    ? {
+        code: 'event_arrived',
+        message: `The event ${heard.event.id} was accepted at ${formatInstant(heard.acceptedAt)}.`,
+      }
+    : { code: 'timed_out', message: 'No matching event came in time.' };
+  endStep(runStep, 'completed', note);
+}
+
+/** Undefined unless the event would end the `waitFor`: by matching, or by a fault in its condition. */
+function verdictOn(runStep: RunStep, heard: Heard): Evaluated<boolean> | undefined {
+  const { edit, step, seen } = runStep;
+  const { run, decision } = edit;
+  if (step.body.kind !== 'waitFor' || !seen?.parked || !seen.wait) return undefined;
+  const endsAt = Math.min(seen.wait.dueAt, seen.timers?.intake?.dueAt ?? Infinity);
+  if (heard.order <= run.order || heard.acceptedAt > endsAt) return undefined;
+  if (decision.collections.taken(run.id).get(heardKey(heard))) return undefined;
+  const match = matches(edit, runStep, step.body.listener, heard.event);
+  return match.ok && !match.value ? undefined : match;
+}
+
+function endBy(runStep: RunStep, heard: Heard, verdict: Evaluated<boolean>): void {
+  if (!verdict.ok) return failStep(runStep, verdict);
+  const { run, decision } = runStep.edit;
+  run.hasCollections = true;
+  decision.collections.taken(run.id).put(heardKey(heard), true);
+  endWaitFor(runStep, heard);
+}
+
+/** Offers a `waitFor` an event, all those before which have been applied. True when the step has ended. */
+export function offerEvent(runStep: RunStep, heard: Heard): boolean {
+  const verdict = runStep.seen?.listener && verdictOn(runStep, heard);
+  if (verdict) endBy(runStep, heard, verdict);
+  return Boolean(verdict);
+}
+
+/** With no time-out, a `waitFor` ends with the longest delay, so that it is a wait like any other. */
+function longestWait({ workflow: { limits } }: RunEdit): CompiledTiming {
+  const value = { for: limits.delay ? describeDuration(limits.delay) : '10 years' };
+  return { from: 'step', timing: { reads: new Set(), evaluate: () => ({ ok: true, value }) } };
+}
+
+export function startWaitFor(runStep: RunStep, body: Body & { kind: 'waitFor' }, readyAt: Instant): void {
+  if (!planWait(runStep, 'waitFor', body.timeout ?? longestWait(runStep.edit), readyAt)) return;
+  park(runStep, 'wait');
+  listen(runStep);
+}
+
+/** Ends a `waitFor` by the first event that has come already, or else puts it among the listeners. */
+export function listen(runStep: RunStep): void {
+  const { edit, step } = runStep;
+  const { run, decision } = edit;
+  disarm(runStep, 'heard');
+  if (step.body.kind !== 'waitFor') return;
+  const matchKey = matchKeyFor(edit, runStep, step.body.listener);
+  if (typeof matchKey !== 'string') return runStep.note(matchKey);
+  for (const [, heard] of heardSinceStart(edit, matchKey)) {
+    const verdict = verdictOn(runStep, heard);
+    if (!verdict) continue;
+    const dueAt = turnOf(heard, edit.now);
+    return dueAt <= decision.caughtUpTo ? endBy(runStep, heard, verdict) : arm(runStep, 'heard', dueAt);
+  }
+  // Within a run, the step that has listened longest comes first.
+  const key = `${run.id}.${sortable(run.generation, 10)}`;
+  runStep.state.listener = { matchKey, key };
+  decision.collections.listeners(matchKey).put(key, { run: run.id, step: runStep.key });
+}

@@ -1,0 +1,76 @@
+import { resolveTiming, type Instant, type Timing } from '@morrow/time';
+import type { Failure } from '@morrow/workflow';
+import type { Decision } from '../../decision.js';
+import type { Wait } from '../../state/run.js';
+import { addressOf, heldId } from '../../state/timer.js';
+import type { RunStep } from '../run-edit.js';
+import { enforceLimits, withRun } from '../run-end.js';
+import { carryOn } from '../steps/flow.js';
+import { haltWait, leaveQueue } from '../steps/step-end.js';
+import { waitId } from '../timers.js';
+import { stopFollowing } from './following.js';
+import { moveWait, timingContext } from './waits.js';
+import { endEarly } from './wake.js';
+
+export type Operation = { verb: 'cancel' } | { verb: 'run-now' } | { verb: 'reschedule'; timing: Timing };
+
+export type Operated = { ok: true; dueAt?: Instant } | Failure;
+
+export const TOO_LATE: Failure = { ok: false, code: 'too_late', message: 'The wait has already ended.' };
+
+function reschedule(runStep: RunStep, wait: Wait, timing: Timing): Operated {
+  const { decision, run } = runStep.edit;
+  const resolution = resolveTiming(timing, timingContext(runStep, decision.nowAtMost));
+  if (!resolution.ok) return resolution;
+  const { dueAt, explanation } = resolution;
+  leaveQueue(runStep);
+  stopFollowing(runStep);
+  const why = 'It was rescheduled';
+  moveWait(runStep, { kind: wait.kind, dueAt: wait.dueAt, explanation }, dueAt, { code: 'rescheduled', why });
+  if (run.call && wait.kind === 'delay') run.call.dueAt = dueAt;
+  return { ok: true, dueAt };
+}
+
+const CANCELLED = { status: 'cancelled', note: { code: 'cancelled', message: 'The wait was cancelled.' } } as const;
+
+/** As with a retry, the steps after it counted on the action, and end with it. */
+function cancelHeld(runStep: RunStep, { verb }: Operation): Operated {
+  if (verb !== 'cancel') {
+    return { ok: false, code: 'held', message: 'The attempt goes as soon as it has room. It can only be cancelled.' };
+  }
+  runStep.state.halt = CANCELLED;
+  haltWait(runStep, CANCELLED);
+  carryOn(runStep);
+  return { ok: true };
+}
+
+function apply(runStep: RunStep, wait: Wait, operation: Operation): Operated {
+  if (operation.verb === 'reschedule') return reschedule(runStep, wait, operation.timing);
+  if (operation.verb === 'cancel') {
+    haltWait(runStep, CANCELLED);
+  } else {
+    runStep.note({ code: 'run_now', message: 'The wait was ended early with Run now.' });
+    endEarly(runStep);
+  }
+  carryOn(runStep);
+  return { ok: true };
+}
+
+/** Operations and the timer race on the run: whichever comes second finds that the wait is over. */
+export function operate(decision: Decision, id: string, operation: Operation, isHeld = false): Operated {
+  const { owner, step = '' } = addressOf(id);
+  const operated = withRun(decision, owner, (edit) => {
+    enforceLimits(edit);
+    const runStep = edit.runStep(step);
+    if (
+      isHeld &&
+      runStep?.status === 'in_progress' &&
+      id === heldId({ run: owner, step, number: runStep.seen?.attempts ?? 0 })
+    ) {
+      return cancelHeld(runStep, operation);
+    }
+    const wait = runStep?.seen?.parked === 'wait' && waitId(runStep) === id ? runStep.state.wait : undefined;
+    return runStep && wait && apply(runStep, wait, operation);
+  });
+  return operated ?? TOO_LATE;
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { readCalendar } from '../calendars/calendar.js';
+import { answer, type Refusal } from '../refusal.js';
+import { LONGEST_TEXT, tidy } from '../text.normaliser.js';
+import { calendarSchema } from '../timing.schema.js';
+import { checkZone } from '../zones/zone.js';
+
+const MOST = { synonyms: 200, calendars: 100 };
+
+function report(refusal: Refusal | undefined, context: z.RefinementCtx): void {
+  if (refusal) context.addIssue({ code: 'custom', message: refusal.message });
+}
+
+const words = z
+  .string()
+  .max(LONGEST_TEXT)
+  .refine((text) => tidy(text) !== '', 'Must not be blank.');
+
+/** Settings hold no tokens, so unlike a timing they are checked in full when they are saved. */
+export const timeSettingsSchema = z.strictObject({
+  timezone: z
+    .string()
+    .superRefine((name, context) => report(checkZone(name), context))
+    .optional(),
+  dateOrder: z.enum(['dmy', 'mdy']).optional(),
+  synonyms: z
+    .record(words, words)
+    .refine((all) => Object.keys(all).length <= MOST.synonyms, `A workspace has at most ${MOST.synonyms} synonyms.`)
+    .optional(),
+  calendars: z
+    .record(
+      words,
+      calendarSchema.superRefine((calendar, context) =>
+        report(
+          answer(() => void readCalendar(calendar, {})),
+          context,
+        ),
+      ),
+    )
+    .refine((all) => Object.keys(all).length <= MOST.calendars, `A workspace has at most ${MOST.calendars} calendars.`)
+    .optional(),
+});
