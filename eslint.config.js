@@ -11,8 +11,8 @@ const depConstraints = [
   { sourceTag: 'type:lib', onlyDependOnLibsWithTags: libraries, bannedExternalImports: ['kafkajs'] },
   { sourceTag: 'type:messaging', onlyDependOnLibsWithTags: libraries },
   { sourceTag: 'type:service', onlyDependOnLibsWithTags: libraries, bannedExternalImports: ['kafkajs'] },
-  { sourceTag: 'type:client', onlyDependOnLibsWithTags: [] },
-  { sourceTag: 'type:console', onlyDependOnLibsWithTags: ['type:client'] },
+  { sourceTag: 'type:client', onlyDependOnLibsWithTags: ['type:pure'] },
+  { sourceTag: 'type:console', onlyDependOnLibsWithTags: ['type:client', 'type:pure'] },
   {
     sourceTag: 'type:cli',
     onlyDependOnLibsWithTags: [...libraries, 'type:service', 'type:client'],
@@ -25,7 +25,7 @@ const tests = ['**/*.spec.ts', '**/*.fixture.ts'];
 
 export default ts.config({ ignores: ['**/dist', '.nx', '.cache', '.morrow'] }, ts.configs.recommended, {
   files: source,
-  ignores: tests,
+  ignores: [...tests, '**/*.generated.ts'],
   extends: [ts.configs.recommendedTypeChecked],
   plugins: { '@nx': nx },
   languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
@@ -39,6 +39,7 @@ export default ts.config({ ignores: ['**/dist', '.nx', '.cache', '.morrow'] }, t
         message: "That would use the host's zone rules. Morrow ships its own: see findZone in @morrow/time.",
       },
     ],
+    '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
   },
 });

@@ -26,18 +26,13 @@ await build({
   plugins: [thirdPartyIsExternal],
 });
 
-// The client imports no package, so what tsc emitted is published as it is, with its declarations.
-const copyClient = (to, filter) => cpSync('libs/client/dist', to, { recursive: true, filter });
-copyClient('dist/client', (path) => !path.endsWith('.tsbuildinfo'));
-
-// The same declarations describe the CommonJS build, in a folder that says so.
-copyClient('dist/client/cjs', (path) => !/\.(js|tsbuildinfo)$/.test(path));
+// The client is one file with the libraries that it uses, so that it imports no package. Its declarations name none.
+for (const [format, folder] of [
+  ['esm', 'dist/client'],
+  ['cjs', 'dist/client/cjs'],
+]) {
+  cpSync('libs/client/dist', folder, { recursive: true, filter: (path) => !/\.(js|tsbuildinfo)$/.test(path) });
+  const entryPoints = ['libs/client/dist/index.js'];
+  await build({ entryPoints, outdir: folder, bundle: true, format, platform: 'node', target: 'node20' });
+}
 writeFileSync('dist/client/cjs/package.json', '{ "type": "commonjs" }\n');
-await build({
-  entryPoints: ['libs/client/dist/index.js'],
-  outdir: 'dist/client/cjs',
-  bundle: true,
-  format: 'cjs',
-  platform: 'node',
-  target: 'node20',
-});

@@ -4,11 +4,14 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fingerprint } from './fingerprint.js';
 
 const STAMP = '.cache/built';
-const SOURCES = ['apps', 'libs', 'scripts', 'package.json', 'package-lock.json', 'tsconfig.base.json'];
+const SOURCES = ['apps', 'libs', 'scripts', 'package.json', 'package-lock.json', 'nx.json', 'tsconfig.base.json'];
 
+/** Shows its output only if it fails. */
 function npm(words) {
-  const { status } = spawnSync(`npm ${words}`, { stdio: 'inherit', shell: true });
-  if (status !== 0) process.exit(status ?? 1);
+  const { status, stdout, stderr } = spawnSync(`npm ${words}`, { shell: true, maxBuffer: 2 ** 26 });
+  if (status === 0) return;
+  console.error(`${stdout}${stderr}`);
+  process.exit(status ?? 1);
 }
 
 const packagesOf = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')).packages : {});

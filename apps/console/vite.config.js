@@ -10,8 +10,12 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
-    // "use client" in the libraries means something only to a server renderer.
-    rolldownOptions: { onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning) },
+    rolldownOptions: {
+      // "use client" in the libraries means something only to a server renderer.
+      onwarn: (warning, warn) => warning.code === 'MODULE_LEVEL_DIRECTIVE' || warn(warning),
+      // Parts of Morrow's libraries need Node. The console uses none of those, and they are shaken out.
+      external: /^node:/,
+    },
     license: { fileName: 'licenses.md' },
   },
   server: { proxy: { '/v1': process.env.MORROW_URL ?? 'http://127.0.0.1:7070' } },

@@ -10,11 +10,9 @@ import { Recorder } from './dispatch/recorder.js';
 import { ThrottleRelease } from './dispatch/throttle.release.js';
 import { ExecutorLifecycle } from './executor.lifecycle.js';
 import { ExecutorMetrics } from './executor.metrics.js';
-import { HttpSender } from './send/http.sender.js';
-import { KafkaSender } from './send/kafka.sender.js';
 import { Keyring } from './send/keyring.js';
-import { MailSender } from './send/mail.sender.js';
 import { Performer } from './send/performer.js';
+import { SENDERS } from './send/senders.js';
 import { QueueSweep } from './upkeep/queue.sweep.js';
 import { Recovery } from './upkeep/recovery.js';
 import { Retention } from './upkeep/retention.js';
@@ -25,7 +23,7 @@ import { Retention } from './upkeep/retention.js';
   providers: [
     ...[Admission, Settlement, Signals, ThrottleRelease],
     ...[Dispatcher, Prefetcher, Lease, Recorder],
-    ...[Performer, HttpSender, MailSender, KafkaSender, Keyring],
+    ...[Performer, Keyring, ...Object.values(SENDERS)],
     ...[QueueSweep, Recovery, Retention],
     ...[ExecutorLifecycle, ExecutorMetrics],
   ],

@@ -3,7 +3,6 @@ import {
   ACTION_BITS,
   type AttemptRecord,
   type Command,
-  isAction,
   type LogEntry,
   type RunRecord,
   type StepRecord,
@@ -11,6 +10,7 @@ import {
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { startTestService } from '@morrow/service/testing';
+import { isAction } from '@morrow/workflow';
 import { writeHistory } from '../../resolver/src/deciding/history.store.js';
 import { LogModule } from './index.js';
 
@@ -72,7 +72,9 @@ export const anAttempt = (step: string, number = 1, body = '{"n":1}', status = 2
 
 /** The one entry of a run that has ended. */
 export function entry(run: RunRecord, { steps = [], ...fields }: Partial<LogEntry> = {}): LogEntry {
-  const actions = steps.filter(isAction).reduce((bits, { status }) => bits | ACTION_BITS[status], 0);
+  const actions = steps
+    .filter(({ kind }) => isAction(kind))
+    .reduce((bits, { status }) => bits | ACTION_BITS[status], 0);
   return { workspace: 'default', run, steps, attempts: [], spilled: steps.length > 50, last: { actions }, ...fields };
 }
 

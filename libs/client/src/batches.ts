@@ -1,6 +1,6 @@
+import { newId } from '@morrow/contracts';
 import type { NewEvent } from './api.generated.js';
 import { stringifyJson } from './json.js';
-import { randomId } from './random-id.js';
 
 const MOST_EVENTS = 1000;
 /** A fifth of what the server takes, and as much as proxies commonly let through. */
@@ -15,7 +15,7 @@ export interface Batch {
 
 /** The id is given before the first try, so that a second try is recognised. The server takes "" for no id. */
 export const identified = (event: NewEvent): NewEvent =>
-  (event.id ?? '') === '' ? { ...event, id: randomId() } : event;
+  (event.id ?? '') === '' ? { ...event, id: newId(Date.now()).replaceAll('-', '') } : event;
 
 export async function* batchesOf(source: Events): AsyncGenerator<Batch> {
   const encoder = new TextEncoder();

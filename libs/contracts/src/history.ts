@@ -24,10 +24,6 @@ export const STEP_STATUSES = [
 ] as const;
 export type StepStatus = (typeof STEP_STATUSES)[number];
 
-export const ACTION_KINDS = ['http', 'email', 'kafka', 'emit', 'set', 'log', 'redirect'] as const;
-export const STEP_KINDS = [...ACTION_KINDS, 'block', 'later', 'loop', 'stop', 'waitFor', 'delay'] as const;
-export type StepKind = (typeof STEP_KINDS)[number];
-
 export interface Note {
   code: string;
   message: string;
@@ -68,7 +64,7 @@ export interface StepRecord {
   indexes: number[];
   /** The id of the block that holds the step. */
   parent?: string;
-  kind: StepKind;
+  kind: string;
   sentence: string;
   status: StepStatus;
   notes: Note[];
@@ -139,7 +135,3 @@ export const ACTION_BITS: Record<StepStatus, number> = {
   failed: 64,
   cancelled: 128,
 };
-
-const actionKinds = new Set<string>(ACTION_KINDS);
-
-export const isAction = ({ kind }: { kind: StepKind }): boolean => actionKinds.has(kind);

@@ -1,5 +1,9 @@
-import { randomUUID } from 'node:crypto';
 import type { Instant } from '@morrow/time';
+
+const HEX = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+/** Filled many ids at a time. `randomUUID` would do, but pages that are served without TLS lack it. */
+const random = new Uint8Array(4096);
+let used = random.length;
 
 let lastAt = 0;
 let sequence = 0;
@@ -15,7 +19,13 @@ export function newId(now: Instant): string {
   } else {
     sequence += 1;
   }
-  return prefix + sequence.toString(16).padStart(3, '0') + randomUUID().slice(18);
+  if (used === random.length) {
+    crypto.getRandomValues(random);
+    used = 0;
+  }
+  let id = `${prefix}${sequence.toString(16).padStart(3, '0')}-${HEX[((random[used++] ?? 0) & 0x3f) | 0x80]}`;
+  for (let byte = 1; byte < 8; byte++) id += (byte === 2 ? '-' : '') + HEX[random[used++] ?? 0];
+  return id;
 }
 
 export const isId = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text);

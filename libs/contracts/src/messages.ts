@@ -1,7 +1,7 @@
 import type { Instant } from '@morrow/time';
 import type { MorrowEvent } from './event.js';
 import type { Note, PreparedAction, StepExpiry, StepStatus } from './history.js';
-import type { OutboundRequest, Outcome, Throttle } from './requests.js';
+import type { ActionRequest, Outcome, Throttle } from './requests.js';
 
 /** An accepted event that some workflow cares for. */
 export interface Trigger {
@@ -47,8 +47,8 @@ export interface Attempt extends Stamp {
   step: string;
   number: number;
   actionId: string;
-  /** A `permit` sends nothing: it takes the throttle's slot for an action that the resolver then performs. */
-  request: OutboundRequest | { kind: 'permit' };
+  /** The kind `permit` sends nothing: it takes the throttle's slot for an action that the resolver then performs. */
+  request: ActionRequest;
   /** When the attempt became due; the oldest goes first. */
   dueAt: Instant;
   /** The switches that must be on as it begins. Runs with no published version have none. */

@@ -6,6 +6,7 @@ export * from './redirect.js';
 export { readByReplay } from './run/definitions/replay.workflow.js';
 export type { Replay } from './start/start-replay.js';
 export * from './attempts/retry-after.js';
+export { stillToSend } from './run/actions/results.js';
 export type { Operated, Operation } from './run/waits/operations.js';
 export { type Simulation, simulationSchema } from './simulator/history.js';
 export { scenarioSchema } from './simulator/scenario.schema.js';

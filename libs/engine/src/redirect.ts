@@ -1,4 +1,5 @@
 import type { Attempt, Trigger } from '@morrow/contracts';
+import { actionOf } from '@morrow/workflow';
 import { decide, type Input } from './decide.js';
 import { NO_ENVIRONMENT, type Environment } from './decision.js';
 import { Effort } from './effort.js';
@@ -43,7 +44,9 @@ export function redirectFor(
     if (effort.isSpent) break;
     decide(changeSet, workspace, input, now, environment);
     for (const { action } of changeSet.log.splice(0).flatMap(({ attempts }) => attempts)) {
-      if (action.request.kind === 'redirect') return action.request.url;
+      const definition = actionOf(action.request.kind);
+      const effect = definition.callsOut ? undefined : definition.effect(action.request);
+      if (effect?.kind === 'redirect') return effect.url;
     }
     inputs.push(...changeSet.attempts.splice(0).map(succeed));
   }

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { DeadLetter, KafkaRequest, Messages, Topic } from '@morrow/contracts';
+import type { DeadLetter, Messages, Topic } from '@morrow/contracts';
 import type { Database, Tx } from '@morrow/database';
 import { BatchConsumer, type Subscription } from './consuming/batch.consumer.js';
 import { Overloaded, Unavailable, Unreplayable } from './errors.js';
@@ -37,7 +37,12 @@ export interface BusReadings {
   outboxAgeMs: number;
 }
 
-export type OutsideRecord = Pick<KafkaRequest, 'topic' | 'key' | 'value'> & { headers?: Record<string, string> };
+export interface OutsideRecord {
+  topic: string;
+  key?: string;
+  value: string;
+  headers?: Record<string, string>;
+}
 export type ShardListener = (shards: readonly number[]) => void;
 
 const PUBLISH_DEADLINE_MS = 10_000;

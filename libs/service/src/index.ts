@@ -21,5 +21,5 @@ export * from './settings/settings.js';
 export * from './settings/settings.schema.js';
 export { SettingsError } from './settings/variable.js';
 export * from './start-service.js';
-export { type Span, type Tracer, Tracing } from './tracing/tracing.js';
+export { type Span, type SpanAttributes, type Tracer, Tracing } from './tracing/tracing.js';
 export type { ProxySettings } from './settings/outbound.settings.js';

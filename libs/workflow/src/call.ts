@@ -1,25 +1,32 @@
-import { LIMITS, type OutboundRequest, type RetryPolicy, type Throttle } from '@morrow/contracts';
+import { LIMITS, type ActionRequest, type RetryPolicy, type Throttle } from '@morrow/contracts';
 import type { Timing } from '@morrow/time';
 import { z } from 'zod';
-import { emailSchema, httpSchema, kafkaSchema, retrySchema, text, throttleSchema } from './action.schema.js';
-import { compileAction } from './actions/action.js';
-import { compileRetry, compileThrottle } from './actions/pacing.js';
-import type { Expression, Scope } from './compiled.js';
-import { Compilation, Location } from './location.js';
-import { toProblem, type CheckOptions, type Rejected } from './problem.js';
-import { readShape } from './shape.js';
-import { waitOf } from './wait.js';
-import { waitSchema } from './workflow.schema.js';
+import { compileAction } from './actions/compile.js';
+import { literalHttpSchema } from './actions/http.action.js';
+import { ACTIONS, OUTBOUND_KINDS, type OutboundKind } from './actions/index.js';
+import { compileRetry, compileThrottle, retrySchema, throttleSchema } from './actions/pacing.js';
+import { quote } from './document/failure.js';
+import { optionalMembers, text } from './document/fields.js';
+import { toProblem, type CheckOptions, type Rejected } from './document/problem.js';
+import { readShape } from './document/shape.js';
+import { listed } from './document/words.js';
+import type { Expression, Scope } from './expressions/expression.js';
+import { TEMPLATES } from './expressions/liquid/templates.js';
+import { Compilation, Location } from './expressions/location.js';
+import { waitOf, waitSchema } from './steps/wait.schema.js';
 
-const KINDS = ['http', 'email', 'kafka'] as const;
+const OUTBOUND = Object.fromEntries(OUTBOUND_KINDS.map((kind) => [kind, ACTIONS[kind]])) as Pick<
+  typeof ACTIONS,
+  OutboundKind
+>;
+const ONE_OF = listed(OUTBOUND_KINDS.map(quote), 'and');
 const NO_STEPS = new Set<string>();
 
 export const callSchema = z
   .strictObject({
     delay: waitSchema.describe('When to act: a timing, or just a duration'),
-    http: httpSchema.omit({ allowHosts: true }).optional(),
-    email: emailSchema.optional(),
-    kafka: kafkaSchema.optional(),
+    ...optionalMembers(OUTBOUND),
+    http: literalHttpSchema.optional(),
     retry: retrySchema.optional(),
     throttle: throttleSchema.extend({ key: text.describe('Shared in the workspace') }).optional(),
   })
@@ -32,7 +39,7 @@ export interface PreparedCall {
   ok: true;
   /** Not yet read: resolving it may still refuse it. */
   timing: Timing;
-  request: OutboundRequest;
+  request: ActionRequest;
   retry: RetryPolicy;
   throttle?: Throttle;
 }
@@ -48,16 +55,16 @@ export function prepareCall(value: unknown, options: CheckOptions = {}): Prepare
   const shaped = readShape(callSchema, value, LIMITS.renderedBytes);
   if (!shaped.ok) return { ok: false, errors: shaped.findings.map(toProblem) };
   const call = shaped.value;
-  const location = new Location(new Compilation(options, NO_STEPS, true));
-  const [kind, another] = KINDS.filter((key) => call[key]);
-  if (!kind || another) location.report('conflict', 'A call has exactly one of "http", "email" and "kafka".');
+  const location = new Location(new Compilation(TEMPLATES, options, NO_STEPS, true));
+  const [kind, another] = OUTBOUND_KINDS.filter((key) => call[key]);
+  if (!kind || another) location.report('conflict', `A call has exactly one of ${ONE_OF}.`);
   const { queue, ...timing } = waitOf(call.delay);
   if (queue)
     location.at('delay', 'queue').report('misplaced', 'A call cannot be in a queue. Pace calls with "throttle".');
   if ((timing.for === undefined) === (timing.until === undefined)) {
     location.at('delay').report('conflict', 'A timing needs exactly one of "for" and "until".');
   }
-  const request = constant(kind && compileAction(location, kind, call)) as OutboundRequest;
+  const request = constant(kind && compileAction(location, kind, call[kind])) as ActionRequest;
   const retry = compileRetry(location.at('retry'), call.retry);
   const throttle = constant(call.throttle && compileThrottle(location.at('throttle'), call.throttle, ''));
   const { findings } = location.compilation;

@@ -1,16 +1,19 @@
 import { LIMITS } from '@morrow/contracts';
 import type { JsonObject } from '@morrow/json';
-import { Compilation, Location } from './location.js';
-import { toProblem, type CheckOptions, type Finding, type Problem, type Rejected } from './problem.js';
+import type { Step } from './compiled.js';
+import { compileAt, idsIn } from './compiling/workflow.compiler.js';
+import { toProblem, type CheckOptions, type Finding, type Problem, type Rejected } from './document/problem.js';
+import { follow } from './document/schema.problems.js';
+import { readShape, refused, tooLargeDocument, type Shaped, type SourceText } from './document/shape.js';
+import { parseYaml, type ParsedYaml } from './document/yaml.js';
+import { TEMPLATES } from './expressions/liquid/templates.js';
+import { Compilation, Location } from './expressions/location.js';
+import { checkNeeds } from './rules/needs.rules.js';
 import { checkRedirects } from './rules/redirect.rules.js';
 import { checkRunLimit } from './rules/run-limit.rules.js';
 import { checkStructure } from './rules/structure.rules.js';
 import { unsetVars } from './rules/vars.rules.js';
-import { follow } from './schema.problems.js';
-import { readShape, refused, tooLargeDocument, type Shaped, type SourceText } from './shape.js';
-import { compileAt, idsIn } from './workflow.compiler.js';
 import { documentText, workflowSchema, type WorkflowDocument } from './workflow.schema.js';
-import { parseYaml, type ParsedYaml } from './yaml.js';
 
 export type Checked = { ok: true; document: WorkflowDocument } | Rejected;
 
@@ -30,6 +33,11 @@ function hasTooManySteps(document: unknown): boolean {
   return false;
 }
 
+const readsSteps = (step?: Step): boolean =>
+  [step?.if, step?.notAfter, step?.body.kind === 'action' ? step.body.request : undefined].some((each) =>
+    each?.reads.has('steps'),
+  );
+
 function check(value: unknown, options: CheckOptions, source?: SourceText): Shaped<WorkflowDocument> {
   if (hasTooManySteps(value)) {
     return refused('too_large', `The workflow has more than the limit of ${LIMITS.workflowSteps} steps.`, ['steps']);
@@ -38,11 +46,11 @@ function check(value: unknown, options: CheckOptions, source?: SourceText): Shap
   if (!shaped.ok) return shaped;
   const document = shaped.value;
   if (Buffer.byteLength(documentText(document)) > LIMITS.workflowBytes) return tooLargeDocument();
-  const location = new Location(new Compilation(options, new Set(idsIn(document.steps))));
+  const location = new Location(new Compilation(TEMPLATES, options, new Set(idsIn(document.steps))));
   const { findings } = location.compilation;
-  checkStructure(location, document.steps);
+  checkStructure(location, document.steps, checkNeeds);
   const workflow = compileAt(location, document);
-  checkRedirects(location, workflow);
+  checkRedirects(location, document, (index) => readsSteps(workflow.steps[index]));
   // Adding up the delays follows `needs`, which must first be known to have no circle.
   if (findings.length === 0) checkRunLimit(location, workflow);
   return findings.length === 0 ? shaped : { ok: false, findings: distinct(findings) };
@@ -73,7 +81,7 @@ export function readWorkflow(text: string, options: CheckOptions = {}): Checked 
  * text that the document was read from, each has a line and a column.
  */
 export function warningsOf(document: WorkflowDocument, vars: JsonObject, text?: string): Problem[] {
-  const location = new Location(new Compilation(undefined, new Set(idsIn(document.steps))));
+  const location = new Location(new Compilation(TEMPLATES, undefined, new Set(idsIn(document.steps))));
   compileAt(location, document);
   const findings = unsetVars(location.compilation.varsUses, vars);
   const parsed = text !== undefined && findings.length > 0 ? parseYaml(text, LIMITS.workflowBytes) : undefined;

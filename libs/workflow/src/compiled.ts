@@ -1,39 +1,8 @@
-import type { ActionRequest, RetryPolicy, StepKind, Throttle } from '@morrow/contracts';
-import type { Json, JsonObject } from '@morrow/json';
-import type { Duration, Instant, Schedule, Timing } from '@morrow/time';
-
-/** What tokens and conditions see. Members may be getters that do work, so only those in use are read. */
-export interface Scope {
-  readonly event: JsonObject;
-  /** The stored attributes and `id`; `{}` when the run has no subject. */
-  readonly subject: JsonObject;
-  readonly vars: JsonObject;
-  /** By step id: `{ status, output }`. */
-  readonly steps: JsonObject;
-  readonly run: JsonObject;
-  readonly item?: Json;
-  readonly index?: number;
-  readonly incoming?: JsonObject;
-  /** Gives `now`, `current_unix_timestamp` and `currentdate_unix_timestamp`. */
-  readonly now: Instant;
-  /** The zone of the `date` filter. */
-  readonly timezone: string;
-}
-
-export interface Failure {
-  ok: false;
-  code: string;
-  message: string;
-}
-
-export type Evaluated<T> = { ok: true; value: T } | Failure;
-
-/** Anything in a workflow that may hold tokens or CEL, compiled once. It never throws and never changes the scope. */
-export interface Expression<T> {
-  evaluate(scope: Scope): Evaluated<T>;
-  /** The members of the scope that it may read, such as `subject`, and for that one also `subject.NAME` or `subject.*`. */
-  readonly reads: ReadonlySet<string>;
-}
+import type { ActionRequest, RetryPolicy, Throttle } from '@morrow/contracts';
+import type { Json } from '@morrow/json';
+import type { Duration, Schedule, Timing } from '@morrow/time';
+import type { ActionKind } from './actions/index.js';
+import type { Expression } from './expressions/expression.js';
 
 export interface CompiledTiming {
   /** With `for: 1 minute` when it was empty, and without `from` and `queue`. */
@@ -56,6 +25,9 @@ export interface Listener {
   match: Match[];
   if?: Expression<boolean>;
 }
+
+export type BodyKind = 'block' | 'later' | 'loop' | 'stop' | 'waitFor' | 'delay';
+export type StepKind = ActionKind | BodyKind;
 
 export type Body =
   | { kind: 'action'; request: Expression<ActionRequest>; retry: RetryPolicy; throttle?: Expression<Throttle> }

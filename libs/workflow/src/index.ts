@@ -1,19 +1,29 @@
+export type { Effect } from './actions/action.js';
+export { bodyValue } from './actions/body-value.js';
+export { sizeOf } from './actions/compile.js';
+export type { EmailRequest } from './actions/email.action.js';
+export type { HttpRequest } from './actions/http.action.js';
+export type { BodySecret } from './actions/http.body.js';
+export * from './actions/index.js';
+export type { KafkaRequest } from './actions/kafka.action.js';
 export { DEFAULT_RETRY } from './actions/pacing.js';
-export { countSent, sharingBudget, workDone } from './budget.js';
+export { countSent, sharingBudget, workDone } from './expressions/budget.js';
 export { callSchema, prepareCall, type PreparedCall } from './call.js';
 export { checkWorkflow, readWorkflow, warningsOf, type Checked } from './check.js';
 export type * from './compiled.js';
-export { valueAt } from './listener.js';
-export { pathText, type CheckOptions, type Problem, type Rejected } from './problem.js';
-export { schemaProblems } from './schema.problems.js';
-export { describeTrigger } from './sentence.js';
-export { compileWorkflow } from './workflow.compiler.js';
+export type { Evaluated, Expression, Failure, Scope } from './expressions/expression.js';
+export { valueAt } from './compiling/listener.compiler.js';
+export { pathText, type CheckOptions, type Problem, type Rejected } from './document/problem.js';
+export { schemaProblems } from './document/schema.problems.js';
+export { STEP_KINDS } from './steps/kinds.js';
+export type { StepDocument } from './steps/step.schema.js';
+export { describeTrigger } from './compiling/trigger.compiler.js';
+export { compileWorkflow } from './compiling/workflow.compiler.js';
 export {
   documentText,
   workflowJsonSchema,
   workflowNameSchema,
   workflowSchema,
-  type StepDocument,
   type WorkflowDocument,
 } from './workflow.schema.js';
-export { parseYaml, type ParsedYaml } from './yaml.js';
+export { parseYaml, type ParsedYaml } from './document/yaml.js';

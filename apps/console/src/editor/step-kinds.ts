@@ -1,6 +1,27 @@
-import { CalendarClock, CornerUpRight, Ear, Filter, Globe, Hourglass, type LucideIcon, Mail } from 'lucide-react';
-import { OctagonX, Radio, Repeat, ScrollText, UserPen, Zap } from 'lucide-react';
-import type { StepKind } from './draft/outline.js';
+import {
+  ACTION_KINDS,
+  isAction,
+  offerOf,
+  type ActionKind,
+  type BodyKind,
+  type StepKind,
+} from '@morrow/workflow/language';
+import {
+  CalendarClock,
+  CornerUpRight,
+  Ear,
+  Filter,
+  Globe,
+  Hourglass,
+  Mail,
+  OctagonX,
+  Radio,
+  Repeat,
+  ScrollText,
+  UserPen,
+  Zap,
+  type LucideIcon,
+} from 'lucide-react';
 
 export interface Look {
   title: string;
@@ -13,22 +34,33 @@ interface KindLook extends Look {
   hint: string;
 }
 
-const action = { group: 'Actions', color: 'blue' } as const;
+const ACTION_ICONS: Partial<Record<ActionKind, LucideIcon>> = {
+  http: Globe,
+  email: Mail,
+  kafka: Radio,
+  set: UserPen,
+  log: ScrollText,
+  redirect: CornerUpRight,
+};
+
 const wait = { group: 'Waits', color: 'indigo' } as const;
 const block = { group: 'Blocks', color: 'orange' } as const;
 
-export const KINDS: Record<StepKind, KindLook> = {
-  http: { ...action, icon: Globe, title: 'HTTP request', hint: 'Call a URL, signed and retried' },
-  email: { ...action, icon: Mail, title: 'Email', hint: 'Send a mail' },
-  kafka: { ...action, icon: Radio, title: 'Kafka record', hint: 'Publish to a topic' },
-  emit: { ...action, icon: Zap, title: 'Raise an event', hint: 'Start other workflows' },
-  set: { ...action, icon: UserPen, title: 'Set attributes', hint: 'Remember something about the subject' },
-  log: { ...action, icon: ScrollText, title: 'Log a line', hint: "Write to the run's log" },
-  redirect: { ...action, icon: CornerUpRight, title: 'Redirect', hint: 'Answer the event with a URL' },
-  delay: { ...wait, icon: Hourglass, title: 'Delay', hint: 'Pause the steps after it' },
-  later: { ...wait, icon: CalendarClock, title: 'Later block', hint: 'Its steps wait while the rest goes on' },
-  waitFor: { ...wait, icon: Ear, title: 'Wait for an event', hint: 'Pause until it arrives, or time runs out' },
-  block: { ...block, icon: Filter, title: 'Filter', hint: 'Run steps only if a condition holds' },
-  loop: { ...block, icon: Repeat, title: 'Loop', hint: 'Run steps for each item of a list' },
-  stop: { ...block, icon: OctagonX, title: 'Stop', hint: 'End the run without an error' },
+const BODY_LOOKS: Record<BodyKind, Omit<KindLook, 'title' | 'hint'>> = {
+  delay: { ...wait, icon: Hourglass },
+  later: { ...wait, icon: CalendarClock },
+  waitFor: { ...wait, icon: Ear },
+  block: { ...block, icon: Filter },
+  loop: { ...block, icon: Repeat },
+  stop: { ...block, icon: OctagonX },
 };
+
+function lookOf(kind: StepKind): KindLook {
+  const { title, hint } = offerOf(kind);
+  if (!isAction(kind)) return { title, hint, ...BODY_LOOKS[kind] };
+  return { title, hint, group: 'Actions', color: 'blue', icon: ACTION_ICONS[kind] ?? Zap };
+}
+
+export const KINDS = Object.fromEntries(
+  [...ACTION_KINDS, ...(Object.keys(BODY_LOOKS) as BodyKind[])].map((kind) => [kind, lookOf(kind)]),
+) as Record<StepKind, KindLook>;

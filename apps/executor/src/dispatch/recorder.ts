@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '@morrow/database';
+import { sizeOf } from '@morrow/workflow';
 import { OVERHEAD_BYTES, type Ending } from '../attempts/attempt.js';
 import { Settlement } from '../attempts/settlement.js';
 import { Signals } from '../attempts/signals.js';
@@ -17,13 +18,8 @@ const UNTIL_WOKEN_MS = 60_000;
 
 type Entry = { weight: number } & ({ ending: Ending } | { unbegun: Loaded });
 
-function weightOfEnding({ attempt: { request }, outcome }: Ending): number {
-  if (request.kind === 'permit') return OVERHEAD_BYTES;
-  const sent = request.kind === 'http' ? request.body : request.kind === 'kafka' ? request.value : request.html;
-  const text = request.kind === 'email' ? request.text : undefined;
-  const answer = outcome.kind === 'answered' ? outcome.body : undefined;
-  return OVERHEAD_BYTES + (sent?.length ?? 0) + (text?.length ?? 0) + (answer?.length ?? 0);
-}
+const weightOfEnding = ({ attempt, outcome }: Ending): number =>
+  OVERHEAD_BYTES + sizeOf(attempt.request) + sizeOf(outcome);
 
 /** Writes outcomes, and hands attempts back, in batches. What it has not committed it keeps, and tries again. */
 @Injectable()

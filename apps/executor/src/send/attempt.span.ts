@@ -1,17 +1,14 @@
 import type { Attempt, Outcome } from '@morrow/contracts';
-import type { Tracer } from '@morrow/service';
+import type { SpanAttributes, Tracer } from '@morrow/service';
 
-/**
- * Sends an attempt inside a span of its event's trace, and has the request name that span.
- * Of the request, only the method and a host that is no secret are recorded: a path, header or body may hold anything.
- */
+/** Sends an attempt inside a span of its event's trace, and has the request name that span. */
 export async function inSpan(
   tracer: Tracer,
   attempt: Attempt,
+  shown: SpanAttributes | undefined,
   send: (attempt: Attempt) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { request } = attempt;
-  const http = request.kind === 'http' ? request : undefined;
   const span = tracer.start(`attempt ${request.kind}`, 'client', attempt.traceparent, {
     'morrow.workspace': attempt.workspace,
     'morrow.workflow': attempt.switches?.workflow,
@@ -19,8 +16,7 @@ export async function inSpan(
     'morrow.step': attempt.step,
     'morrow.action': attempt.actionId,
     'morrow.attempt': attempt.number,
-    'http.request.method': http?.method,
-    'server.address': typeof http?.url === 'string' ? URL.parse(http.url)?.hostname : undefined,
+    ...shown,
   });
   const outcome = await send({ ...attempt, traceparent: span.traceparent });
   if (outcome.kind === 'answered') {

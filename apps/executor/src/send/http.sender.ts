@@ -1,15 +1,17 @@
 import { unescape } from 'node:querystring';
-import type { Delivery } from '@morrow/catalog';
-import { type Attempt, type BodySecret, type HttpRequest, type Outcome, secretsOf } from '@morrow/contracts';
-import { Database } from '@morrow/database';
-import { Settings } from '@morrow/service';
 import { Injectable } from '@nestjs/common';
+import type { Delivery } from '@morrow/catalog';
+import type { Attempt, Outcome } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { Settings, type SpanAttributes } from '@morrow/service';
+import { secretsOf, type BodySecret, type HttpRequest } from '@morrow/workflow';
 import { Connections } from './connections.js';
 import { Dialer } from './dialer.js';
 import { EgressPolicy } from './egress.js';
 import { exchange } from './exchange.js';
 import { Refused } from './failure.js';
 import { Keyring } from './keyring.js';
+import type { Sender } from './sender.js';
 import { traceHeaders } from './trace-headers.js';
 
 /** The parts of a URL, read once. */
@@ -58,7 +60,7 @@ function bodyOf({ body, bodySecrets = [] }: HttpRequest, valueOf: (secret: strin
 
 /** Sends signed webhooks. It follows no redirect. */
 @Injectable()
-export class HttpSender {
+export class HttpSender implements Sender<HttpRequest> {
   private readonly connections: Connections;
   /** A burst usually goes to one URL. */
   private last?: { url: string; target: Target };
@@ -71,14 +73,24 @@ export class HttpSender {
     this.connections = new Connections(new Dialer(new EgressPolicy(settings.egressAllow), settings.proxies));
   }
 
-  /** @throws Refused */
-  target({ url }: HttpRequest, delivery: Delivery): Target {
+  endpointOf(request: HttpRequest, delivery: Delivery): string {
+    return this.target(request, delivery).endpoint;
+  }
+
+  /** Only the method, and a host that is no secret: a path, header or body may hold anything. */
+  traced({ method, url }: HttpRequest): SpanAttributes {
+    return {
+      'http.request.method': method,
+      'server.address': typeof url === 'string' ? URL.parse(url)?.hostname : undefined,
+    };
+  }
+
+  private target({ url }: HttpRequest, delivery: Delivery): Target {
     if (typeof url !== 'string') return targetOf(this.keyring.of(delivery).url(url.secret));
     if (this.last?.url !== url) this.last = { url, target: targetOf(URL.parse(url)) };
     return this.last.target;
   }
 
-  /** @throws Refused */
   send(attempt: Attempt, request: HttpRequest, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
     const keys = this.keyring.of(delivery);
     const { origin, hostname, path, authorization } = this.target(request, delivery);

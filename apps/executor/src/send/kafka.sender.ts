@@ -1,18 +1,23 @@
-import type { Delivery } from '@morrow/catalog';
-import type { Attempt, KafkaRequest, Outcome } from '@morrow/contracts';
-import { Bus, Rejected } from '@morrow/messaging';
 import { Injectable } from '@nestjs/common';
+import type { Delivery } from '@morrow/catalog';
+import type { Attempt, Outcome } from '@morrow/contracts';
+import { Bus, Rejected } from '@morrow/messaging';
+import type { KafkaRequest } from '@morrow/workflow';
 import { failure, reasonOf, Refused } from './failure.js';
+import type { Sender } from './sender.js';
 import { traceHeaders } from './trace-headers.js';
 
 const allowsTopic = (allowed: readonly string[], topic: string): boolean =>
   allowed.some((entry) => (entry.endsWith('*') ? topic.startsWith(entry.slice(0, -1)) : topic === entry));
 
 @Injectable()
-export class KafkaSender {
+export class KafkaSender implements Sender<KafkaRequest> {
   constructor(private readonly bus: Bus) {}
 
-  /** @throws Refused */
+  endpointOf({ topic }: KafkaRequest): string {
+    return `topic ${encodeURIComponent(topic).slice(0, 256)}`;
+  }
+
   async send(attempt: Attempt, request: KafkaRequest, delivery: Delivery): Promise<Outcome> {
     const { topic, key, value } = request;
     if (!this.bus.hasKafka) throw new Refused('not_configured', 'There is no broker: KAFKA_BROKERS is not set.');

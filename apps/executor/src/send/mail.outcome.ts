@@ -1,5 +1,6 @@
 import { domainToASCII } from 'node:url';
-import type { EmailRequest, MailProgress, Outcome } from '@morrow/contracts';
+import type { MailProgress, Outcome } from '@morrow/contracts';
+import type { EmailRequest } from '@morrow/workflow';
 import type { NodemailerError } from 'nodemailer';
 import addressparser from 'nodemailer/lib/addressparser';
 import { failure, reasonOf } from './failure.js';

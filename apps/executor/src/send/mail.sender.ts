@@ -1,13 +1,16 @@
-import type { Delivery } from '@morrow/catalog';
-import type { EmailRequest, Masker, Outcome } from '@morrow/contracts';
-import { Settings } from '@morrow/service';
 import { Injectable } from '@nestjs/common';
+import type { Delivery } from '@morrow/catalog';
+import type { Attempt, Masker, Outcome } from '@morrow/contracts';
+import { Settings } from '@morrow/service';
+import type { EmailRequest } from '@morrow/workflow';
 import type { NodemailerError } from 'nodemailer';
 import addressparser from 'nodemailer/lib/addressparser';
 import { failure, Refused } from './failure.js';
 import { outcomeByRecipient, outcomeOfError, recipientsLeft } from './mail.outcome.js';
-import { type MailTransport, maskerOf, openMailTransport } from './mail.transport.js';
+import { MAIL_CONCURRENCY, maskerOf, openMailTransport, type MailTransport } from './mail.transport.js';
+import type { Sender } from './sender.js';
 
+const ENDPOINT = 'mail server';
 const TIMEOUT_MS = 60_000;
 /** Headers that would change who the mail is from or to, or its identity. */
 const OWN_HEADERS = /^(from|sender|to|cc|bcc|return-path|message-id|resent-.*)$/i;
@@ -20,7 +23,8 @@ function allowsSender(allowed: readonly string[], address: string): boolean {
 }
 
 @Injectable()
-export class MailSender {
+export class MailSender implements Sender<EmailRequest> {
+  readonly concurrency = { [ENDPOINT]: MAIL_CONCURRENCY };
   private readonly transport?: MailTransport;
   private readonly masker: Masker;
   private readonly sending = new Set<AbortController>();
@@ -31,8 +35,11 @@ export class MailSender {
     if (url !== undefined) this.transport = openMailTransport(url);
   }
 
-  /** @throws Refused */
-  async send(actionId: string, request: EmailRequest, delivery: Delivery): Promise<Outcome> {
+  endpointOf(): string {
+    return ENDPOINT;
+  }
+
+  async send({ actionId }: Attempt, request: EmailRequest, delivery: Delivery): Promise<Outcome> {
     if (!this.transport) throw new Refused('not_configured', 'This executor cannot send mail: SMTP_URL is not set.');
     const { from, address } = this.senderOf(request, delivery);
     const { to, cc, replyTo, subject, text, html } = request;

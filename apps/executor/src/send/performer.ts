@@ -1,66 +1,63 @@
-import type { Delivery } from '@morrow/catalog';
-import type { Attempt, Outcome } from '@morrow/contracts';
-import { Logger, Settings, Tracing } from '@morrow/service';
 import { Injectable } from '@nestjs/common';
+import { ModuleRef } from '@nestjs/core';
+import type { Delivery } from '@morrow/catalog';
+import type { ActionRequest, Attempt, Outcome } from '@morrow/contracts';
+import { Logger, Settings, Tracing } from '@morrow/service';
 import { inSpan } from './attempt.span.js';
 import { failure, Refused } from './failure.js';
-import { HttpSender } from './http.sender.js';
-import { KafkaSender } from './kafka.sender.js';
-import { MailSender } from './mail.sender.js';
-import { MAIL_CONCURRENCY } from './mail.transport.js';
+import type { Sender } from './sender.js';
+import { SENDERS } from './senders.js';
 
-/** Endpoints that are not a host and port have a space in their name, which no host has. */
-const MAIL = 'mail server';
 const NOWHERE = 'no endpoint';
 
-/** Sends one attempt by the means that its request calls for. */
+/** Sends one attempt by the sender of its kind. A permit has none, and sends nothing. */
 @Injectable()
 export class Performer {
+  private known?: Map<string, Sender<ActionRequest>>;
+
   constructor(
     private readonly settings: Settings,
     private readonly logger: Logger,
     private readonly tracing: Tracing,
-    private readonly http: HttpSender,
-    private readonly mail: MailSender,
-    private readonly kafka: KafkaSender,
+    private readonly providers: ModuleRef,
   ) {}
+
+  private get senders(): Map<string, Sender<ActionRequest>> {
+    return (this.known ??= new Map(Object.entries(SENDERS).map(([kind, type]) => [kind, this.providers.get(type)])));
+  }
 
   /** Each workspace has a queue of its own for an endpoint. */
   queueOf({ workspace, request }: Attempt, delivery: Delivery | undefined): string {
-    return `${workspace}/${this.endpointOf(request, delivery)}`;
-  }
-
-  private endpointOf(request: Attempt['request'], delivery: Delivery | undefined): string {
-    if (request.kind === 'permit') return NOWHERE;
-    if (request.kind === 'email') return MAIL;
-    if (request.kind === 'kafka') return `topic ${encodeURIComponent(request.topic).slice(0, 256)}`;
     try {
-      return delivery ? this.http.target(request, delivery).endpoint : NOWHERE;
+      return `${workspace}/${(delivery && this.senders.get(request.kind)?.endpointOf(request, delivery)) ?? NOWHERE}`;
     } catch (error) {
       // It is refused again when its turn comes, and that is its outcome.
-      if (error instanceof Refused) return NOWHERE;
+      if (error instanceof Refused) return `${workspace}/${NOWHERE}`;
       throw error;
     }
   }
 
   concurrencyOf(endpoint: string): number {
-    return Math.min(this.settings.endpointConcurrency, endpoint === MAIL ? MAIL_CONCURRENCY : Infinity);
+    const limits = [...this.senders.values()].map(({ concurrency }) => concurrency?.[endpoint] ?? Infinity);
+    return Math.min(this.settings.endpointConcurrency, ...limits);
   }
 
-  /** Never rejects. `permitted`: whether the request may still go out, should connecting take long. */
+  /** Never rejects. */
   perform(attempt: Attempt, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
+    const { request } = attempt;
+    if (request.kind === 'permit') return Promise.resolve({ kind: 'done' });
     const { tracer } = this.tracing;
-    if (!tracer || attempt.request.kind === 'permit') return this.send(attempt, delivery, permitted);
-    return inSpan(tracer, attempt, (traced) => this.send(traced, delivery, permitted));
+    if (!tracer) return this.send(attempt, delivery, permitted);
+    const shown = this.senders.get(request.kind)?.traced?.(request);
+    return inSpan(tracer, attempt, shown, (traced) => this.send(traced, delivery, permitted));
   }
 
   private async send(attempt: Attempt, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
     const { request } = attempt;
-    if (request.kind === 'permit') return { kind: 'done' };
     try {
-      if (request.kind === 'http') return await this.http.send(attempt, request, delivery, permitted);
-      if (request.kind === 'email') return await this.mail.send(attempt.actionId, request, delivery);
-      return await this.kafka.send(attempt, request, delivery);
+      const sender = this.senders.get(request.kind);
+      if (!sender) return failure('not_configured', `This executor cannot send "${request.kind}".`, true);
+      return await sender.send(attempt, request, delivery, permitted);
     } catch (error) {
       if (error instanceof Refused) return failure(error.code, error.message, false);
       // Only where it happened is logged: the message of an unforeseen error could quote a secret.
@@ -73,12 +70,11 @@ export class Performer {
 
   /** Cuts off the calls under way. */
   abort(): void {
-    this.http.abort();
-    this.mail.abort();
+    for (const sender of this.senders.values()) sender.abort?.();
   }
 
   close(): void {
     this.abort();
-    this.mail.close();
+    for (const sender of this.senders.values()) sender.close?.();
   }
 }

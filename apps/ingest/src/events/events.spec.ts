@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jest/globals';
-import { CloudEvent, HTTP } from 'cloudevents';
 import { Database } from '@morrow/database';
 import { Bus, Overloaded, Unavailable } from '@morrow/messaging';
+import { CloudEvent, HTTP } from 'cloudevents';
 import { refusal, startIngest } from '../ingest.fixture.js';
 
 const TRACE = '00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01';
@@ -215,7 +215,7 @@ describe('a redirect', () => {
     await api
       .get(Database)
       .query(
-        `insert into resolver.entries (workspace, shelf, key, value) values ('default', 'subjects', 'u1', '{"plan":"pro"}')`,
+        `insert into resolver.entries (workspace, collection, key, value) values ('default', 'subjects', 'u1', '{"plan":"pro"}')`,
       );
     const click = async (subject) => (await send({ type: 'clicked', subject, data: { q: 'a&b' } })).body.redirect;
     expect(await click('u1')).toBe('https://shop.example/pro?q=a%26b');

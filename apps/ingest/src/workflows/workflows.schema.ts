@@ -1,6 +1,6 @@
-import { z } from 'zod';
-import { STEP_KINDS } from '@morrow/contracts';
 import { problemSchema } from '@morrow/service';
+import { STEP_KINDS } from '@morrow/workflow';
+import { z } from 'zod';
 import { eventSchema } from '../events/events.schema.js';
 import { anyObject, instantText } from '../shapes.js';
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import { newId, type AttemptRecord, type Echoes, type Note, type PreparedAction } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
-import type { Replay } from '@morrow/engine';
+import { stillToSend, type Replay } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
 import { awaitBacklog, Problem } from '@morrow/service';
 import type { History } from '../history/history.js';
@@ -42,13 +42,7 @@ interface Sent {
   last?: LoggedStep;
 }
 
-/** A mail goes again only to those who have not had it. */
-function stillToSend({ action, outcome }: AttemptRecord): PreparedAction {
-  const { request } = action;
-  if (request.kind !== 'email') return action;
-  const accepted = ((outcome.kind === 'error' && outcome.progress) || request.progress)?.accepted;
-  return accepted ? { ...action, request: { ...request, progress: { accepted, refused: [] } } } : action;
-}
+const replayOf = ({ action, outcome }: AttemptRecord): PreparedAction => stillToSend(action, outcome, 'replay');
 
 /** A replay's command and its mark are committed together, under the log's lock, so callers who race send it once. */
 @Injectable()
@@ -151,7 +145,7 @@ export class ReplayService {
   private async commandFor(tx: Tx, logged: LoggedStep, credentials: Echoes): Promise<Replay | undefined> {
     const { history, step } = logged;
     const last = (await readAttempts(tx, history, [step.key])).get(step.key)?.at(-1);
-    const action = last && stillToSend(last);
+    const action = last && replayOf(last);
     const original = await readOriginal(tx, this.catalog, this.reader, logged);
     if (!action || !original) return undefined;
     const at = this.database.now();

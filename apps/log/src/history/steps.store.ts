@@ -1,6 +1,5 @@
 import {
   byPosition,
-  isAction,
   type AttemptRecord,
   type KeptEvent,
   type MorrowEvent,
@@ -10,6 +9,7 @@ import {
 } from '@morrow/contracts';
 import { statement, type Queryable } from '@morrow/database';
 import { EVENTS, type RunStart } from '@morrow/engine';
+import { isAction } from '@morrow/workflow';
 import { readCollection } from './collections.store.js';
 import type { History } from './history.js';
 
@@ -93,7 +93,7 @@ export async function readSteps(
   const hasFailed = history.steps.some((step) => step.status === 'failed');
   const replays = hasFailed ? await db.query<{ step: string; replay: string }>(READ_REPLAYS, where) : [];
   return history.steps
-    .filter((step) => byPosition(step, after) > 0 && (isAction(step) || !actionsOnly))
+    .filter((step) => byPosition(step, after) > 0 && (isAction(step.kind) || !actionsOnly))
     .filter((step) => step.key === (key ?? step.key) && step.status === (status ?? step.status))
     .sort(byPosition)
     .slice(0, limit)

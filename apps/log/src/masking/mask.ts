@@ -1,4 +1,5 @@
-import { type AttemptRecord, Echoes, type MorrowEvent, type Note, secretsOf } from '@morrow/contracts';
+import { Echoes, type AttemptRecord, type MorrowEvent, type Note } from '@morrow/contracts';
+import { secretsOf } from '@morrow/workflow';
 import { isCredentialName } from './credential-names.js';
 import { repeatsOf } from './credential-values.js';
 import { hideNamed, type Hider } from './hider.js';

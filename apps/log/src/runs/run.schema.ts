@@ -1,12 +1,12 @@
-import { RUN_STATUSES, STEP_KINDS, STEP_STATUSES } from '@morrow/contracts';
+import { RUN_STATUSES, STEP_STATUSES } from '@morrow/contracts';
 import { keyText, pageOf, pageQuery } from '@morrow/service';
 import { instantSchema } from '@morrow/time';
+import { ACTION_KINDS, ACTIONS, STEP_KINDS } from '@morrow/workflow';
 import { z } from 'zod';
 
 export const instantText = z.iso.datetime();
 const notes = z.array(z.object({ code: z.string(), message: z.string() }));
 const payload = z.unknown().describe('The JSON value, digit for digit, when the text is JSON; otherwise the text.');
-const textOrSecret = z.union([z.string(), z.object({ secret: z.string() })]);
 const headers = z.record(z.string(), z.string());
 
 export const runFilterSchema = z.strictObject({
@@ -27,31 +27,7 @@ export const runQuery = pageQuery.extend({
 export const clearQuery = z.strictObject({ workflow: keyText });
 
 const requestSchema = z
-  .discriminatedUnion('kind', [
-    z.object({
-      kind: z.literal('http'),
-      url: textOrSecret,
-      method: z.string(),
-      headers: z.record(z.string(), textOrSecret),
-      body: payload.optional(),
-    }),
-    z.object({
-      kind: z.literal('email'),
-      to: z.array(z.string()),
-      cc: z.array(z.string()),
-      replyTo: z.string().optional(),
-      from: z.string().optional(),
-      subject: z.string(),
-      text: z.string().optional(),
-      html: z.string().optional(),
-      headers,
-    }),
-    z.object({ kind: z.literal('kafka'), topic: z.string(), key: z.string().optional(), value: z.string(), headers }),
-    z.object({ kind: z.literal('log'), text: z.string() }),
-    z.object({ kind: z.literal('set'), attributes: z.unknown() }),
-    z.object({ kind: z.literal('emit'), type: z.string(), subject: z.string().optional(), data: z.unknown() }),
-    z.object({ kind: z.literal('redirect'), url: z.string() }),
-  ])
+  .union(ACTION_KINDS.map((kind) => z.object({ kind: z.literal<string>(kind), ...ACTIONS[kind].logged })))
   .meta({
     id: 'AttemptRequest',
     description: 'An action with every token filled in. Secrets show only by name, and credentials as ***.',

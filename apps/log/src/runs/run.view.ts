@@ -1,11 +1,10 @@
 import type { ActionRequest, AttemptRecord, MorrowEvent, Outcome, RunRecord, StepRecord } from '@morrow/contracts';
 import { RawJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
+import { actionOf, isOutbound, type StepKind } from '@morrow/workflow';
 import type { LoggedStep } from '../history/steps.store.js';
 import type { Mask } from '../masking/mask.js';
 import type { AttemptView, RunDetail, RunView, StepView } from './run.schema.js';
-
-const OUTBOUND_KINDS = new Set(['http', 'email', 'kafka']);
 
 const instantText = (instant: Instant | undefined): string | undefined =>
   instant === undefined ? undefined : formatInstant(instant);
@@ -23,7 +22,7 @@ function payloadOf(text: string): RawJson | string {
 export const actionIdOf = ({ history, step }: LoggedStep): string => `${history.run.id}.${step.key}`;
 
 export const isReplayable = ({ step, attemptCount }: LoggedStep): boolean =>
-  step.status === 'failed' && OUTBOUND_KINDS.has(step.kind) && attemptCount > 0;
+  step.status === 'failed' && isOutbound(step.kind) && attemptCount > 0;
 
 export const runView = (
   { startedAt, endedAt, ...run }: RunRecord,
@@ -46,7 +45,7 @@ export const stepView = (step: StepRecord, mask: Mask): StepView => ({
   index: step.indexes.at(-1),
   indexes: step.indexes.length ? step.indexes : undefined,
   parent: step.parent,
-  kind: step.kind,
+  kind: step.kind as StepKind,
   sentence: mask.text(step.sentence),
   status: step.status,
   notes: mask.notes(step.notes),
@@ -71,20 +70,7 @@ export function attemptView(stored: AttemptRecord, mask: Mask): AttemptView {
 }
 
 function requestView(request: ActionRequest): AttemptView['request'] {
-  switch (request.kind) {
-    case 'http': {
-      const { kind, url, method, headers, body } = request;
-      return { kind, url, method, headers, body: body && payloadOf(body) };
-    }
-    case 'email':
-      return { ...request, progress: undefined } as AttemptView['request'];
-    case 'set':
-      return { ...request, attributes: payloadOf(request.attributes) };
-    case 'emit':
-      return { ...request, data: payloadOf(request.data) };
-    default:
-      return request;
-  }
+  return { kind: request.kind, ...(actionOf(request.kind).view?.(request, payloadOf) ?? request) };
 }
 
 function answerView(outcome: Outcome): AttemptView['answer'] {

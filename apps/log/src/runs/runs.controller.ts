@@ -1,6 +1,5 @@
 import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { isAction } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import {
@@ -14,6 +13,7 @@ import {
   type PageQuery,
   type Principal,
 } from '@morrow/service';
+import { isAction } from '@morrow/workflow';
 import type { History } from '../history/history.js';
 import { HistoryReader, inSnapshot } from '../history/history.reader.js';
 import { fitting, readAttempts, readEvent, readSteps } from '../history/steps.store.js';
@@ -92,7 +92,7 @@ export class RunsController {
         event: event && eventView(event, mask),
         steps: items.map((logged) => ({
           ...stepView(logged.step, mask),
-          action: isAction(logged.step) ? actionIdOf(logged) : undefined,
+          action: isAction(logged.step.kind) ? actionIdOf(logged) : undefined,
           attempts: attempts.get(logged.step.key)?.map((attempt) => attemptView(attempt, mask)) ?? [],
           replayable: isReplayable(logged),
           replayedAs: logged.replayedAs,

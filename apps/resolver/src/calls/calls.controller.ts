@@ -1,6 +1,8 @@
 import { hash } from 'node:crypto';
+import { Controller, Delete, Get, Param, Put } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog } from '@morrow/catalog';
-import { RUN_STATUSES, secretsOf } from '@morrow/contracts';
+import { RUN_STATUSES } from '@morrow/contracts';
 import type { CallAnswer, Workspace } from '@morrow/engine';
 import { stringifyJson, withSortedKeys } from '@morrow/json';
 import {
@@ -11,15 +13,13 @@ import {
   keyText,
   Limits,
   permits,
-  type Principal,
   Problem,
   RawBody,
   Returns,
+  type Principal,
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
-import { callSchema, prepareCall } from '@morrow/workflow';
-import { Controller, Delete, Get, Param, Put } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { callSchema, prepareCall, secretsOf } from '@morrow/workflow';
 import { z } from 'zod';
 import { Decider } from '../deciding/decider.service.js';
 import { problemOf } from '../refusal.problem.js';

@@ -1,8 +1,9 @@
 // History is written in the transaction that makes it, so that a run is never missing from the log or behind in it.
-import { isAction, type LogEntry, newId, type Story } from '@morrow/contracts';
-import { type Queryable, statement, writeRows } from '@morrow/database';
+import { newId, type LogEntry, type Story } from '@morrow/contracts';
+import { statement, writeRows, type Queryable } from '@morrow/database';
 import type { Tally } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
+import { isAction } from '@morrow/workflow';
 
 const DAY_MS = 86_400_000;
 /** Postgres compresses a page as a whole, and unpacks all of it to read one story. */
@@ -52,7 +53,7 @@ function writeSpilled(tx: Queryable, stories: readonly Story[]): unknown[] {
       steps.set(`${run.id}.${key}`, [
         run.id,
         ordinal,
-        isAction(step),
+        isAction(step.kind),
         `{${indexes.join()}}`,
         status,
         key,

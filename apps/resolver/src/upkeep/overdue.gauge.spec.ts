@@ -60,6 +60,6 @@ it('reads the front of the index by time', async () => {
   const rows = await database.query<object>(`explain ${OVERDUE_SINCE.sql}`, [NOW]);
   const plan = rows.flatMap(Object.values).join('\n');
   expect(plan).toContain('Index Scan using timers_by_time');
-  expect(plan).toContain('Index Scan using runs_by_alarm');
+  expect(plan).toContain('Index Scan using runs_by_timer');
   expect(plan).not.toContain('Sort');
 });

@@ -2,15 +2,14 @@ import {
   byPosition,
   RUN_STATUSES,
   STEP_STATUSES,
-  type ActionRequest,
   type LogEntry,
   type RunRecord,
   type StepRecord,
 } from '@morrow/contracts';
 import { parseJson, stringifyJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
+import { actionOf } from '@morrow/workflow';
 import { z } from 'zod';
-import { bodyValue } from '../run/actions/results.js';
 
 const instant = z.iso.datetime();
 const notes = z.array(z.object({ code: z.string(), message: z.string() }));
@@ -64,33 +63,6 @@ export type Simulation = z.infer<typeof simulationSchema>;
 
 const optionalInstant = (at: Instant | undefined): string | undefined => (at === undefined ? at : formatInstant(at));
 
-/** A request as its step was written, with the tokens filled in. */
-function shown(request: ActionRequest): unknown {
-  switch (request.kind) {
-    case 'log':
-      return request.text;
-    case 'redirect':
-      return request.url;
-    case 'set':
-      return parseJson(request.attributes);
-    case 'emit':
-      return { type: request.type, subject: request.subject, data: parseJson(request.data) };
-    case 'kafka':
-      return { topic: request.topic, key: request.key, value: bodyValue(request.value), headers: request.headers };
-    case 'email': {
-      const { to, cc, replyTo, from, subject, text, html, headers } = request;
-      const list = (addresses: string[]): unknown => (addresses.length > 1 ? addresses : addresses[0]);
-      return { to: list(to), cc: list(cc), replyTo, from, subject, text, html, headers };
-    }
-    case 'http': {
-      const { url, method, headers, body } = request;
-      const type = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
-      const isJson = body !== undefined && typeof type === 'string' && /json/i.test(type);
-      return { url, method, headers, body: isJson ? bodyValue(body) : body };
-    }
-  }
-}
-
 /** The simulator's stand-in for the log service. */
 export class History {
   private readonly runs = new Map<string, { run: RunRecord; steps: Map<string, StepRecord> }>();
@@ -107,7 +79,7 @@ export class History {
     this.steps += known.size;
     for (const { step: key, number, action, beganAt, outcome } of attempts) {
       const [step = '', ...indexes] = key.split('.');
-      const request = stringifyJson(shown(action.request));
+      const request = stringifyJson(actionOf(action.request.kind).simulated(action.request));
       this.characters += request.length;
       this.actions.push({
         at: formatInstant(beganAt),

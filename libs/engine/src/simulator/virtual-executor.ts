@@ -1,6 +1,7 @@
 import type { Attempt, AttemptResult, Outcome } from '@morrow/contracts';
 import { stringifyJson } from '@morrow/json';
 import type { Instant } from '@morrow/time';
+import { ACTIONS, isOutbound } from '@morrow/workflow';
 import { objection } from '../attempts/objection.js';
 import {
   endSlots,
@@ -84,7 +85,8 @@ export class VirtualExecutor {
 
   private answer({ step, request }: Attempt): Outcome {
     const { status, headers = {}, body } = this.script.get(step.replace(/\..*/, ''))?.pop() ?? { status: 200 };
-    if (request.kind !== 'http' && status < 300) return { kind: 'done' };
+    const isAnswered = isOutbound(request.kind) && ACTIONS[request.kind].accepts !== undefined;
+    if (!isAnswered && status < 300) return { kind: 'done' };
     const given = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value)] as const);
     const isText = body === undefined || typeof body === 'string';
     return {

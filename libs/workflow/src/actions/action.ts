@@ -1,60 +1,52 @@
-import { LIMITS, type ACTION_KINDS, type ActionRequest } from '@morrow/contracts';
-import { tooLarge } from '../budget.js';
-import type { Expression } from '../compiled.js';
-import { compileJson } from '../liquid/json.template.js';
-import { compileText } from '../liquid/template.js';
-import type { Location, Render } from '../location.js';
-import type { StepDocument } from '../workflow.schema.js';
-import { compileEmail } from './email.action.js';
-import { compileEmit, withinEventLimits } from './emit.action.js';
-import { compileHttp } from './http.action.js';
-import { compileKafka } from './kafka.action.js';
-import { compileUrl } from './url.js';
+import type { ActionRequest, Outcome } from '@morrow/contracts';
+import type { z } from 'zod';
+import type { Offer } from '../document/offer.js';
+import type { CheckOptions } from '../document/problem.js';
+import type { Render } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
 
-export type ActionKind = (typeof ACTION_KINDS)[number];
-type ActionDocument = Pick<StepDocument, ActionKind | 'allowHosts'>;
+/** What the engine does for an action that stays inside Morrow. `attributes` and `data` are JSON text. */
+export type Effect =
+  | { kind: 'none' }
+  | { kind: 'set'; attributes: string }
+  | { kind: 'emit'; type: string; subject?: string; data: string }
+  | { kind: 'redirect'; url: string };
 
-const MOST_BYTES_PER_CHARACTER = 3;
-
-function sizeOf(value: unknown, measure: (text: string) => number): number {
-  if (typeof value === 'string') return measure(value);
-  let size = 0;
-  if (typeof value === 'object' && value !== null)
-    for (const member of Object.values(value)) size += sizeOf(member, measure);
-  return size;
+interface Common<Document, Request extends ActionRequest> extends Offer<Document> {
+  /** Of what stands under its key in a step. */
+  schema: z.ZodType<Document>;
+  /** Whether its step may have `allowHosts`. */
+  takesHosts?: true;
+  /** What the installation must have for it, and what to say if it does not. */
+  needs?: { service: keyof NonNullable<CheckOptions['services']>; otherwise: string };
+  compile(location: Location, document: Document, allowHosts?: string[]): Render<Request>;
+  /** In lower case, to follow "then". */
+  sentence(document: Document): string;
+  /** For the simulator: the request as its step was written, with the tokens filled in. */
+  simulated(request: Request): unknown;
+  /** The members that the log's API shows beside `kind`. */
+  logged: z.ZodRawShape;
+  /** Those members, where they are not the request's own. `payloadOf` embeds text that is JSON as JSON. */
+  view?(request: Request, payloadOf: (text: string) => unknown): object;
 }
 
-const fits = (request: ActionRequest): boolean =>
-  sizeOf(request, (text) => text.length) * MOST_BYTES_PER_CHARACTER <= LIMITS.renderedBytes ||
-  sizeOf(request, (text) => Buffer.byteLength(text)) <= LIMITS.renderedBytes;
-
-function compileRequest(location: Location, action: ActionDocument): Render<ActionRequest> {
-  if (action.http) return compileHttp(location, action.http, action.allowHosts);
-  if (action.email) return compileEmail(location, action.email);
-  if (action.kafka) return compileKafka(location, action.kafka);
-  if (action.emit) return compileEmit(location, action.emit);
-  if (action.set) {
-    const attributes = compileJson(location, action.set);
-    return (scope) => ({
-      kind: 'set',
-      attributes: withinEventLimits(attributes(scope), 'The subject', LIMITS.subjectBytes),
-    });
-  }
-  if (action.redirect !== undefined) {
-    const url = compileUrl(location, action.redirect, action.allowHosts);
-    return (scope) => ({ kind: 'redirect', url: url(scope) });
-  }
-  const text = compileText(location, action.log ?? '');
-  return (scope) => ({ kind: 'log', text: text(scope) });
+export interface LocalAction<Document, Request extends ActionRequest> extends Common<Document, Request> {
+  callsOut: false;
+  effect(request: Request): Effect;
 }
 
-export function compileAction(location: Location, kind: ActionKind, action: ActionDocument): Expression<ActionRequest> {
-  return location.at(kind).expression((inner) => {
-    const render = compileRequest(inner, { [kind]: action[kind], allowHosts: action.allowHosts });
-    return (scope) => {
-      const request = render(scope);
-      if (!fits(request)) throw tooLarge();
-      return request;
-    };
-  });
+/** It goes through the executor, which must have a sender for it. It can be retried, replayed and used in `/v1/later`. */
+export interface OutboundAction<Document, Request extends ActionRequest> extends Common<Document, Request> {
+  callsOut: true;
+  /** The sentence of a run that is this action alone. */
+  alone: string;
+  /** For one that is answered with a status: whether that is a success although it is not 2xx. */
+  accepts?(request: Request, status: number): boolean;
+  /** The names of the stored secrets that it carries. */
+  secrets?(request: Request): string[];
+  /** What is still to be sent after a failed attempt, if that may be less than all. */
+  rest?(request: Request, outcome: Outcome, by: 'retry' | 'replay'): Request;
 }
+
+export type Action<Document, Request extends ActionRequest> =
+  LocalAction<Document, Request> | OutboundAction<Document, Request>;

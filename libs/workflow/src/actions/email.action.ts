@@ -1,10 +1,43 @@
-import type { EmailRequest } from '@morrow/contracts';
-import type { EmailDocument } from '../action.schema.js';
-import { quote, StepFailure } from '../failure.js';
-import { compileMarkup, compilePieces, compileText } from '../liquid/template.js';
-import type { Location, Render } from '../location.js';
-import { compileHeaders } from './headers.js';
+import type { MailProgress } from '@morrow/contracts';
+import { z } from 'zod';
+import { quote, StepFailure } from '../document/failure.js';
+import { text as line } from '../document/fields.js';
+import { listed, short } from '../document/words.js';
+import type { Render } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
+import type { OutboundAction } from './action.js';
+import { compileHeaders, headersSchema } from './headers.js';
 import { addressOf, mailboxesOf, oneLine } from './mailbox.js';
+
+const addresses = z.union([line, z.array(line).max(100)]);
+
+const schema = z
+  .strictObject({
+    to: addresses.describe('An address or a list. A token gives one address'),
+    cc: addresses.optional(),
+    replyTo: line.optional(),
+    from: line.optional().describe('One of the senders that the workspace is allowed'),
+    subject: line,
+    text: line.optional().describe('The plain text of the mail'),
+    html: line.optional().describe('The HTML of the mail. What tokens give is escaped'),
+    headers: headersSchema.optional(),
+  })
+  .describe('Sends a mail by SMTP');
+
+type EmailDocument = z.infer<typeof schema>;
+
+export interface EmailRequest {
+  kind: 'email';
+  progress?: MailProgress;
+  to: string[];
+  cc: string[];
+  replyTo?: string;
+  from?: string;
+  subject: string;
+  text?: string;
+  html?: string;
+  headers: Record<string, string>;
+}
 
 const HEADER_RULES = {
   reserved:
@@ -12,14 +45,14 @@ const HEADER_RULES = {
 };
 
 function compileLine(location: Location, template: string): Render<string> {
-  const text = compileText(location, template);
+  const text = location.compile.text(location, template);
   return (scope) => oneLine(text(scope));
 }
 
 function compileMailboxes(location: Location, written: string | string[]): Render<string[]> {
   const lists = [written].flat().map((template, index) =>
     (Array.isArray(written) ? location.at(index) : location).part((part): Render<string[]> => {
-      const pieces = compilePieces(part, template);
+      const pieces = part.compile.pieces(part, template);
       return (scope) => mailboxesOf(pieces(scope));
     }),
   );
@@ -49,10 +82,8 @@ function compileSender(location: Location, template: string, allowed?: readonly 
   };
 }
 
-export function compileEmail(location: Location, email: EmailDocument): Render<EmailRequest> {
+function compileEmail(location: Location, email: EmailDocument): Render<EmailRequest> {
   const { options } = location.compilation;
-  if (options?.services?.email === false)
-    location.report('not_configured', 'Mail cannot be sent until SMTP_URL is set.');
   if (email.text === undefined && email.html === undefined)
     location.report('required', 'A mail needs "text" or "html".');
   const optional = <T>(
@@ -67,8 +98,8 @@ export function compileEmail(location: Location, email: EmailDocument): Render<E
   const from = optional('from', (part, template) => compileSender(part, template, options?.mailSenders));
   const replyTo = optional('replyTo', compileSender);
   const subject = location.at('subject').part((part) => compileLine(part, email.subject));
-  const text = optional('text', compileText);
-  const html = optional('html', compileMarkup);
+  const text = optional('text', location.compile.text);
+  const html = optional('html', location.compile.markup);
   const headers = compileHeaders(location, email.headers, HEADER_RULES, compileLine);
   return (scope) => ({
     kind: 'email',
@@ -82,3 +113,43 @@ export function compileEmail(location: Location, email: EmailDocument): Render<E
     headers: headers(scope),
   });
 }
+
+const oneOrList = (list: string[]): unknown => (list.length > 1 ? list : list[0]);
+
+export const email: OutboundAction<EmailDocument, EmailRequest> = {
+  title: 'Email',
+  hint: 'Send a mail',
+  blank: { to: '{{ subject.email }}', subject: '', text: '' },
+  schema,
+  needs: { service: 'email', otherwise: 'Mail cannot be sent until SMTP_URL is set.' },
+  compile: compileEmail,
+  sentence: ({ subject, to }) => `email "${short(subject)}" to ${short(listed([to].flat(), 'and'))}`,
+  simulated: ({ to, cc, replyTo, from, subject, text, html, headers }) => ({
+    to: oneOrList(to),
+    cc: oneOrList(cc),
+    replyTo,
+    from,
+    subject,
+    text,
+    html,
+    headers,
+  }),
+  logged: {
+    to: z.array(line),
+    cc: z.array(line),
+    replyTo: line.optional(),
+    from: line.optional(),
+    subject: line,
+    text: line.optional(),
+    html: line.optional(),
+    headers: headersSchema,
+  },
+  view: (request) => ({ ...request, progress: undefined }),
+  callsOut: true,
+  alone: 'Send mail',
+  /** A mail goes again only to those who have not had it. A replay also tries those who refused it. */
+  rest(request, outcome, by) {
+    const progress = (outcome.kind === 'error' && outcome.progress) || request.progress;
+    return progress ? { ...request, progress: by === 'retry' ? progress : { ...progress, refused: [] } } : request;
+  },
+};

@@ -1,8 +1,12 @@
-import type { Scope } from '../compiled.js';
-import { quote } from '../failure.js';
-import type { Location, Render } from '../location.js';
+import { z } from 'zod';
+import { quote } from '../document/failure.js';
+import { text } from '../document/fields.js';
+import type { Render, Scope } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,200}$/;
+
+export const headersSchema = z.record(text, text);
 
 interface HeaderRules {
   /** Names that Morrow or the protocol sets. */

@@ -1,13 +1,55 @@
-import type { HttpRequest, SecretReference } from '@morrow/contracts';
-import type { HttpDocument } from '../action.schema.js';
-import { fixedMs } from '../duration.js';
-import { quote, StepFailure } from '../failure.js';
-import { compileText } from '../liquid/template.js';
-import type { Location, Render } from '../location.js';
+import { durationSchema } from '@morrow/time';
+import { z } from 'zod';
+import { quote, StepFailure } from '../document/failure.js';
+import { jsonSchema, text } from '../document/fields.js';
+import { short, urlText } from '../document/words.js';
+import { fixedMs } from '../expressions/duration.js';
+import type { Render } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
+import type { OutboundAction } from './action.js';
+import { bodyValue } from './body-value.js';
 import { compileHeaders } from './headers.js';
 import { compileBody, compileForm, FORM_TYPE, type Content } from './http.body.js';
-import { compileSecret } from './secret.js';
-import { compileUrl, percentEncoded } from './url.js';
+import { compileSecret, secretSchema, textOrSecret, type SecretReference } from './secret.js';
+import { allowHostsSchema, compileUrl, percentEncoded } from './url.js';
+
+const status = z.int().min(100).max(599);
+
+const schema = z
+  .strictObject({
+    url: textOrSecret.describe('An http or https URL. What tokens give is percent-encoded'),
+    method: text
+      .optional()
+      .meta({ description: 'POST unless given', examples: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] }),
+    headers: z.record(text, textOrSecret).optional(),
+    body: jsonSchema
+      .optional()
+      .describe('Sent as JSON. A value that is exactly one token keeps its type, and { secret: NAME } is filled in'),
+    form: z
+      .record(text, z.union([text, secretSchema, z.array(textOrSecret)]))
+      .optional()
+      .describe('Sent as application/x-www-form-urlencoded, in place of a body'),
+    timeout: durationSchema.optional().describe('For each attempt: 30 seconds unless given, 5 minutes at most'),
+    accept: z
+      .union([status, z.array(status).max(100)])
+      .optional()
+      .describe('Statuses that succeed besides 2xx'),
+    allowHosts: allowHostsSchema.optional(),
+  })
+  .describe('Calls a URL, signed by the Standard Webhooks scheme');
+
+type HttpDocument = z.infer<typeof schema>;
+
+export interface HttpRequest extends Content {
+  kind: 'http';
+  url: string | SecretReference;
+  method: string;
+  /** Lower-case names, `content-type` included when there is a body. */
+  headers: Record<string, string | SecretReference>;
+  timeoutMs: number;
+  /** Statuses that succeed besides 2xx. */
+  accept: number[];
+}
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'];
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -20,10 +62,10 @@ const HEADER_RULES = {
 
 function compileHeaderValue(location: Location, template: string | SecretReference): Render<string | SecretReference> {
   if (typeof template !== 'string') return compileSecret(location, template);
-  const text = compileText(location, template.trim());
+  const render = location.compile.text(location, template.trim());
   const name = String(location.path.at(-1));
   return (scope) => {
-    const value = text(scope);
+    const value = render(scope);
     if (/^[\t -~]*$/.test(value)) return value;
     if (/[^\P{Cc}\t]/u.test(value)) {
       throw new StepFailure('bad_header', `The header ${quote(name)} would hold a line break or a control character.`);
@@ -32,7 +74,7 @@ function compileHeaderValue(location: Location, template: string | SecretReferen
   };
 }
 
-export function compileHttp(location: Location, http: HttpDocument, stepHosts?: string[]): Render<HttpRequest> {
+function compile(location: Location, http: HttpDocument, stepHosts?: string[]): Render<HttpRequest> {
   const { url: target, body, form } = http;
   const method = http.method?.trim().toUpperCase() ?? 'POST';
   const hasBody = body !== undefined && body !== null;
@@ -66,3 +108,43 @@ export function compileHttp(location: Location, http: HttpDocument, stepHosts?: 
     return request;
   };
 }
+
+const loggedText = z.union([z.string(), z.object({ secret: z.string() })]);
+
+export const http: OutboundAction<HttpDocument, HttpRequest> = {
+  title: 'HTTP request',
+  hint: 'Call a URL, signed and retried',
+  blank: { url: '' },
+  schema,
+  takesHosts: true,
+  compile,
+  sentence({ method = 'POST', url }) {
+    const target = typeof url === 'string' ? urlText(url) : `the URL in the secret ${short(url.secret)}`;
+    return `send a ${short(method).toUpperCase()} request to ${target}`;
+  },
+  simulated({ url, method, headers, body }) {
+    const type = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
+    const isJson = body !== undefined && typeof type === 'string' && /json/i.test(type);
+    return { url, method, headers, body: isJson ? bodyValue(body) : body };
+  },
+  logged: {
+    url: loggedText,
+    method: z.string(),
+    headers: z.record(z.string(), loggedText),
+    body: z
+      .unknown()
+      .describe('The JSON value, digit for digit, when the text is JSON; otherwise the text.')
+      .optional(),
+  },
+  view: ({ url, method, headers, body }, payloadOf) => ({ url, method, headers, body: body && payloadOf(body) }),
+  callsOut: true,
+  alone: 'Call a webhook',
+  accepts: ({ accept }, answer) => accept.includes(answer),
+  secrets: ({ url, headers, bodySecrets = [] }) =>
+    [url, ...Object.values(headers), ...bodySecrets]
+      .filter((part) => typeof part !== 'string')
+      .map(({ secret }) => secret),
+};
+
+/** A call in `/v1/later` has no tokens, and so no hosts for them to choose. */
+export const literalHttpSchema = schema.omit({ allowHosts: true });

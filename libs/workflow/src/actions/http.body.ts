@@ -1,16 +1,26 @@
-import type { BodySecret, HttpRequest } from '@morrow/contracts';
 import { isJsonObject, type Json } from '@morrow/json';
-import type { HttpDocument } from '../action.schema.js';
-import { StepFailure } from '../failure.js';
-import { compileMarkedJson } from '../liquid/json.template.js';
-import { compileEscaped, compileMarkup, compileText } from '../liquid/template.js';
-import type { Location, Render } from '../location.js';
-import { compileSecret } from './secret.js';
+import { StepFailure } from '../document/failure.js';
+import type { Render } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
+import { compileSecret, type SecretReference } from './secret.js';
 import { percentEncoded, URL_FILTERS } from './url.js';
 
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
 
-export type Content = Pick<HttpRequest, 'body' | 'bodySecrets'>;
+/** A reference in a request's body, from `start` up to `end`. Text elsewhere that looks like one is data. */
+export interface BodySecret extends SecretReference {
+  start: number;
+  end: number;
+  /** How the value is written in its place: as a JSON string, as a form's value, or as it is. */
+  as: 'json' | 'form' | 'text';
+}
+
+export interface Content {
+  /** The exact text to send and sign, once `bodySecrets` are filled in. */
+  body?: string;
+  /** In the order of the body. */
+  bodySecrets?: BodySecret[];
+}
 
 const contentOf = (body: string, bodySecrets: BodySecret[]): Content =>
   bodySecrets.length > 0 ? { body, bodySecrets } : { body };
@@ -24,7 +34,10 @@ function secretIn(location: Location, value: Json): string | undefined {
   return secret;
 }
 
-export function compileForm(location: Location, form: NonNullable<HttpDocument['form']>): Render<Content> {
+export function compileForm(
+  location: Location,
+  form: Record<string, string | SecretReference | (string | SecretReference)[]>,
+): Render<Content> {
   const fields = Object.entries(form).flatMap(([name, values]) => {
     if (location.hasTokens(name)) location.at(name).report('bad_template', 'Only values can hold tokens, not keys.');
     return [values].flat().map((value) => ({
@@ -32,7 +45,7 @@ export function compileForm(location: Location, form: NonNullable<HttpDocument['
       value: location
         .at(name)
         .part<typeof value>((part) =>
-          typeof value === 'string' ? compileText(part, value) : compileSecret(part, value),
+          typeof value === 'string' ? part.compile.text(part, value) : compileSecret(part, value),
         ),
     }));
   });
@@ -52,7 +65,7 @@ export function compileForm(location: Location, form: NonNullable<HttpDocument['
 }
 
 function compileJsonBody(location: Location, body: Json, as: BodySecret['as']): Render<Content> {
-  const render = compileMarkedJson(location, body, secretIn);
+  const render = location.compile.markedJson(location, body, secretIn);
   return (scope) => {
     const { text, marks } = render(scope);
     return contentOf(
@@ -64,9 +77,9 @@ function compileJsonBody(location: Location, body: Json, as: BodySecret['as']): 
 
 /** Text under a content type of the author's choice is sent as written, with data escaped as that type needs. */
 function compileTextBody(location: Location, body: string, type: string | undefined): Render<string> | undefined {
-  if (type?.startsWith(FORM_TYPE)) return compileEscaped(location, body, percentEncoded, URL_FILTERS);
-  if (type && /\b(xml|html)\b/.test(type)) return compileMarkup(location, body);
-  if (type && !type.includes('json')) return compileText(location, body);
+  if (type?.startsWith(FORM_TYPE)) return location.compile.escaped(location, body, percentEncoded, URL_FILTERS);
+  if (type && /\b(xml|html)\b/.test(type)) return location.compile.markup(location, body);
+  if (type && !type.includes('json')) return location.compile.text(location, body);
   if (!/^\s*(\{\s*["}]|\[\s*["{[\d\]])/.test(body)) return undefined;
   if (type && !location.hasTokens(body)) return () => body;
   throw new StepFailure(
@@ -75,11 +88,7 @@ function compileTextBody(location: Location, body: string, type: string | undefi
   );
 }
 
-export function compileBody(
-  location: Location,
-  body: NonNullable<HttpDocument['body']>,
-  contentType: unknown,
-): Render<Content> {
+export function compileBody(location: Location, body: NonNullable<Json>, contentType: unknown): Render<Content> {
   const type = typeof contentType === 'string' ? contentType.toLowerCase() : undefined;
   const text = typeof body === 'string' && compileTextBody(location, body, type);
   if (text) return (scope) => ({ body: text(scope) });

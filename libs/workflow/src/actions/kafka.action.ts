@@ -1,11 +1,32 @@
-import type { KafkaRequest } from '@morrow/contracts';
-import type { KafkaDocument } from '../action.schema.js';
-import { quote, StepFailure } from '../failure.js';
-import { compileJson } from '../liquid/json.template.js';
-import { compileText } from '../liquid/template.js';
-import type { Location, Render } from '../location.js';
-import type { CheckOptions } from '../problem.js';
-import { compileHeaders } from './headers.js';
+import { z } from 'zod';
+import { quote, StepFailure } from '../document/failure.js';
+import { jsonSchema, text } from '../document/fields.js';
+import type { CheckOptions } from '../document/problem.js';
+import { short } from '../document/words.js';
+import type { Render } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
+import type { OutboundAction } from './action.js';
+import { bodyValue } from './body-value.js';
+import { compileHeaders, headersSchema } from './headers.js';
+
+const schema = z
+  .strictObject({
+    topic: text.describe('One of the topics that the workspace is allowed'),
+    key: text.optional(),
+    value: jsonSchema.describe('Text is sent as it is, anything else as JSON'),
+    headers: headersSchema.optional(),
+  })
+  .describe('Publishes a record to Kafka');
+
+type KafkaDocument = z.infer<typeof schema>;
+
+export interface KafkaRequest {
+  kind: 'kafka';
+  topic: string;
+  key?: string;
+  value: string;
+  headers: Record<string, string>;
+}
 
 /** The executor checks the topic again, since tokens and the list of topics can both change. */
 function checkTopic(topic: string, options: CheckOptions | undefined): string {
@@ -25,23 +46,17 @@ function checkTopic(topic: string, options: CheckOptions | undefined): string {
   return topic;
 }
 
-export function compileKafka(
-  location: Location,
-  { topic: name, key, value, headers }: KafkaDocument,
-): Render<KafkaRequest> {
+function compile(location: Location, { topic: name, key, value, headers }: KafkaDocument): Render<KafkaRequest> {
   const { options } = location.compilation;
-  if (options?.services?.kafka === false) {
-    location.report('not_configured', 'Records cannot be published until KAFKA_BROKERS is set.');
-  }
   const topic = location.at('topic').part((part): Render<string> => {
-    const text = compileText(part, name);
-    return (scope) => checkTopic(text(scope), options);
+    const render = part.compile.text(part, name);
+    return (scope) => checkTopic(render(scope), options);
   });
-  const renderKey = key === undefined ? undefined : location.at('key').part((part) => compileText(part, key));
+  const renderKey = key === undefined ? undefined : location.at('key').part((part) => part.compile.text(part, key));
   const renderValue = location
     .at('value')
-    .part((part) => (typeof value === 'string' ? compileText(part, value) : compileJson(part, value)));
-  const renderHeaders = compileHeaders(location, headers, {}, compileText);
+    .part((part) => (typeof value === 'string' ? part.compile.text(part, value) : part.compile.json(part, value)));
+  const renderHeaders = compileHeaders(location, headers, {}, location.compile.text);
   return (scope) => ({
     kind: 'kafka',
     topic: topic(scope),
@@ -50,3 +65,17 @@ export function compileKafka(
     headers: renderHeaders(scope),
   });
 }
+
+export const kafka: OutboundAction<KafkaDocument, KafkaRequest> = {
+  title: 'Kafka record',
+  hint: 'Publish to a topic',
+  blank: { topic: '', value: '{{ event.data }}' },
+  schema,
+  needs: { service: 'kafka', otherwise: 'Records cannot be published until KAFKA_BROKERS is set.' },
+  compile,
+  sentence: ({ topic }) => `publish a record to ${short(topic)}`,
+  simulated: ({ topic, key, value, headers }) => ({ topic, key, value: bodyValue(value), headers }),
+  logged: { topic: text, key: text.optional(), value: text, headers: headersSchema },
+  callsOut: true,
+  alone: 'Publish a record',
+};

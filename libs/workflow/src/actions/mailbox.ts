@@ -1,5 +1,5 @@
-import { quote, StepFailure } from '../failure.js';
-import type { Piece } from '../liquid/pieces.js';
+import { quote, StepFailure } from '../document/failure.js';
+import type { Piece } from '../expressions/liquid/pieces.js';
 
 const ADDRESS = /^[^\s\p{C}@<>()[\]\\,;:"]{1,64}@[\p{L}\p{N}\p{M}._-]{1,255}$/u;
 const LONGEST_MAILBOX = 1000;

@@ -1,9 +1,30 @@
 import type { RetryPolicy, Throttle } from '@morrow/contracts';
-import type { RetryDocument, ThrottleDocument } from '../action.schema.js';
-import type { Expression } from '../compiled.js';
-import { fixedMs } from '../duration.js';
-import { compileKey } from '../liquid/key.template.js';
-import type { Location } from '../location.js';
+import { durationSchema } from '@morrow/time';
+import { z } from 'zod';
+import { text } from '../document/fields.js';
+import { fixedMs } from '../expressions/duration.js';
+import type { Expression } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
+
+export const retrySchema = z
+  .strictObject({
+    attempts: z.int().min(1).max(100).optional().describe('How many in all, the first included; 8 unless given'),
+    backoff: durationSchema.optional().describe('The wait after the first attempt'),
+    factor: z.number().min(1).max(100).optional().describe('How much longer each further wait is'),
+    jitter: z.boolean().optional().describe('Spreads the waits; on unless false'),
+  })
+  .describe('How often a failed action is tried; by default 8 attempts over about a day');
+
+export const throttleSchema = z
+  .strictObject({
+    key: text.optional().describe("Shared in the workspace; the step's own unless given"),
+    limit: z.int().min(1).max(1_000_000),
+    per: durationSchema,
+  })
+  .describe('Lets at most "limit" attempts begin in any span of "per"');
+
+type RetryDocument = z.infer<typeof retrySchema>;
+type ThrottleDocument = z.infer<typeof throttleSchema>;
 
 /** Seven waits, from 5 seconds to 22 hours. */
 export const DEFAULT_RETRY: RetryPolicy = Object.freeze({ attempts: 8, backoffMs: 5000, factor: 5, jitter: true });
@@ -41,7 +62,7 @@ export function compileThrottle(
 ): Expression<Throttle> {
   const perMs = fixedMs(location.at('per'), per) ?? 1;
   return location.at('key').expression((inner) => {
-    const render = compileKey(inner, key ?? ownKey, 'throttle key');
+    const render = inner.compile.key(inner, key ?? ownKey, 'throttle key');
     return (scope) => ({ key: render(scope), limit, perMs });
   });
 }

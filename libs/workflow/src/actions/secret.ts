@@ -1,7 +1,17 @@
-import type { SecretReference } from '@morrow/contracts';
-import { quote, StepFailure } from '../failure.js';
-import type { Location, Render } from '../location.js';
-import { suggestion } from '../nearest.js';
+import { z } from 'zod';
+import { quote, StepFailure } from '../document/failure.js';
+import { text } from '../document/fields.js';
+import { suggestion } from '../document/nearest.js';
+import type { Render } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
+
+/** Stands for a stored secret. Only the executor replaces it with the value. */
+export interface SecretReference {
+  secret: string;
+}
+
+export const secretSchema = z.strictObject({ secret: text.min(1).describe('The name of a stored secret') });
+export const textOrSecret = z.union([text, secretSchema]);
 
 export function compileSecret(location: Location, reference: SecretReference): Render<SecretReference> {
   const known = location.compilation.options?.secrets;

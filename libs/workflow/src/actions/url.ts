@@ -1,12 +1,20 @@
-import { quote, StepFailure } from '../failure.js';
-import type { Piece } from '../liquid/pieces.js';
-import { compilePieces } from '../liquid/template.js';
-import type { Location, Render } from '../location.js';
+import { z } from 'zod';
+import { quote, StepFailure } from '../document/failure.js';
+import { text as textSchema } from '../document/fields.js';
+import type { Render } from '../expressions/expression.js';
+import type { Piece } from '../expressions/liquid/pieces.js';
+import type { Location } from '../expressions/location.js';
 
 const PAST_THE_HOST = /^https?:\/\/[^/?#\\]+[/?#]/i;
 const DOT_SEGMENT = /^(\.|%2e){1,2}$/i;
 const HOST_PATTERN = /^((?:\*\.)?[^\s/:@*?#[\]]+|\[[\da-f:.]+\])(?::(\d{1,5}))?$/i;
 const LONGEST_URL = 65_536;
+
+export const allowHostsSchema = z
+  .array(textSchema)
+  .min(1)
+  .max(100)
+  .describe('The hosts that data may choose: api.example.com, api.example.com:8443 or *.example.com');
 
 export const URL_FILTERS = ['url_encode', 'cgi_escape', 'uri_escape'];
 
@@ -96,7 +104,7 @@ function checkStart(template: string, allowsHosts: boolean): void {
 
 export function compileUrl(location: Location, template: string, allowHosts?: readonly string[]): Render<string> {
   const hosts = allowHosts?.map((entry) => hostTest(location, entry));
-  const pieces = compilePieces(location, template, URL_FILTERS);
+  const pieces = location.compile.pieces(location, template, URL_FILTERS);
   if (location.hasTokens(template)) checkStart(template, hosts !== undefined);
   return (scope) => assemble(pieces(scope), hosts);
 }

@@ -1,8 +1,8 @@
-import { quote } from '../failure.js';
-import type { Location } from '../location.js';
-import { suggestion } from '../nearest.js';
-import { needsOf } from '../step.compiler.js';
-import type { StepDocument } from '../workflow.schema.js';
+import { quote } from '../document/failure.js';
+import { suggestion } from '../document/nearest.js';
+import type { Location } from '../expressions/location.js';
+import { needsOf } from '../steps/kinds.js';
+import type { StepDocument } from '../steps/step.schema.js';
 
 /** A step without `needs` waits for the one before it, and that can close a circle too. */
 function findCircle(steps: readonly StepDocument[]): string[] | undefined {

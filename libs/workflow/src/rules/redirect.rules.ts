@@ -1,30 +1,41 @@
-import type { Step, Workflow } from '../compiled.js';
-import type { Location } from '../location.js';
+import { isAction } from '../actions/index.js';
+import type { Reporter } from '../document/problem.js';
+import { BODIES } from '../steps/bodies.js';
+import { kindOf, needsOf } from '../steps/kinds.js';
+import type { StepDocument } from '../steps/step.schema.js';
+import { triggerOf } from '../triggers/index.js';
+import type { WorkflowDocument } from '../workflow.schema.js';
 
-function holdsItsList(step: Step): boolean {
-  if (step.kind === 'later') return false;
-  if (step.wait || step.lock || step.body.kind === 'waitFor') return true;
-  return 'steps' in step.body && step.body.steps.some(holdsItsList);
+function holdsItsList(step: StepDocument): boolean {
+  const kind = kindOf(step);
+  if (kind === 'later') return false;
+  if (step.delay !== undefined || step.lock !== undefined || (!isAction(kind) && BODIES[kind].waits)) return true;
+  return step.steps?.some(holdsItsList) ?? false;
 }
 
-function obstacle(workflow: Workflow, step: Step, earlier: readonly Step[]): string | undefined {
-  if (workflow.trigger.kind !== 'any')
-    return `with ${workflow.trigger.kind === 'all' ? 'an "all"' : 'a schedule'} trigger`;
-  if (workflow.forEach) return 'with forEach';
-  if (workflow.overlap.policy !== 'allow') return 'with overlap';
-  const waiting = [...earlier, step].find(holdsItsList);
-  if (waiting) return `after a wait or a lock, and "${waiting.id}" has one`;
-  const expressions = [step.if, step.notAfter, step.body.kind === 'action' ? step.body.request : undefined];
-  if (step.needs?.steps.length || expressions.some((expression) => expression?.reads.has('steps'))) {
-    return 'with the results of other steps';
-  }
-  return undefined;
+function obstacle(
+  { trigger, forEach, overlap }: WorkflowDocument,
+  upToIt: readonly StepDocument[],
+): string | undefined {
+  const { unanswerable } = triggerOf(trigger);
+  if (unanswerable) return `with ${unanswerable} trigger`;
+  if (forEach !== undefined) return 'with forEach';
+  if ((overlap?.policy ?? 'allow') !== 'allow') return 'with overlap';
+  const waiting = upToIt.find(holdsItsList);
+  return waiting && `after a wait or a lock, and "${waiting.id}" has one`;
 }
 
 /** A redirect is worked out when the event is accepted, before its run exists. */
-export function checkRedirects(location: Location, workflow: Workflow): void {
+export function checkRedirects<R extends Reporter<R>>(
+  location: R,
+  workflow: WorkflowDocument,
+  readsSteps?: (index: number) => boolean,
+): void {
   workflow.steps.forEach((step, index) => {
-    const reason = step.kind === 'redirect' && obstacle(workflow, step, workflow.steps.slice(0, index));
+    if (kindOf(step) !== 'redirect') return;
+    const usesResults = Boolean(needsOf(step)?.steps.length) || readsSteps?.(index);
+    const reason =
+      obstacle(workflow, workflow.steps.slice(0, index + 1)) ?? (usesResults && 'with the results of other steps');
     if (!reason) return;
     location
       .at('steps', index, 'redirect')

@@ -1,7 +1,8 @@
 import { addDuration, describeDuration, resolveTiming, type Instant } from '@morrow/time';
-import type { CompiledTiming, Scope, Step, Workflow } from '../compiled.js';
-import type { Location } from '../location.js';
-import { SAMPLE_STARTS } from './timing.rules.js';
+import type { CompiledTiming, Step, Workflow } from '../compiled.js';
+import { SAMPLE_STARTS } from '../compiling/timing.rules.js';
+import type { Scope } from '../expressions/expression.js';
+import type { Location } from '../expressions/location.js';
 
 interface Passage {
   /** When the steps after it may go on. */

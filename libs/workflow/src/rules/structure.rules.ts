@@ -1,22 +1,22 @@
-import { quote } from '../failure.js';
-import type { Location } from '../location.js';
-import { BODY_KEYS, isAction, kindOf } from '../step.compiler.js';
-import type { StepDocument } from '../workflow.schema.js';
-import { checkNeeds } from './needs.rules.js';
+import { actionOf, isAction } from '../actions/index.js';
+import { quote } from '../document/failure.js';
+import type { Reporter } from '../document/problem.js';
+import { BODY_KEYS, holdsSteps, kindOf } from '../steps/kinds.js';
+import type { StepDocument } from '../steps/step.schema.js';
 
 const DEEPEST_BLOCK = 16;
 
-function checkBody(location: Location, step: StepDocument): void {
+function checkBody<R extends Reporter<R>>(location: R, step: StepDocument): void {
   const kind = kindOf(step);
-  const holdsSteps = kind === 'block' || kind === 'later' || kind === 'loop';
+  const isBlock = holdsSteps(kind);
   const [, second] = BODY_KEYS.filter((key) => step[key] !== undefined);
-  if (second || (step.steps && !holdsSteps)) {
+  if (second || (step.steps && !isBlock)) {
     const advice =
       step.later === undefined ? 'Make it two steps.' : 'Put what is to wait in the "steps" of the later block.';
     location
       .at(second ?? 'steps')
       .report('conflict', `A step cannot have both "${kind}" and "${second ?? 'steps'}". ${advice}`);
-  } else if (holdsSteps && !step.steps) {
+  } else if (isBlock && !step.steps) {
     const advice = kind === 'later' ? ' To pause the steps after it, use "delay".' : '';
     location.at('steps').report('required', `A ${kind} block needs "steps".${advice}`);
   }
@@ -31,22 +31,23 @@ function checkBody(location: Location, step: StepDocument): void {
   for (const key of ['retry', 'throttle'] as const) {
     if (step[key] && !isAction(kind)) location.at(key).report('misplaced', `Only an action takes "${key}".`);
   }
-  if (step.allowHosts && kind !== 'http' && kind !== 'redirect') {
+  if (step.allowHosts && !(isAction(kind) && actionOf(kind).takesHosts)) {
     location.at('allowHosts').report('misplaced', 'Only http and redirect take "allowHosts".');
   }
-  if (step.lock !== undefined && !isAction(kind) && !holdsSteps) {
+  if (step.lock !== undefined && !isAction(kind) && !isBlock) {
     location.at('lock').report('misplaced', 'Only a block or an action takes a lock.');
   }
 }
 
 /** What may stand beside what, and inside what. */
-export function checkStructure(
-  location: Location,
+export function checkStructure<R extends Reporter<R>>(
+  location: R,
   steps: readonly StepDocument[],
+  checkList?: (location: R, steps: readonly StepDocument[]) => void,
   around: StepDocument[] = [],
   ids = new Set<string>(),
 ): void {
-  checkNeeds(location, steps);
+  checkList?.(location, steps);
   steps.forEach((step, index) => {
     const here = location.at('steps', index);
     if (ids.has(step.id)) here.at('id').report('duplicate_id', `Another step has the id ${quote(step.id)}.`);
@@ -65,7 +66,7 @@ export function checkStructure(
     if (step.steps && around.length >= DEEPEST_BLOCK) {
       here.report('too_deep', `Blocks are nested deeper than the limit of ${DEEPEST_BLOCK}.`);
     } else if (step.steps) {
-      checkStructure(here, step.steps, [...around, step], ids);
+      checkStructure(here, step.steps, checkList, [...around, step], ids);
     }
   });
 }

@@ -1,20 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '@morrow/json';
-import { suggestion } from '../nearest.js';
-import { MOST_PROBLEMS, pathText, type Finding, type Path } from '../problem.js';
-
-/** Whether a place needs a variable to have a value, or only tests for one. */
-export type Need = 'value' | 'test';
-
-export interface VarsUse {
-  /** In the document. */
-  path: Path;
-  /** Those after `vars`. */
-  keys: readonly string[];
-  need: Need;
-}
-
-/** Liquid works these out for any value. */
-export const COMPUTED_MEMBERS = ['size', 'first', 'last'];
+import { suggestion } from '../document/nearest.js';
+import { MOST_PROBLEMS, pathText, type Finding, type Path } from '../document/problem.js';
+import { COMPUTED_MEMBERS, type VarsUse } from '../expressions/variable-use.js';
 
 const startsWith = (whole: Path, start: Path): boolean => start.every((key, index) => whole[index] === key);
 

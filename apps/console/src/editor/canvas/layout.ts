@@ -1,4 +1,5 @@
-import { holdsSteps, needsOf, type Gap, type Step } from '../draft/outline.js';
+import { holdsSteps } from '@morrow/workflow/language';
+import { needsOf, type Gap, type Step } from '../draft/outline.js';
 
 export const CARD_WIDTH = 460;
 const INSET = 16;

@@ -1,4 +1,5 @@
 import { ActionIcon, Button, Menu, Switch, Tooltip } from '@mantine/core';
+import { pathText } from '@morrow/workflow/language';
 import { ArrowDown, ArrowUp, EllipsisVertical, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAct } from '../../api/acting.js';
@@ -6,7 +7,6 @@ import { useCan } from '../../api/caller.js';
 import { askFirst } from '../../components/confirm.js';
 import { listPath, type Step } from '../draft/outline.js';
 import { moveStep, removeStep } from '../draft/step.edits.js';
-import { pathText } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
 import { focusForm, isFormComplete } from '../forms/open-form.js';
 

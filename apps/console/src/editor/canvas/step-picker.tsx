@@ -1,11 +1,11 @@
 import { ActionIcon, Button, Modal, SimpleGrid, Stack, Text, ThemeIcon, Title, UnstyledButton } from '@mantine/core';
+import { pathText, type StepKind } from '@morrow/workflow/language';
 import { Plus } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useCaller } from '../../api/caller.js';
-import type { Gap, Step, StepKind } from '../draft/outline.js';
+import type { Gap, Step } from '../draft/outline.js';
 import { isAllowed } from '../draft/placement.rules.js';
 import { addStep } from '../draft/step.edits.js';
-import { pathText } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
 import { focusForm, isFormComplete } from '../forms/open-form.js';
 import { KINDS } from '../step-kinds.js';

@@ -1,15 +1,6 @@
 import type { FieldError } from '@morrow/client';
-import {
-  isWithin,
-  type Key,
-  memberOf,
-  type Path,
-  pathText,
-  textOf,
-  withMember,
-  withMembers,
-  type Mapping,
-} from './value.js';
+import { pathText } from '@morrow/workflow/language';
+import { isWithin, memberOf, textOf, withMember, withMembers, type Key, type Mapping, type Path } from './value.js';
 
 /** One value of the draft, with the way to change it and what the server finds wrong with it. */
 export class Field {

@@ -1,10 +1,5 @@
-import type { WorkflowStep } from '@morrow/client';
-import { isWithin, listOf, mappingOf, memberOf, pathText, textOf, type Mapping, type Path } from './value.js';
-
-export type StepKind = WorkflowStep['kind'];
-
-const ACTIONS = ['http', 'email', 'kafka', 'emit', 'set', 'log', 'redirect'] as const;
-const BODIES = [...ACTIONS, 'later', 'loop', 'stop', 'waitFor'] as const;
+import { kindOf, pathText, type StepKind } from '@morrow/workflow/language';
+import { isWithin, listOf, mappingOf, memberOf, textOf, type Mapping, type Path } from './value.js';
 
 /** A step of the draft, and where it stands. */
 export interface Step {
@@ -24,12 +19,6 @@ export interface Gap {
   parent?: Step;
   index: number;
 }
-
-export const isAction = (kind: StepKind): boolean => (ACTIONS as readonly string[]).includes(kind);
-export const holdsSteps = (kind: StepKind): boolean => kind === 'block' || kind === 'later' || kind === 'loop';
-
-const kindOf = (step: Mapping): StepKind =>
-  BODIES.find((key) => step[key] !== undefined) ?? (step.steps === undefined ? 'delay' : 'block');
 
 export const listPath = (parent?: Step): Path => [...(parent?.path ?? []), 'steps'];
 

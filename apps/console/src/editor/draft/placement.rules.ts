@@ -1,41 +1,46 @@
 import type { Caller } from '@morrow/client';
-import { flatten, holdsSteps, isAction, lineOf, outlineOf, type Gap, type Step, type StepKind } from './outline.js';
-import { mappingOf, memberOf } from './value.js';
+import {
+  actionOf,
+  isAction,
+  LIMITS,
+  placementFindings,
+  type StepKind,
+  type WorkflowDocument,
+} from '@morrow/workflow/language';
+import { flatten, lineOf, outlineOf, type Gap, type Step } from './outline.js';
+import { addStep } from './step.edits.js';
+import { mappingOf, memberOf, withValue } from './value.js';
 
-const MOST_STEPS = 200;
-const DEEPEST_BLOCK = 16;
+// The rules are the server's. A change is offered unless trying it on the draft breaks one more of them.
 
-function holdsItsList({ kind, value, children }: Step): boolean {
-  if (kind === 'later') return false;
-  return kind === 'waitFor' || value.delay !== undefined || value.lock !== undefined || children.some(holdsItsList);
+const ABOUT_PLACE = new Set(['later_in_later', 'nested_lock', 'bad_redirect', 'too_deep', 'misplaced']);
+
+const stepsOf = (steps: readonly Step[]): unknown[] =>
+  steps.map(({ value, children }) => ({
+    ...value,
+    needs: undefined,
+    steps: value.steps === undefined ? undefined : stepsOf(children),
+  }));
+
+function faultsIn(workflow: unknown): number {
+  const document = {
+    ...mappingOf(workflow),
+    trigger: mappingOf(memberOf(workflow, 'trigger')),
+    steps: stepsOf(outlineOf(workflow)),
+  };
+  return placementFindings(document as WorkflowDocument).filter(({ code }) => ABOUT_PLACE.has(code)).length;
 }
 
-function canRedirect(workflow: unknown, { parent, index }: Gap): boolean {
-  const { trigger, forEach, overlap } = mappingOf(workflow);
-  const { all, schedule } = mappingOf(trigger);
-  if (parent || all || schedule || forEach !== undefined) return false;
-  return (
-    (memberOf(overlap, 'policy') ?? 'allow') === 'allow' && !outlineOf(workflow).slice(0, index).some(holdsItsList)
-  );
-}
-
-/** Whether a workflow with a new step of this kind at this place could be published. The server has the last word. */
+/** Whether a workflow with a new step of this kind in this gap could be published. The server has the last word. */
 export function isAllowed(workflow: unknown, gap: Gap, kind: StepKind, services: Caller['services']): boolean {
-  const steps = outlineOf(workflow);
-  const around = lineOf(gap.parent);
-  if (flatten(steps).length >= MOST_STEPS) return false;
-  if (holdsSteps(kind) && around.length >= DEEPEST_BLOCK) return false;
-  if (kind === 'email' || kind === 'kafka') return services[kind];
-  if (kind === 'redirect') return canRedirect(workflow, gap);
-  const isInLater = around.some((block) => block.kind === 'later');
-  if (kind === 'later') return !isInLater;
-  if (kind !== 'delay' && kind !== 'waitFor') return true;
-  // A redirect is answered at once, so nothing may wait ahead of it.
-  const top = around.at(-1);
-  return isInLater || !steps.slice(top ? top.index : gap.index).some((step) => step.kind === 'redirect');
+  if (flatten(outlineOf(workflow)).length >= LIMITS.workflowSteps) return false;
+  const needs = isAction(kind) ? actionOf(kind).needs : undefined;
+  return (!needs || services[needs.service]) && faultsIn(addStep(workflow, gap, kind).workflow) <= faultsIn(workflow);
 }
 
-/** Locks do not nest. */
-export const canLock = (step: Step): boolean =>
-  (holdsSteps(step.kind) || (isAction(step.kind) && step.kind !== 'redirect')) &&
-  ![...lineOf(step.parent), ...flatten(step.children)].some(({ value }) => value.lock !== undefined);
+/** Only the top-level step around it has a bearing. */
+export function canLock(step: Step): boolean {
+  const top = { steps: [lineOf(step).at(-1)?.value] };
+  const withLock = (key?: string): unknown => withValue(top, ['steps', 0, ...step.path.slice(2), 'lock'], key);
+  return faultsIn(withLock('key')) <= faultsIn(withLock());
+}

@@ -1,88 +1,49 @@
+import { describeStep, listed as listedTexts, offerOf, triggerOf, type StepDocument } from '@morrow/workflow/language';
 import { needsOf, type Step } from './outline.js';
-import { isMapping, listOf, mappingOf, memberOf, textOf } from './value.js';
-import { durationText, timingOf } from './wait.js';
+import { isMapping, listOf, mappingOf, memberOf, textOf, withMember, withMembers } from './value.js';
 
-// The server words only valid workflows. The canvas has to follow every keystroke, so it words its own.
+// The sentences are the server's. They are made for valid workflows, so what has yet to be typed is given to them as "…".
 
 const shown = (value: unknown): string => textOf(value).replace(/\s+/g, ' ').trim() || '…';
-const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+const listed = (items: unknown, word: string): string => listedTexts(listOf(items).map(shown), word) || '…';
 
-function listed(items: unknown, word: string): string {
-  const texts = listOf(items).map(shown);
-  return texts.length < 2 ? shown(texts[0]) : `${texts.slice(0, -1).join(', ')} ${word} ${texts.at(-1)}`;
+/** What is missing from a value is taken from its blank. */
+function filledIn(value: unknown, blank?: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => filledIn(item));
+  if (!isMapping(value) && !isMapping(blank)) return typeof value === 'boolean' ? value : shown(value);
+  const keys = Object.keys({ ...mappingOf(blank), ...mappingOf(value) });
+  return Object.fromEntries(keys.map((key) => [key, filledIn(memberOf(value, key), memberOf(blank, key))]));
 }
 
-function waitText(written: unknown, start: 'run' | 'step'): string {
-  const { for: length, until, from = start, offset, at, window, jitter, timezone, queue } = timingOf(written);
-  const parts = [length === undefined ? `until ${shown(until)}` : shown(durationText(length))];
-  if (queue) parts[0] += ` after the one before it in ${queue === true ? 'its queue' : `the queue ${shown(queue)}`}`;
-  else if (length !== undefined && from === 'run') parts[0] += ' after the run starts';
-  if (offset !== undefined) parts.push(`moved by ${durationText(offset)}`);
-  if (at !== undefined) parts.push(`at ${shown(at)}`);
-  const { days, from: opens, to: closes } = mappingOf(window);
-  if (days) parts.push(`on ${listed(days, 'or')}`);
-  if (opens ?? closes) parts.push(`between ${shown(opens ?? '00:00')} and ${shown(closes ?? '24:00')}`);
-  if (jitter !== undefined) parts.push(`plus up to ${durationText(jitter)}`);
-  return parts.join(', ') + (timezone ? ` (${shown(timezone)})` : '');
-}
-
-const urlText = (url: unknown): string =>
-  isMapping(url)
-    ? `the URL in the secret ${shown(url.secret)}`
-    : shown(url)
-        .replace(/^https?:\/\/([^/]*@)?/i, '')
-        .replace(/\?.*/, '') || '…';
-
-function bodyText({ kind, value, children }: Step): string | undefined {
-  const body = mappingOf(value[kind]);
-  switch (kind) {
-    case 'http':
-      return `send a ${shown(body.method ?? 'POST').toUpperCase()} request to ${urlText(body.url)}`;
-    case 'email':
-      return `email “${shown(body.subject)}” to ${listed(body.to, 'and')}`;
-    case 'kafka':
-      return `publish a record to ${shown(body.topic)}`;
-    case 'emit':
-      return `raise the event ${shown(body.type)}`;
-    case 'set':
-      return `set ${listed(Object.keys(body), 'and')} on the subject`;
-    case 'log':
-      return `log “${shown(value.log)}”`;
-    case 'redirect':
-      return `redirect to ${urlText(value.redirect)}`;
-    case 'stop':
-      return 'stop the run';
-    case 'loop':
-      return `repeat for each ${Array.isArray(value.loop) ? `of ${value.loop.length} items` : `item of ${shown(value.loop)}`}`;
-    case 'waitFor': {
-      const { event, match, timeout } = body;
-      const matching = (Array.isArray(match) ? match : [match])
-        .map((each) =>
-          isMapping(each) ? `whose ${shown(each.path)} is ${shown(each.equals)}` : `with the same ${shown(each)}`,
-        )
-        .join(' and ');
-      return `wait for ${shown(event)} ${matching}${timeout === undefined ? '' : `, at most ${waitText(timeout, 'step')}`}`;
-    }
-    case 'block':
-      return `run ${children.length === 1 ? 'this step' : 'these steps'}${value.if === undefined ? '' : ` only if ${shown(value.if)}`}`;
-    default:
-      return undefined;
+/** A card has little room, and a draft may hold a value of any wrong type. */
+function forCard(sentence: () => string, otherwise: string): string {
+  try {
+    return sentence()
+      .replace(/\bhttps?:\/\//i, '')
+      .replace(/"(.*?)"/, '“$1”');
+  } catch {
+    return otherwise;
   }
 }
 
-export function stepSentence(step: Step): string {
-  const isLater = step.kind === 'later';
-  const wait = isLater ? step.value.later : step.value.delay;
-  const waiting = wait === undefined ? undefined : `wait ${waitText(wait, isLater ? 'run' : 'step')}`;
-  return capital([waiting, bodyText(step)].filter(Boolean).join(', then ')) || 'Do nothing yet';
+/** Without its condition, which is one of the clauses. */
+export function stepSentence({ kind, value, children }: Step): string {
+  const { title, blank } = offerOf(kind);
+  const ownBlank = kind === 'delay' || kind === 'later' || kind === 'block' ? {} : blank;
+  const step = {
+    ...mappingOf(filledIn({ ...value, steps: [] }, ownBlank)),
+    if: undefined,
+    steps: value.steps && children,
+  };
+  return forCard(() => describeStep(step as unknown as StepDocument), title) || 'Do nothing yet';
 }
 
 /** What else decides whether and when a step runs. */
-export function stepClauses({ kind, value }: Step): string[] {
+export function stepClauses({ value }: Step): string[] {
   const { mode, ids } = needsOf(value);
   const after = { all: listed(ids, 'and'), any: listed(ids, 'or'), ended: `the end of ${listed(ids, 'and')}` };
   return [
-    value.if !== undefined && kind !== 'block' && `Only if ${shown(value.if)}`,
+    value.if !== undefined && `Only if ${shown(value.if)}`,
     mode !== 'previous' && (ids.length > 0 ? `After ${after[mode]}` : 'Starts with its list'),
     value.notAfter !== undefined && `Not after ${shown(value.notAfter)}`,
   ].filter((clause) => clause !== false);
@@ -90,12 +51,13 @@ export function stepClauses({ kind, value }: Step): string[] {
 
 /** A schedule's words are the server's, when it has given them. */
 export function triggerSentence(workflow: unknown, schedule?: string): string {
-  const trigger = mappingOf(memberOf(workflow, 'trigger'));
-  if (trigger.schedule !== undefined) return schedule ?? 'On a schedule';
-  const events = listOf(trigger.all ?? trigger.any ?? trigger).map((entry) => memberOf(entry, 'event') ?? '');
-  if (trigger.all === undefined) return `When ${events.some(textOf) ? listed(events, 'or') : 'an event'} arrives`;
-  const within = trigger.within === undefined ? '' : ` within ${durationText(trigger.within)}`;
-  return `When one subject has done ${listed(events, 'and')}${within}`;
+  const written = mappingOf(memberOf(workflow, 'trigger'));
+  const entries = (list: unknown): unknown => list && listOf(list).map((entry) => withMember(entry, 'if', undefined));
+  const trigger = mappingOf(
+    filledIn(withMembers(written, { if: undefined, any: entries(written.any), all: entries(written.all) })),
+  );
+  const sentence = forCard(() => triggerOf(trigger).sentence(trigger, () => schedule), 'When an event arrives');
+  return sentence.replace(/^When …? ?arrives$/, 'When an event arrives');
 }
 
 export function triggerClauses(workflow: unknown): string[] {

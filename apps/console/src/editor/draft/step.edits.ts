@@ -1,21 +1,7 @@
-import { flatten, listPath, needsOf, outlineOf, type Gap, type Step, type StepKind } from './outline.js';
+import { offerOf, stepIdSchema, type StepKind } from '@morrow/workflow/language';
+import { flatten, listPath, needsOf, outlineOf, type Gap, type Step } from './outline.js';
 import { isMapping, listOf, mappingOf, valueAt, withMember, withValue, type Mapping, type Path } from './value.js';
 
-const BLANKS: Record<StepKind, Mapping> = {
-  http: { http: { url: '' } },
-  email: { email: { to: '{{ subject.email }}', subject: '', text: '' } },
-  kafka: { kafka: { topic: '', value: '{{ event.data }}' } },
-  emit: { emit: { type: '', subject: '{{ subject.id }}' } },
-  set: { set: {} },
-  log: { log: '' },
-  redirect: { redirect: '' },
-  delay: { delay: '1 minute' },
-  later: { later: '1 minute', steps: [] },
-  waitFor: { waitFor: { event: '', match: 'subject' } },
-  block: { steps: [] },
-  loop: { loop: '', steps: [] },
-  stop: { stop: true },
-};
 const STEMS: Partial<Record<StepKind, string>> = { http: 'request', delay: 'wait', waitFor: 'answer', block: 'filter' };
 
 export const blankWorkflow = (name: string): Mapping => ({ name, trigger: { event: '' }, steps: [] });
@@ -38,7 +24,7 @@ function changeList(
 /** A new `later` block goes last in its list, wherever it was asked for. No other step changes its order. */
 export function addStep(workflow: unknown, { parent, index }: Gap, kind: StepKind): { workflow: unknown; path: Path } {
   const gap = kind === 'later' ? listOf(valueAt(workflow, listPath(parent))).length : index;
-  const step = { id: freeId(workflow, STEMS[kind] ?? kind), ...BLANKS[kind] };
+  const step = { id: freeId(workflow, STEMS[kind] ?? kind), ...offerOf(kind).blank };
   return {
     workflow: changeList(workflow, parent, (list) => list.toSpliced(gap, 0, step)),
     path: [...listPath(parent), gap],
@@ -62,9 +48,8 @@ function withNeed(step: unknown, id: string, replacement?: string): unknown {
 }
 
 export function idFault(workflow: unknown, step: Step, id: string): string | undefined {
-  if (!/^[A-Za-z\d][\w-]{0,63}$/.test(id)) {
-    return 'An id has up to 64 letters, digits, dashes and underscores, and starts with a letter or digit.';
-  }
+  const [issue] = stepIdSchema.safeParse(id).error?.issues ?? [];
+  if (issue) return issue.message;
   const isTaken = flatten(outlineOf(workflow)).some((other) => other.id === id && other.key !== step.key);
   return isTaken ? 'Another step has this id.' : undefined;
 }

@@ -1,7 +1,7 @@
 import { Text } from '@mantine/core';
+import { offerOf, type ActionKind, type BodyKind, type StepKind } from '@morrow/workflow/language';
 import type { ReactNode } from 'react';
 import type { Field } from '../draft/field.js';
-import type { StepKind } from '../draft/outline.js';
 import {
   ChoiceField,
   ConditionField,
@@ -80,8 +80,9 @@ function Email({ email }: { email: Field }): ReactNode {
   );
 }
 
-/** The fields that are particular to each kind of step, given the step. */
-export const BODY_FORMS: Record<StepKind, (step: Field) => ReactNode> = {
+type Form = (step: Field) => ReactNode;
+
+const FORMS: Record<BodyKind, Form> & Partial<Record<ActionKind, Form>> = {
   http: (step) => <Http http={step.at('http')} />,
   email: (step) => <Email email={step.at('email')} />,
   kafka: (step) => (
@@ -149,3 +150,7 @@ export const BODY_FORMS: Record<StepKind, (step: Field) => ReactNode> = {
     ),
   stop: () => <Text c="dimmed">The run ends here, and the steps that have not begun are skipped.</Text>,
 };
+
+/** The fields that are particular to a kind of step. An action with no form of its own is edited as one value. */
+export const bodyForm = (kind: StepKind, step: Field): ReactNode =>
+  FORMS[kind]?.(step) ?? <ValueField field={step.at(kind)} label={offerOf(kind).title} rows={6} required />;

@@ -1,11 +1,12 @@
 import { Checkbox, Input, Stack, TextInput } from '@mantine/core';
-import { type ReactNode, useState } from 'react';
+import { isAction, isOutbound } from '@morrow/workflow/language';
+import { useState, type ReactNode } from 'react';
 import type { Field } from '../draft/field.js';
-import { isAction, needsOf, type Step } from '../draft/outline.js';
+import { needsOf, type Step } from '../draft/outline.js';
 import { canLock } from '../draft/placement.rules.js';
 import { idFault, renameStep } from '../draft/step.edits.js';
 import { useEditor } from '../editor.context.js';
-import { BODY_FORMS } from './body-forms.js';
+import { bodyForm } from './body-forms.js';
 import {
   ChoiceField,
   ConditionField,
@@ -118,7 +119,7 @@ export function StepForm({ step, field }: StepProps): ReactNode {
   return (
     <>
       <IdField step={step} field={field} />
-      {BODY_FORMS[kind](field)}
+      {bodyForm(kind, field)}
       {hasDelayedStart && (
         <Fold title="Delayed start" of={[field.at('delay')]}>
           <OptionalWait field={field.at('delay')} label="Wait before this step" />
@@ -160,10 +161,9 @@ export function StepForm({ step, field }: StepProps): ReactNode {
           choices={{ stop: 'Skip the steps after it', continue: 'Go on' }}
         />
       </Fold>
-      {isAction(kind) &&
-        (['http', 'email', 'kafka'].includes(kind) || field.at('retry').isSet || field.at('throttle').isSet) && (
-          <Pacing field={field} />
-        )}
+      {isAction(kind) && (isOutbound(kind) || field.at('retry').isSet || field.at('throttle').isSet) && (
+        <Pacing field={field} />
+      )}
       <Fold title="Description" of={[field.at('description')]}>
         <TextField field={field.at('description')} label="Description" hideLabel rows={2} />
       </Fold>

@@ -1,15 +1,13 @@
 import {
   LIMITS,
   type Attempt,
-  type LocalRequest,
   type MorrowEvent,
   type Note,
-  type OutboundRequest,
   type Outcome,
   type PreparedAction,
 } from '@morrow/contracts';
 import { formatInstant, type Instant } from '@morrow/time';
-import { countSent, type Body, type Evaluated } from '@morrow/workflow';
+import { actionOf, countSent, isOutbound, type Body, type Effect, type Evaluated } from '@morrow/workflow';
 import { changeSubject, mergeAttributes } from '../../subjects.js';
 import type { RunStep } from '../run-edit.js';
 import { scopeOf } from '../scope.js';
@@ -20,9 +18,6 @@ import { arm } from '../timers.js';
 
 /** An unanswered attempt is sent again after as long as it has been out, within these bounds. */
 const RESEND = { minMs: 30_000, maxMs: 3_600_000 };
-
-export const isOutbound = (request: PreparedAction['request']): request is OutboundRequest =>
-  request.kind === 'http' || request.kind === 'email' || request.kind === 'kafka';
 
 /** The W3C trace context that an event came with, which goes on with all that its run sends. */
 function traceOf({ extensions: { traceparent, tracestate } = {} }: MorrowEvent): Record<string, string> | undefined {
@@ -40,7 +35,7 @@ function prepare(runStep: RunStep, body: Body & { kind: 'action' }): Evaluated<P
   if (throttle && !throttle.ok) return throttle;
   const replayed = runStart.definition?.kind === 'call' ? runStart.definition.action.id : undefined;
   const id = replayed ?? ['msg', run.id, runStep.step.ordinal, ...runStep.indexes].join('_');
-  const retry = isOutbound(request.value) ? body.retry : undefined;
+  const retry = isOutbound(request.value.kind) ? body.retry : undefined;
   return { ok: true, value: { id, request: request.value, retry, throttle: throttle?.value } };
 }
 
@@ -55,7 +50,7 @@ function setAttributes({ edit }: RunStep, attributes: string): Note | undefined 
   return undefined;
 }
 
-function emit({ edit }: RunStep, id: string, request: LocalRequest & { kind: 'emit' }): Note | undefined {
+function emit({ edit }: RunStep, id: string, request: Effect & { kind: 'emit' }): Note | undefined {
   const { run, decision, runStart } = edit;
   const { type, subject, data } = request;
   const depth = (run.depth ?? 0) + 1;
@@ -71,6 +66,20 @@ function emit({ edit }: RunStep, id: string, request: LocalRequest & { kind: 'em
   const source = `morrow/workflows/${run.workflow}`;
   decision.raise({ id, source, type, subject, time: formatInstant(at), data, extensions }, at, depth);
   return undefined;
+}
+
+/** Gives the reason if it cannot be done. */
+function bringAbout(runStep: RunStep, id: string, effect: Effect): Note | undefined {
+  switch (effect.kind) {
+    case 'set':
+      return setAttributes(runStep, effect.attributes);
+    case 'emit':
+      return emit(runStep, id, effect);
+    // Ingest answers with a redirect, and the run only logs it.
+    case 'redirect':
+    case 'none':
+      return undefined;
+  }
 }
 
 export function recordAttempt(
@@ -107,7 +116,7 @@ export function sendAttempt(runStep: RunStep): void {
     batch: stamp.batch,
     index: stamp.index,
     actionId: action.id,
-    request: isOutbound(action.request) ? action.request : { kind: 'permit' },
+    request: isOutbound(action.request.kind) ? action.request : { kind: 'permit' },
     dueAt: sentAt - (wait?.latenessMs ?? 0),
     switches: switchesOf(runStep),
     notAfter: notAfter === Infinity ? undefined : notAfter,
@@ -134,11 +143,11 @@ export function startAttempt(runStep: RunStep): void {
 export function performHere(runStep: RunStep, action: PreparedAction): void {
   const { run, now } = runStep.edit;
   const { request } = action;
-  let failure: Note | undefined;
-  if (request.kind === 'set') failure = setAttributes(runStep, request.attributes);
-  if (request.kind === 'emit') failure = emit(runStep, action.id, request);
+  const definition = actionOf(request.kind);
+  const effect: Effect = definition.callsOut ? { kind: 'none' } : definition.effect(request);
+  const failure = bringAbout(runStep, action.id, effect);
   if (failure) return failStep(runStep, failure);
-  const onlyRendered = run.test && (!run.test.send || request.kind === 'set');
+  const onlyRendered = run.test && (!run.test.send || effect.kind === 'set');
   recordAttempt(runStep, action, { kind: onlyRendered ? 'rendered' : 'done' }, now, now);
   endStep(runStep, 'completed');
 }
@@ -148,7 +157,7 @@ export function startAction(runStep: RunStep, body: Body & { kind: 'action' }): 
   const prepared = prepare(runStep, body);
   if (!prepared.ok) return failStep(runStep, prepared);
   const action = prepared.value;
-  const needsExecutor = (isOutbound(action.request) || action.throttle) && (!test || test.send);
+  const needsExecutor = (isOutbound(action.request.kind) || action.throttle) && (!test || test.send);
   if (!needsExecutor) return performHere(runStep, action);
   runStep.state.action = action;
   startAttempt(runStep);

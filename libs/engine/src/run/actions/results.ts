@@ -1,14 +1,8 @@
 import { hash } from 'node:crypto';
-import {
-  LIMITS,
-  type AttemptResult,
-  type Note,
-  type Outcome,
-  type PreparedAction,
-  type RetryPolicy,
-} from '@morrow/contracts';
-import { depthOf, RawJson, stringifyJson } from '@morrow/json';
+import type { AttemptResult, Note, Outcome, PreparedAction, RetryPolicy } from '@morrow/contracts';
+import { stringifyJson } from '@morrow/json';
 import { formatInstant } from '@morrow/time';
+import { actionOf, bodyValue, isOutbound } from '@morrow/workflow';
 import { retryAfterMs } from '../../attempts/retry-after.js';
 import type { StepState } from '../../state/run.js';
 import { hasEnded, type RunStep } from '../run-edit.js';
@@ -17,20 +11,10 @@ import { passesExpiry, skipAsOff } from '../steps/gates.js';
 import { endStep, failStep, haltStep } from '../steps/step-end.js';
 import { disarm } from '../timers.js';
 import { park } from '../waits/waits.js';
-import { isOutbound, performHere, recordAttempt } from './actions.js';
+import { performHere, recordAttempt } from './actions.js';
 
 const JITTER_SHARE = 0.2;
 const LONGEST_BACKOFF_MS = 365 * 24 * 3_600_000;
-
-/** Text that is JSON stays the same text, to be read as JSON; anything else is a string. */
-export function bodyValue(text: string): RawJson | string {
-  try {
-    JSON.parse(text);
-  } catch {
-    return text;
-  }
-  return depthOf(text) <= 2 * LIMITS.eventDepth ? new RawJson(text) : text;
-}
 
 export function outputOf(outcome: Outcome): string | undefined {
   if (outcome.kind === 'done') return outcome.output;
@@ -55,10 +39,19 @@ function failureOf(
   if (outcome.kind === 'error') return outcome;
   if (outcome.kind !== 'answered') return undefined;
   const { status } = outcome;
-  if ((status >= 200 && status < 300) || (request.kind === 'http' && request.accept.includes(status))) return undefined;
+  const definition = actionOf(request.kind);
+  if ((status >= 200 && status < 300) || (definition.callsOut && definition.accepts?.(request, status)))
+    return undefined;
   // A receiver that honours Idempotency-Key answers 409 while it is still at work on the same key.
   const retryable = status === 408 || status === 429 || status >= 500 || (status === 409 && unsettled === true);
   return { code: 'rejected', message: `The endpoint answered ${status}.`, retryable };
+}
+
+export function stillToSend(action: PreparedAction, outcome: Outcome, by: 'retry' | 'replay'): PreparedAction {
+  const definition = actionOf(action.request.kind);
+  return definition.callsOut && definition.rest
+    ? { ...action, request: definition.rest(action.request, outcome, by) }
+    : action;
 }
 
 /** The pause after attempt `number`. Jitter adds up to a fifth, the same for one action and attempt. */
@@ -108,7 +101,7 @@ export function applyResult(runStep: RunStep, result: AttemptResult): void {
     if (!hasEnded(state.status)) afterWithheld(runStep, outcome.code);
     return;
   }
-  if (!isOutbound(action.request)) return hasEnded(state.status) ? undefined : performHere(runStep, action);
+  if (!isOutbound(action.request.kind)) return hasEnded(state.status) ? undefined : performHere(runStep, action);
   recordAttempt(runStep, action, outcome, result.beganAt, result.endedAt);
   if (hasEnded(state.status)) {
     return runStep.note({
@@ -119,9 +112,7 @@ export function applyResult(runStep: RunStep, result: AttemptResult): void {
   keepOutput(runStep, () => outputOf(outcome));
   if (leavesOpen(outcome)) state.unsettled = true;
   if (outcome.kind === 'done' && outcome.note) runStep.note(outcome.note);
-  if (outcome.kind === 'error' && outcome.progress && action.request.kind === 'email') {
-    state.action = { ...action, request: { ...action.request, progress: outcome.progress } };
-  }
+  state.action = stillToSend(action, outcome, 'retry');
   const failure = failureOf(outcome, action, state);
   if (!failure) endStep(runStep, 'completed');
   else if (failure.retryable) afterFailure(runStep, action, result, failure);

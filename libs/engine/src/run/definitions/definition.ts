@@ -1,7 +1,9 @@
 import { parseJson } from '@morrow/json';
 import {
+  actionOf,
   compileWorkflow,
   DEFAULT_RETRY,
+  type ActionKind,
   type Expression,
   type Step,
   type Workflow,
@@ -13,12 +15,6 @@ import { childrenOf } from '../run-edit.js';
 const NOTHING: ReadonlySet<string> = new Set();
 export const constant = <T>(value: T): Expression<T> => ({ reads: NOTHING, evaluate: () => ({ ok: true, value }) });
 
-const SENTENCES: Partial<Record<Step['kind'], string>> = {
-  http: 'Call a webhook',
-  email: 'Send mail',
-  kafka: 'Publish a record',
-};
-
 export function withSteps(workflow: Omit<Workflow, 'steps' | 'allSteps' | 'stepsById'>, steps: Step[]): Workflow {
   const flatten = (step: Step): Step[] => [step, ...childrenOf(step).flatMap(flatten)];
   const allSteps = steps.flatMap(flatten);
@@ -28,11 +24,12 @@ export function withSteps(workflow: Omit<Workflow, 'steps' | 'allSteps' | 'steps
 /** A `/v1/later` call or a replay is an ordinary run of one action whose request is already rendered. */
 function callWorkflow(name: string, { step, action, timing }: Definition & { kind: 'call' }): Workflow {
   const { request, retry = DEFAULT_RETRY, throttle } = action;
+  const definition = actionOf(request.kind);
   const only: Step = {
     id: step,
     ordinal: 0,
-    kind: request.kind,
-    sentence: SENTENCES[request.kind] ?? request.kind,
+    kind: request.kind as ActionKind,
+    sentence: definition.callsOut ? definition.alone : request.kind,
     wait: timing && { timing: constant(timing), from: 'run' },
     continueOnError: false,
     outputIsRead: false,

@@ -1,5 +1,5 @@
-import { ACTION_BITS, isAction, type RunRecord, type StepRecord } from '@morrow/contracts';
-import type { Step } from '@morrow/workflow';
+import { ACTION_BITS, type RunRecord, type StepRecord } from '@morrow/contracts';
+import { isAction, type Step } from '@morrow/workflow';
 import type { Frame, Run } from '../../state/run.js';
 import { statusOf, type RunEdit, type RunStep } from '../run-edit.js';
 import { waitId } from '../timers.js';
@@ -63,7 +63,7 @@ function bitsIn(frame: Frame, steps: readonly Step[], isDelayed: boolean): numbe
   for (const step of steps) {
     const status = isDelayed ? 'delayed' : (frame.steps[step.ordinal]?.status ?? 'pending');
     if (step.body.kind === 'block') bits |= bitsIn(frame, step.body.steps, status === 'delayed');
-    else if (isAction(step)) bits |= ACTION_BITS[status];
+    else if (isAction(step.kind)) bits |= ACTION_BITS[status];
   }
   return bits;
 }

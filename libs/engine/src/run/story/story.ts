@@ -1,4 +1,5 @@
-import { ACTION_BITS, isAction, type StepRecord, type Story } from '@morrow/contracts';
+import { ACTION_BITS, type StepRecord, type Story } from '@morrow/contracts';
+import { isAction } from '@morrow/workflow';
 import { recordsOf, withRecords, type Records } from '../../state/kept-story.js';
 import { runToText } from '../../state/run-text.js';
 import type { RunEdit, RunStep } from '../run-edit.js';
@@ -34,7 +35,8 @@ export function changesOf(edit: RunEdit): Records {
     keepExpiries(runStep);
     if (runStep.indexes.length > 0) items.push(stepRecord(runStep));
   }
-  for (const step of items) if (isAction(step)) run.itemActions = (run.itemActions ?? 0) | ACTION_BITS[step.status];
+  for (const step of items)
+    if (isAction(step.kind)) run.itemActions = (run.itemActions ?? 0) | ACTION_BITS[step.status];
   return { steps: items, attempts };
 }
 

@@ -1,0 +1,61 @@
+import { isJsonObject, stringifyJson, type Json, type JsonObject } from '@morrow/json';
+import { countPrinted } from '../budget.js';
+import type { Render } from '../expression.js';
+import type { Location, Mark } from '../location.js';
+import { compileValue } from './template.js';
+
+/** A value that is written as it stands, and whose place in the text its caller wants to know. */
+/** Renders a structure to JSON text. Everything between its tokens is serialised once, here. */
+export function compileMarkedJson<T>(
+  root: Location,
+  template: Json,
+  markOf: (location: Location, value: JsonObject) => T | undefined,
+): Render<{ text: string; marks: Mark<T>[] }> {
+  const holes: { before: string; value: Render<Json>; mark?: T }[] = [];
+  let fixed = '';
+
+  function add(location: Location, value: Json): void {
+    const mark = isJsonObject(value) ? markOf(location, value) : undefined;
+    if (mark) {
+      holes.push({ before: fixed, value: () => value, mark });
+      fixed = '';
+    } else if (typeof value === 'string' && location.hasTokens(value)) {
+      holes.push({ before: fixed, value: location.part((part) => compileValue(part, value)) });
+      fixed = '';
+    } else if (Array.isArray(value)) {
+      fixed += '[';
+      value.forEach((member, index) => {
+        if (index > 0) fixed += ',';
+        add(location.at(index), member);
+      });
+      fixed += ']';
+    } else if (isJsonObject(value)) {
+      fixed += '{';
+      Object.entries(value).forEach(([key, member], index) => {
+        if (location.hasTokens(key)) location.at(key).report('bad_template', 'Only values can hold tokens, not keys.');
+        fixed += `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
+        add(location.at(key), member);
+      });
+      fixed += '}';
+    } else {
+      fixed += stringifyJson(value);
+    }
+  }
+
+  add(root, template);
+  return (scope) => {
+    const marks: Mark<T>[] = [];
+    let text = '';
+    for (const { before, value, mark } of holes) {
+      const start = text.length + before.length;
+      text += before + countPrinted(stringifyJson(value(scope)));
+      if (mark) marks.push({ mark, start, end: text.length });
+    }
+    return { text: text + fixed, marks };
+  };
+}
+
+export function compileJson(root: Location, template: Json): Render<string> {
+  const render = compileMarkedJson(root, template, () => undefined);
+  return (scope) => render(scope).text;
+}

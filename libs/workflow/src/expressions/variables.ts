@@ -1,0 +1,33 @@
+import type { Json } from '@morrow/json';
+import { formatInstant } from '@morrow/time';
+import type { Scope } from './expression.js';
+
+const DAY_MS = 86_400_000;
+
+export const VARIABLES = {
+  event: (scope) => scope.event,
+  subject: (scope) => scope.subject,
+  vars: (scope) => scope.vars,
+  steps: (scope) => scope.steps,
+  run: (scope) => scope.run,
+  item: (scope) => scope.item,
+  index: (scope) => scope.index,
+  incoming: (scope) => scope.incoming,
+  now: (scope) => formatInstant(scope.now),
+  current_unix_timestamp: (scope) => Math.floor(scope.now / 1000),
+  currentdate_unix_timestamp: (scope) => (Math.floor(scope.now / DAY_MS) * DAY_MS) / 1000,
+} satisfies Record<string, (scope: Scope) => Json | undefined>;
+
+export type Variable = keyof typeof VARIABLES;
+
+export const isVariable = (name: string): name is Variable => Object.hasOwn(VARIABLES, name);
+
+/** The variables that exist only in some places, and where. */
+export const LOCALS = {
+  steps: 'in steps and in the "if" of cancelOn',
+  item: 'in the steps of a loop',
+  index: 'in the steps of a loop',
+  incoming: 'in the "if" of cancelOn and waitFor',
+} as const;
+
+export type LocalVariable = keyof typeof LOCALS;
