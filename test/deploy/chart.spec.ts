@@ -31,6 +31,7 @@ it('leaves the number of replicas to KEDA, between the given one and the partiti
     maxReplicaCount: 8,
     triggers: [
       { metadata: { bootstrapServers: 'a:9093,b:9093', topic: 'shop.actions', consumerGroup: 'shop.actions' } },
+      { type: 'postgresql', metadata: { query: expect.stringContaining("topic in ('actions')") } },
     ],
   });
 });

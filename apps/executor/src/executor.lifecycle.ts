@@ -41,7 +41,7 @@ export class ExecutorLifecycle implements OnApplicationBootstrap, OnModuleDestro
     loops.start('executor.sweep', () => this.sweep.runOnce());
     loops.start('executor.recovery', () => this.recovery.runOnce());
     loops.start('executor.retention', () => this.retention.runOnce());
-    const prefetcher = loops.start('executor.feeder', () => this.prefetcher.runOnce());
+    const prefetcher = loops.start('executor.prefetch', () => this.prefetcher.runOnce());
     const recorder = loops.start('executor.recorder', () => this.recorder.runOnce());
     const throttleRelease = loops.start('executor.throttles', () => this.throttleRelease.runOnce());
     signals.on('prefetch', () => prefetcher.wake());

@@ -1,9 +1,12 @@
 import { afterAll, beforeEach, describe, expect, it, jest } from '@jest/globals';
-import { Bus } from '@morrow/messaging';
+import { Bus, SHARDS } from '@morrow/messaging';
 import { until } from '../../../test/stack/until.js';
 import { ResolverConsumer } from './resolver.consumer.js';
 import { startResolver } from './resolver.fixture.js';
+import { ListeningTimers } from './upkeep/listening-timers.service.js';
+import { dueTimers } from './upkeep/overdue.store.js';
 import { expireEntries } from './upkeep/retention.store.js';
+import { TimerRunner } from './upkeep/timer.runner.js';
 
 // What could be multiplied by workflows, listeners or runs is counted in rows, bytes and transactions.
 
@@ -15,6 +18,7 @@ beforeEach(async () => {
   sent.actions.length = 0;
 });
 
+const ALL_SHARDS = Array.from({ length: SHARDS }, (_, shard) => shard);
 const MB = 1_000_000;
 const text = 'x'.repeat(100_000);
 const pause = { id: 'p', delay: '1 day' };
@@ -97,6 +101,29 @@ describe('an event that many share', () => {
     expect(await sharedEvents()).toBe(0);
   });
 
+  it('outlives its other runs while a forEach has runs yet to start', async () => {
+    await resolver.call('PUT', '/v1/subjects/each', { chosen: true });
+    await resolver.publish('fan', [{ id: 'say', log: '{{ event.data.text | size }}' }], {
+      forEach: 'has(subject.chosen)',
+    });
+    const [trigger] = await resolver.triggers([{ type: 'fan', data: { text } }]);
+    const messages = [{ ...trigger, event: { ...trigger.event, id: 'an "odd" \\ id' } }];
+    await database.transaction(async (tx) => {
+      await resolver.get(ResolverConsumer).triggers({ messages, tx });
+      tx.beforeCommit(() => expireEntries(tx, Number.MAX_SAFE_INTEGER - 86_400_000));
+    });
+    const [{ id }] = await until('it has run', async () => ((runs) => runs.length && runs)(await resolver.runs('fan')));
+    expect(JSON.stringify((await resolver.call('GET', `/v1/runs/${id}`)).body.steps)).toContain('"100000"');
+  });
+
+  it('is never taken for empty once it is gone', async () => {
+    await publishMany('lost', 2, [{ id: 'say', delay: '1 day', log: '{{ event.data | json }}' }]);
+    await send({ type: 'lost', data: { text } });
+    await database.query(`delete from resolver.entries where collection = 'events'`);
+    await resolver.call('POST', '/v1/waits/run-now', { workflow: 'lost-0' });
+    expect((await resolver.runs('lost-0'))[0].status).not.toBe('completed');
+  });
+
   it('is not kept if it starts nothing', async () => {
     await publishMany('picky', 2, [pause], { trigger: { event: 'picky', if: 'false' } });
     await send({ type: 'picky', data: { text } });
@@ -120,6 +147,22 @@ it('applies an event that is too much for one transaction in several, once and b
   expect(new Set(sent.actions.map(({ workflow, request }) => workflow + request.url)).size).toBe(120);
   expect(Math.max(...bytes)).toBeLessThan(5 * MB);
   expect(await one(`select count(*) from resolver.entries where collection = 'begun'`)).toBe(0);
+});
+
+it('times out no run that an event has yet to reach, however its timers are split', async () => {
+  await resolver.publish('crowd', [{ id: 'hear', waitFor: { event: 'go', match: 'subject', timeout: '1 day' } }]);
+  await send(...times(300, () => ({ type: 'crowd', subject: 's' })));
+  const due = (by) => dueTimers(database, { workspace: 'default', listeningIn: ALL_SHARDS, by });
+  const timeouts = await due(Number.MAX_SAFE_INTEGER);
+  // The loop is kept from finding the event's job first.
+  const loop = jest.spyOn(resolver.get(ListeningTimers), 'runOnce').mockResolvedValue(Infinity);
+  await send({ type: 'go', subject: 's' });
+  // More than one transaction takes.
+  const timers = [...(await due(database.now() + 1000)), ...timeouts, ...timeouts];
+  const { isBehind } = await resolver.get(TimerRunner).fire(timers, timeouts.at(-1).dueAt);
+  loop.mockRestore();
+  expect([timers.length, isBehind]).toEqual([601, true]);
+  expect(await one('select count(*) from resolver.runs')).toBe(100);
 });
 
 it('reads large subjects a few at a time', async () => {

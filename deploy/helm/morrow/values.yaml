@@ -58,7 +58,8 @@ ingress:
   # A request may be 5 MiB, which is more than some controllers allow by default.
   annotations: {}
 
-# Scales each service on consumer lag, from its `replicas` up to MORROW_PARTITIONS. Needs KEDA.
+# Scales each service on consumer lag, from its `replicas` up to MORROW_PARTITIONS. Needs KEDA, which must reach
+# Kafka, and Postgres by DATABASE_URL.
 keda:
   enabled: false
   lagThreshold: 100

@@ -1,5 +1,5 @@
-import { type Database, type Queryable, statement, writeRows } from '@morrow/database';
-import { type Count, Tally } from '@morrow/engine';
+import { statement, writeRows, type Database, type Queryable, type Tx } from '@morrow/database';
+import { Tally, type Count } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 
 const DAY_MS = 86_400_000;
@@ -49,28 +49,26 @@ export interface Period {
 export const PRESENT: Period = { spanMs: 0, from: 0, to: 1 };
 
 /** Adds a page of the resolver's tallies to the counts, and answers whether there may be more. */
-export function foldTallies(database: Database): Promise<boolean> {
-  return database.transaction(async (tx) => {
-    const [, rows] = await Promise.all([tx.query(LOCK), tx.query<{ counts: string }>(TAKE)]);
-    const tally = new Tally();
-    for (const [workspace, workflow, ...count] of rows.flatMap(({ counts }) => JSON.parse(counts) as Count[])) {
-      tally.of(workspace, workflow).add(...count);
-    }
-    const sums = [...tally.counts()].map(([workspace, workflow, minute, metric, count]) => [
-      workspace,
-      workflow,
-      minute,
-      String(metric),
-      count,
-    ]);
-    await writeRows(tx, ADD, sums);
-    return rows.length === TALLIES_AT_ONCE;
-  });
+export async function foldTallies(tx: Tx): Promise<boolean> {
+  const [, rows] = await Promise.all([tx.query(LOCK), tx.query<{ counts: string }>(TAKE)]);
+  const tally = new Tally();
+  for (const [workspace, workflow, ...count] of rows.flatMap(({ counts }) => JSON.parse(counts) as Count[])) {
+    tally.of(workspace, workflow).add(...count);
+  }
+  const sums = [...tally.counts()].map(([workspace, workflow, minute, metric, count]) => [
+    workspace,
+    workflow,
+    minute,
+    String(metric),
+    count,
+  ]);
+  await writeRows(tx, ADD, sums);
+  return rows.length === TALLIES_AT_ONCE;
 }
 
 /** Brings the counts up to the present. While the disk is full, what has been added up can still be read. */
 export async function foldAllTallies(database: Database): Promise<void> {
-  while (await foldTallies(database).catch(() => false));
+  while (await database.transaction(foldTallies).catch(() => false));
 }
 
 export const readCounts = (db: Queryable, period: Period, workspace: string, workflow?: string): Promise<Sum[]> =>

@@ -73,12 +73,17 @@ function onJob(decision: Decision, id: string, timer: Timer): void {
   else jobs.remove(id);
 }
 
-function onDue(decision: Decision, { timer, caughtUpTo }: Input<'due'>): void {
+/** Whether a timer has to be left while an event has yet to reach some of its runs. */
+export const mustHearAll = ({ timer, caughtUpTo }: Input<'due'>): boolean =>
+  caughtUpTo !== undefined && timer.dueAt !== BEFORE_ALL;
+
+function onDue(decision: Decision, input: Input<'due'>): void {
+  const { timer, caughtUpTo } = input;
   const { changeSet } = decision;
   const address = addressOf(timer.id);
   // One that listens is found again by its row.
   const listens = caughtUpTo !== undefined;
-  if (listens && changeSet.behind.has(timer.workspace) && timer.dueAt !== BEFORE_ALL) return;
+  if (mustHearAll(input) && changeSet.behind.has(timer.workspace)) return;
   if (hasHadShare(decision, address)) {
     if (!listens) changeSet.putOff.push(timer);
     else if (address.slot === 'job') changeSet.behind.add(timer.workspace);

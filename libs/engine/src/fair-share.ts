@@ -1,5 +1,5 @@
 import type { Decision } from './decision.js';
-import type { Job } from './state/collections.js';
+import { JOBS, type Job } from './state/collections.js';
 import { runFromText } from './state/run-text.js';
 import type { Address } from './state/timer.js';
 
@@ -14,7 +14,7 @@ function workflowOf({ changeSet: { source }, workspace: { name } }: Decision, { 
     const text = source.run(name, owner);
     return `${name}/${text && runFromText(owner, text).workflow}`;
   }
-  const job = JSON.parse(source.entry(name, 'jobs', owner) ?? '{}') as Job;
+  const job = JSON.parse(source.entry(name, JOBS, owner) ?? '{}') as Job;
   return `${name}/${job.kind === 'forEach' ? job.firing.workflow : ''}`;
 }
 

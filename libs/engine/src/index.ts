@@ -1,5 +1,5 @@
 export { Effort } from './effort.js';
-export { type Answer, decide, type Input, type InputKind } from './decide.js';
+export { type Answer, decide, type Input, type InputKind, mustHearAll } from './decide.js';
 export { type Environment, NO_ENVIRONMENT } from './decision.js';
 export * from './attempts/objection.js';
 export * from './redirect.js';
@@ -12,7 +12,7 @@ export { type Simulation, simulationSchema } from './simulator/history.js';
 export { scenarioSchema } from './simulator/scenario.schema.js';
 export * from './simulator/simulate.js';
 export { type CallAnswer, LATER_WORKFLOW } from './start/calls.js';
-export { interestIn, route } from './start/route.js';
+export { interestIn, reachesRuns, route } from './start/route.js';
 export { liveSchedules } from './start/schedules.js';
 export { addressOf, type ArmedTimer, BEFORE_ALL, HELD_SLOT, heldId } from './state/timer.js';
 export * from './state/change-set.js';
@@ -28,6 +28,7 @@ export {
   type StepAddress,
   SUBJECTS,
   framesOf,
+  JOBS,
 } from './state/collections.js';
 export { frameKeysOf } from './run/run-edit.js';
 export type { Entry, RunStart, Source } from './state/source.js';

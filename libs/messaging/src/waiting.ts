@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { reasonOf } from './errors.js';
 
 /** Waits, but no longer than until the signal aborts. */
 export const rest = (ms: number, signal?: AbortSignal): Promise<void> =>
@@ -9,6 +10,23 @@ export const backoffMs = (failures: number): number => Math.min(10 * 2 ** failur
 
 /** The first failure of a run is worth a log line, and then one about every half minute. */
 export const isNoteworthy = (failures: number): boolean => failures % 40 === 0;
+
+/** Tries until the work succeeds. Rejects only once the signal has aborted. */
+export async function persist<T>(
+  work: () => Promise<T>,
+  signal: AbortSignal,
+  report: (reason: string) => void,
+): Promise<T> {
+  for (let failures = 0; ; failures++) {
+    signal.throwIfAborted();
+    try {
+      return await work();
+    } catch (error) {
+      if (isNoteworthy(failures) && !signal.aborted) report(reasonOf(error));
+      await rest(backoffMs(failures), signal);
+    }
+  }
+}
 
 /** The work's result, or `fallback` if it fails or takes too long. The work itself goes on. */
 export function within<T, F>(ms: number, work: Promise<T>, fallback: F): Promise<T | F> {

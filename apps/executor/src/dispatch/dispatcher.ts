@@ -126,7 +126,7 @@ export class Dispatcher {
       }
     }
     // The others' shares have grown.
-    const [next] = wanting.delete(queue) ? wanting : [];
+    const next = wanting.delete(queue) && this.nextAt(queue.endpoint);
     if (next) this.pump(next);
   }
 
@@ -180,9 +180,18 @@ export class Dispatcher {
     // The queue goes to the back of the turns. If the next has no call under way, the free place is kept for it.
     const { wanting } = queue.endpoint;
     if (wanting.delete(queue)) wanting.add(queue);
-    const [next] = wanting;
+    const next = this.nextAt(queue.endpoint);
     if (next) this.pump(next);
     if (next !== queue && next?.running !== 0) this.pump(queue);
+  }
+
+  /** The first in the endpoint's turns that could use a place. */
+  private nextAt({ wanting }: EndpointQueue['endpoint']): EndpointQueue | undefined {
+    for (const queue of wanting) {
+      const canLoad = queue.waiting.length > 0 || this.capacity.freeWeight(queue.workspace, queue.weight) > 0;
+      if (canLoad && this.capacity.freeCalls(queue) > 0) return queue;
+    }
+    return undefined;
   }
 
   private askForPrefetch(queue: EndpointQueue): void {

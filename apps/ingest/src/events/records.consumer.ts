@@ -1,9 +1,9 @@
-import { Database } from '@morrow/database';
 import { Controller } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
-import { type DeadLetter, LIMITS, type Trigger } from '@morrow/contracts';
-import { route } from '@morrow/engine';
-import { type Batch, Bus, ConsumesEvents, eventDeadLetter, type EventRecord } from '@morrow/messaging';
+import { LIMITS, type DeadLetter, type Trigger } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { reachesRuns, route } from '@morrow/engine';
+import { Bus, ConsumesEvents, eventDeadLetter, type Batch, type EventRecord } from '@morrow/messaging';
 import { Limits, Tracing, type Span } from '@morrow/service';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
 import { IntakeService } from './intake.service.js';
@@ -44,8 +44,10 @@ export class RecordsConsumer {
       });
       // Reading cannot stop for room, since the cancels and the waits that would make some need it to go on.
       const runs = routed.reduce((sum, { starts }) => sum + starts.length, 0);
-      const refusal = workspace.limits?.waitingRuns && (await this.limits.objectToRuns(workspace, runs));
-      if (refusal) letters.push(eventDeadLetter(record, refusal.message, record.acceptedAt));
+      const refusal = workspace.limits?.waitingRuns && (await this.limits.objectToRuns(workspace, runs, tx));
+      // Its sender would not learn of a refusal, and a run that it should have stopped would go on.
+      const isNeeded = (): boolean => routed.some(({ event }) => reachesRuns(workspace, event.type));
+      if (refusal && !isNeeded()) letters.push(eventDeadLetter(record, refusal.message, record.acceptedAt));
       else triggers.push(...routed);
       accepted += reading.events.length;
     }

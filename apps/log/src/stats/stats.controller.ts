@@ -1,23 +1,23 @@
-import type { RunStatus } from '@morrow/contracts';
-import { Database } from '@morrow/database';
-import { Allow, Caller, Loops, type Principal, Problem, Returns } from '@morrow/service';
-import { formatInstant, type Instant } from '@morrow/time';
-import { Controller, Get, type OnApplicationBootstrap, Query } from '@nestjs/common';
+import { Controller, Get, Query, type OnApplicationBootstrap } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { DAY_MS } from '../history/days.js';
-import { inSnapshot } from '../history/history.reader.js';
-import { percentile } from './lateness.js';
-import { type Stats, type StatsBucket, statsQuery, type StatsQuery, statsSchema } from './stats.schema.js';
 import {
   foldAllTallies,
   foldTallies,
   MINUTES_KEPT_MS,
-  type Period,
   PRESENT,
   readCounts,
   SPANS_MS,
+  type Period,
   type Sum,
 } from '@morrow/catalog';
+import type { RunStatus } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { Allow, Caller, Loops, Problem, Returns, type Principal } from '@morrow/service';
+import { formatInstant, type Instant } from '@morrow/time';
+import { DAY_MS } from '../history/days.js';
+import { inSnapshot } from '../history/history.reader.js';
+import { percentile } from './lateness.js';
+import { statsQuery, statsSchema, type Stats, type StatsBucket, type StatsQuery } from './stats.schema.js';
 
 const MOST_BUCKETS = 1500;
 const FOLD_EVERY_MS = 2000;
@@ -31,7 +31,9 @@ export class StatsController implements OnApplicationBootstrap {
   ) {}
 
   onApplicationBootstrap(): void {
-    this.loops.start('log-statistics', async () => ((await foldTallies(this.database)) ? 0 : FOLD_EVERY_MS));
+    this.loops.start('log-statistics', async () =>
+      (await this.database.transaction(foldTallies)) ? 0 : FOLD_EVERY_MS,
+    );
   }
 
   @Get()

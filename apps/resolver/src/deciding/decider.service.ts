@@ -42,7 +42,11 @@ export interface Applied<K extends InputKind> {
   answers: Answer<K>[];
   /** The last input is an event with more to do. */
   isUnfinished: boolean;
+  /** The workspaces in which an event has yet to reach some of its runs. */
+  behind: ReadonlySet<string>;
 }
+
+type Share = Pick<Applied<InputKind>, 'behind'> & { answers: unknown[] };
 
 /** The run that an input names, which can be locked before anything is decided. */
 function runOf(input: Input): string | undefined {
@@ -85,9 +89,9 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
 export class Decider {
   private readonly runStarts = new RunStartCache();
   private readonly splitter = new Splitter(MOST_INPUTS);
-  private readonly turns = new SharedWork<readonly Input[], unknown[]>(async (lists) => {
-    const { answers } = await this.database.transaction((tx) => this.apply(tx, lists.flat()), { keyed: true });
-    return lists.map(({ length }) => answers.splice(0, length));
+  private readonly turns = new SharedWork<readonly Input[], Share>(async (lists) => {
+    const { answers, behind } = await this.database.transaction((tx) => this.apply(tx, lists.flat()), { keyed: true });
+    return lists.map(({ length }) => ({ answers: answers.splice(0, length), behind }));
   });
   private sequence = FIRST_SEQUENCE;
 
@@ -108,7 +112,7 @@ export class Decider {
   ): Promise<Answer<K>[]> {
     const answers: unknown[] = [];
     await this.splitter.run(inputs[0]?.workspace ?? '', inputs, {
-      work: async (part, load) => answers.push(...(await this.share(part, load))),
+      work: async (part, load) => answers.push(...(await this.share(part, load)).answers),
       ...parts,
     });
     return answers as Answer<K>[];
@@ -119,13 +123,13 @@ export class Decider {
   }
 
   /** One part of `commit`. */
-  share<K extends InputKind>(inputs: readonly Input<K>[], load: number): Promise<unknown[]> {
+  share<K extends InputKind>(inputs: readonly Input<K>[], load: number): Promise<Share> {
     return this.turns.run(inputs as readonly unknown[] as readonly Input[], load);
   }
 
   /** At most once in a transaction, unless it throws `TooMuchWork`: the writes travel with its commit. */
   async apply<K extends InputKind>(tx: Tx, given: readonly Input<K>[]): Promise<Applied<K>> {
-    if (given.length === 0) return { answers: [], isUnfinished: false };
+    if (given.length === 0) return { answers: [], isUnfinished: false, behind: new Set() };
     const inputs = (await markHeld(tx, given as readonly unknown[] as readonly Input[])) as unknown[] as Input<K>[];
     const snapshot = new Snapshot(tx, this.catalog, this.runStarts, inputs.length);
     try {
@@ -159,7 +163,7 @@ export class Decider {
         ),
       );
       this.send(tx, changeSet, now);
-      return { answers, isUnfinished: changeSet.isUnfinished };
+      return { answers, isUnfinished: changeSet.isUnfinished, behind: changeSet.behind };
     }
     if (inputs.length > 1) throw new TooMuchWork(inputs.length / 2);
     throw new Error(`The state that this needs was not found in ${MOST_PASSES} passes.`);

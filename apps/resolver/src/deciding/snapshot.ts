@@ -229,6 +229,8 @@ export class Snapshot implements Source {
       this.entries.answer(async (keys) => {
         const values: string[] = [];
         for (const { n, value } of this.bounded(await readEntries(tx, keys, this.mostBytes))) values[n - 1] = value;
+        // What was decided on a guess at an event's data never stands.
+        if (keys.some(({ collection }) => collection === EVENTS)) this.entries.surprised = true;
         return values;
       }),
       this.pages.answer(async (keys) => {

@@ -71,9 +71,9 @@ export class ListeningTimers implements OnApplicationBootstrap {
     // An event has not been applied until its jobs have reached every run that listens for it.
     const jobs = (await dueTimers(database, { ...search, by: BEFORE_ALL })).filter(({ id }) => !failed.has(id));
     const timers = jobs.length > 0 ? jobs.slice(0, JOBS_AT_ONCE) : await dueTimers(database, { ...search, by, after });
-    for (const { id } of await this.runner.fire(timers, by)) failed.add(id);
-    if (jobs.length > 0) {
-      // A job that began among the last page's timers has left the rest of them unfired.
+    const outcome = await this.runner.fire(timers, by);
+    for (const { timer } of outcome.failed) failed.add(timer.id);
+    if (jobs.length > 0 || outcome.isBehind) {
       round.after = START;
       return 0;
     }

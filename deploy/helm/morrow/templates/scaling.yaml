@@ -28,5 +28,13 @@ spec:
       authenticationRef: { name: {{ quote . }} }
       {{- end }}
     {{- end }}
+    {{- with without $fixed.topics "events" }}
+    # Records that are not handled promptly wait in Postgres, where Kafka's lag does not show them.
+    - type: postgresql
+      metadata:
+        connectionFromEnv: DATABASE_URL
+        query: select coalesce(sum(count), 0) from messaging.inbox where topic in ('{{ join "', '" . }}')
+        targetQueryValue: {{ int $.Values.keda.lagThreshold | quote }}
+    {{- end }}
 {{- end }}
 {{- end }}

@@ -1,6 +1,21 @@
 import type { Tx } from '../transaction.js';
 import { compressQuickly, sqlMigration } from './sql.migration.js';
 
+export const CONVERT_ENTRIES = `
+  -- Users' text cannot match these: in JSON its quotes are escaped, and a header's value is a text or a secret.
+  update resolver.entries
+    set value = replace(regexp_replace(value, '"alarms":[{](?!"secret")', '"timers":{', 'g'),
+      '"listener":{"topic":', '"listener":{"matchKey":')
+    where collection like 'frames/%';
+  update resolver.entries set value = replace(value, '"kind":"listeners","topic":', '"kind":"listeners","matchKey":')
+    where collection = 'jobs';
+  -- How far the waits of a queue were put off moves from the queue to each of them.
+  update resolver.entries place
+    set value = left(place.value, -1) || ',"putOff":{"to":' || (line.value::json ->> 'putOffTo') || ',"spacingMs":0}}'
+    from resolver.entries line
+    where line.collection = 'lines' and line.value like '%"putOffTo":%'
+      and (place.workspace, place.collection) = (line.workspace, 'places/' || line.key);`;
+
 export const workspacesMigration = sqlMigration(
   'Workspaces',
   6,
@@ -21,12 +36,7 @@ export const workspacesMigration = sqlMigration(
 
   alter table resolver.entries rename shelf to collection;
   alter table resolver.latches rename to key_locks;
-  -- Users' text cannot match these: in JSON its quotes are escaped, and a header's value is no object.
-  update resolver.entries
-    set value = replace(replace(value, '"alarms":{', '"timers":{'), '"listener":{"topic":', '"listener":{"matchKey":')
-    where collection like 'frames/%';
-  update resolver.entries set value = replace(value, '"kind":"listeners","topic":', '"kind":"listeners","matchKey":')
-    where collection = 'jobs';
+  ${CONVERT_ENTRIES}
 
   alter table resolver.raised add workspace text collate "C";
   insert into resolver.raised (id, caused_at, workspace)

@@ -43,6 +43,10 @@ export function interestIn(workspace: Workspace, type: string): Interest | undef
   return (interests.get(workspace) ?? indexInterests(workspace)).get(type);
 }
 
+/** Whether events of a type can cancel, end or move the waits of runs that are under way. */
+export const reachesRuns = (workspace: Workspace, type: string): boolean =>
+  type === SUBJECT_UPDATED || !!interestIn(workspace, type)?.listened.length;
+
 /** The trigger for an accepted event, or nothing when no workflow cares for it. */
 export function route(
   workspace: Workspace,
@@ -55,6 +59,6 @@ export function route(
     // Reading a match key again must not start a workflow for events from before it existed.
     .filter(({ firstPublishedAt }) => acceptedAt >= firstPublishedAt - CLOCK_SKEW_MS)
     .map(({ workflow, version }) => ({ workflow: workflow.name, version }));
-  if (starts.length === 0 && !interest?.listened.length && event.type !== SUBJECT_UPDATED) return undefined;
+  if (starts.length === 0 && !reachesRuns(workspace, event.type)) return undefined;
   return { workspace: workspace.name, event, acceptedAt, sequence, starts, takesTurn: interest?.takesTurn };
 }

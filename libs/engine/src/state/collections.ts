@@ -147,6 +147,7 @@ export type Job = { generation: number; after: string } & (
 export const SUBJECTS = 'subjects';
 export const CLEARINGS = 'clearings';
 export const EVENTS = 'events';
+export const JOBS = 'jobs';
 export const LINES = 'lines';
 export const SCHEDULES = 'schedules';
 export const framesOf = (run: string): string => `frames/${run}`;
@@ -251,7 +252,7 @@ export class Collections {
   }
 
   jobs(): Collection<Job> {
-    return this.json('jobs');
+    return this.json(JOBS);
   }
 
   private text(name: string): Collection<string> {

@@ -122,7 +122,9 @@ export class BatchConsumer {
     const old = part.filter(({ isOld }) => isOld).map((delivery) => this.letterFor(delivery, '').id);
     let sequel: Sequel = {};
     const takeTurn = async (isSuspect: boolean): Promise<void> => {
-      sequel = await this.turns.run(part, isSuspect ? Infinity : Math.max(load, sizeOf(part) / BATCH_BYTES));
+      // Only one of those that shared an unfinished transaction has more to do.
+      const isAlone = isSuspect || sequel.isUnfinished;
+      sequel = await this.turns.run(part, isAlone ? Infinity : Math.max(load, sizeOf(part) / BATCH_BYTES), signal);
     };
     const attempt = (): Promise<void> =>
       old.length > 0 ? guardAgainstCrash(this.context.database, old, takeTurn) : takeTurn(false);

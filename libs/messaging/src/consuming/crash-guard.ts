@@ -16,7 +16,7 @@ const ACCUSE = statement(
        where id = any($1::uuid[]) and life <> $2 and at > now() - interval '1 day' group by id) each
    ), accused as (
      insert into messaging.suspects (id, life) select unnest($1::uuid[]), $2 from deaths
-     where deaths = 0 or (cardinality($1::uuid[]) = 1 and deaths < ${MOST_DEATHS}) on conflict do nothing
+     where deaths = 0 or $3 on conflict do nothing
    ), forgotten as (delete from messaging.suspects where at < now() - interval '1 day')
    select deaths from deaths`,
 );
@@ -35,13 +35,13 @@ export async function guardAgainstCrash(
   ids: readonly string[],
   work: (isSuspect: boolean) => Promise<void>,
 ): Promise<void> {
-  const [{ deaths = 0 } = {}] = await db.query<{ deaths: number }>(ACCUSE, [ids, LIFE]);
+  const [{ deaths = 0 } = {}] = await db.query<{ deaths: number }>(ACCUSE, [ids, LIFE, false]);
   if (deaths >= (ids.length > 1 ? 1 : MOST_DEATHS)) {
     throw new Error(`A process died each of the ${deaths} times that it handled this, perhaps for want of memory.`);
   }
   let isInnocent = false;
   try {
-    await (deaths > 0 ? oneAtATime(work, true) : work(false));
+    await (deaths > 0 ? oneAtATime(() => db.query(ACCUSE, [ids, LIFE, true]).then(() => work(true))) : work(false));
     isInnocent = true;
   } finally {
     // A note that stays behind at worst has its input handled alone.

@@ -5,7 +5,7 @@ import { ownerOf, pack, workspaceOf, type Chunk } from '../messages/chunk.js';
 import { Lanes } from '../outbox/lanes.js';
 import type { Outbox } from '../outbox/outbox.js';
 import type { Holding } from '../outbox/outbox.store.js';
-import { backoffMs, rest, withAny, within } from '../waiting.js';
+import { persist, withAny, within } from '../waiting.js';
 import type { Fetched } from './interleave.js';
 import type { Taker } from './reader.js';
 
@@ -88,16 +88,17 @@ export class Inbox implements Taker {
     const rows = [...unhandled.values()]
       .flatMap(rowsOf)
       .flatMap(({ partition, messages }) => pack(messages).map((chunk) => ({ topic, partition, chunk })));
-    for (let failures = 0; rows.length > 0; failures++) {
-      lanes.signal.throwIfAborted();
-      try {
-        return await this.outbox.write('inbox', rows);
-      } catch {
-        // The handler meets the same outage, and reports it.
-        await rest(backoffMs(failures), signal);
-        signal.throwIfAborted();
-      }
-    }
+    const write = (): Promise<void> => this.outbox.write('inbox', rows);
+    if (rows.length > 0) await this.persist(write, lanes.signal, signal);
+  }
+
+  /** Gives up between two tries, so that nothing is still being written afterwards. */
+  private persist(work: () => Promise<unknown>, signal: AbortSignal, other?: AbortSignal): Promise<unknown> {
+    const report = (reason: string): void =>
+      this.options.logger.warn({ topic: this.topic, reason }, 'The inbox cannot be reached');
+    return persist(() => (other?.aborted ? Promise.resolve() : work()), signal, report).then(() =>
+      other?.throwIfAborted(),
+    );
   }
 
   private async lanesWithin(signal: AbortSignal): Promise<Lanes> {
@@ -107,16 +108,7 @@ export class Inbox implements Taker {
   }
 
   private async open(lanes: Lanes): Promise<Lanes> {
-    for (let failures = 0; !lanes.signal.aborted; failures++) {
-      if (
-        await lanes.adopt(this.outbox.ids).then(
-          () => true,
-          () => false,
-        )
-      )
-        break;
-      await rest(backoffMs(failures), lanes.signal);
-    }
+    await this.persist(() => lanes.adopt(this.outbox.ids), lanes.signal).catch(() => undefined);
     if (lanes.signal.aborted) return lanes;
     lanes.feed(this.consumer, (workspace, chunks) => this.withoutHandled(workspace, chunks));
     this.outbox.inboxes.set(this.topic, lanes);

@@ -5,7 +5,7 @@ import type { BatchConsumer } from '../consuming/batch.consumer.js';
 import { reasonOf, Rejected, Unavailable, Unreplayable } from '../errors.js';
 import type { Source } from '../messages/batch.js';
 import { TOPICS, type EncodedChunk } from '../messages/chunk.js';
-import { backlogs, type Backlog, type RowKey } from '../outbox/outbox.store.js';
+import { backlogs, type Backlog } from '../outbox/outbox.store.js';
 import { SendQueue } from '../sharing/send-queue.js';
 import { rest, within } from '../waiting.js';
 import { codeOf, createAdmin } from './admin.js';
@@ -26,6 +26,8 @@ import { createProducer, Writer, writeRecords } from './writer.js';
 
 const ANSWER_MS = 3000;
 const BACKLOG_AGE_MS = 500;
+
+type Backlogs = Awaited<ReturnType<typeof backlogs>>;
 const START_CHECK_MS = 15_000;
 const REFUSALS =
   /^(MESSAGE_TOO_LARGE|RECORD_LIST_TOO_LARGE|INVALID_(TOPIC_EXCEPTION|RECORD)|TOPIC_AUTHORIZATION_FAILED)$/;
@@ -52,7 +54,7 @@ export class KafkaBus extends Bus {
   private readonly workspaces = new Set<string>();
   private readonly shards = new Map<Topic, readonly number[]>();
   private readonly shardListeners: [Topic, ShardListener][] = [];
-  private readonly backlogs = new Map<Topic, { askedAt: number; rows: (Backlog & RowKey)[] }>();
+  private readonly backlogs = new Map<Topic, Backlogs>();
   private storingFaults: Promise<unknown> = Promise.resolve();
   private readonly stopping = new AbortController();
 
@@ -148,18 +150,8 @@ export class KafkaBus extends Bus {
 
   /** What the consumers have yet to read is on the brokers' disks, and does not count. */
   backlogOf(topic: Topic, workspace: string): Backlog {
-    const known = this.backlogs.get(topic) ?? { askedAt: -Infinity, rows: [] };
-    if (performance.now() - known.askedAt > BACKLOG_AGE_MS) {
-      this.backlogs.set(topic, known);
-      known.askedAt = Infinity;
-      void backlogs(this.database, { box: 'inbox', topic })
-        .then(
-          (rows) => (known.rows = rows),
-          () => undefined,
-        )
-        .finally(() => (known.askedAt = performance.now()));
-    }
-    return known.rows.find((row) => row.workspace === workspace) ?? { count: 0, bytes: 0 };
+    if (!this.backlogs.has(topic)) void this.followBacklogs(topic);
+    return this.backlogs.get(topic)?.find((row) => row.workspace === workspace) ?? { count: 0, bytes: 0 };
   }
 
   protected store(topic: Topic, chunks: EncodedChunk[], deadlineMs: number): Promise<void> {
@@ -230,7 +222,10 @@ export class KafkaBus extends Bus {
       if (lag !== undefined) lags[this.names.short(name)] = lag;
     };
     await Promise.all([...this.readers].flatMap(([name, { refusal }]) => (refusal ? [] : measure(name))));
-    for (const [topic, { count }] of this.outbox.inboxes) if (topic in lags) lags[topic] = count + (lags[topic] ?? 0);
+    for (const topic of TOPICS.filter((each) => each in lags)) {
+      const moved = await within(ANSWER_MS, backlogs(this.database, { box: 'inbox', topic }), []);
+      lags[topic] = moved.reduce((sum, { count }) => sum + count, lags[topic] ?? 0);
+    }
     const byShortName = (counts: Map<string, number>): Record<string, number> =>
       Object.fromEntries([...counts].map(([name, count]) => [this.names.short(name), count]));
     return { lag: lags, lost: byShortName(this.expiry.lost), nearExpiry: byShortName(this.expiry.nearExpiry) };
@@ -244,6 +239,19 @@ export class KafkaBus extends Bus {
     const clients = [this.producer, this.outsideProducer, this.admin, this.topicAdmin];
     const endings = [...this.relays.map((relay) => relay.stop()), ...clients.map((client) => client.close())];
     await within(ANSWER_MS, Promise.allSettled(endings), undefined);
+  }
+
+  /** Until there is none, so that no old reading is left behind. */
+  private async followBacklogs(topic: Topic): Promise<void> {
+    const { signal } = this.stopping;
+    let rows: Backlogs = [];
+    this.backlogs.set(topic, rows);
+    do {
+      rows = await backlogs(this.database, { box: 'inbox', topic }).catch(() => rows);
+      this.backlogs.set(topic, rows);
+      await rest(BACKLOG_AGE_MS, signal);
+    } while (rows.length > 0 && !signal.aborted);
+    this.backlogs.delete(topic);
   }
 
   private read(

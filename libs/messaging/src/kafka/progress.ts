@@ -1,11 +1,10 @@
 import type { Topic } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
 import type { Admin } from 'kafkajs';
-import { reasonOf } from '../errors.js';
 import type { BusLogger } from '../logger.js';
 import { newestId, oldestRows, type Holding } from '../outbox/outbox.store.js';
 import { SharedWork } from '../sharing/shared-work.js';
-import { backoffMs, isNoteworthy, rest } from '../waiting.js';
+import { persist, rest } from '../waiting.js';
 import { listEventTopics } from './event-topics.store.js';
 import type { Reconnecting } from './reconnecting.js';
 import type { TopicNames } from './topic-names.js';
@@ -49,7 +48,7 @@ export class Progress {
       await Promise.all((await this.persist(readable, signal)).map(passEvents));
     }
     await this.passRows({ box: 'outbox', topic }, signal, only);
-    await this.passingOf(topic).run(undefined, 0);
+    await this.passingOf(topic).run(undefined, 0, signal);
     await this.passRows({ box: 'inbox', topic }, signal, only);
   }
 
@@ -137,17 +136,9 @@ export class Progress {
     }
   }
 
-  private async persist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
-    for (let failures = 0; ; failures++) {
-      signal.throwIfAborted();
-      try {
-        return await ask();
-      } catch (error) {
-        if (isNoteworthy(failures) && !signal.aborted) {
-          this.options.logger.warn({ reason: reasonOf(error) }, 'The progress of a topic could not be read');
-        }
-        await rest(backoffMs(failures), signal);
-      }
-    }
+  private persist<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    return persist(ask, signal, (reason) =>
+      this.options.logger.warn({ reason }, 'The progress of a topic could not be read'),
+    );
   }
 }

@@ -195,7 +195,8 @@ export class Lane {
   }
 
   private async deliverStored(head: Slot, sink: Sink): Promise<void> {
-    const { database, holding } = this.context;
+    const { database, holding, signal } = this.context;
+    signal.throwIfAborted();
     await sink.settle?.();
     const bound = { count: sink.maxBatch, bytes: BATCH_BYTES };
     const rows = await readRows(database, holding, { workspace: this.workspace, id: head.id }, !sink.shared, bound);

@@ -16,6 +16,8 @@ interface Contents {
   /** Hashed, which at worst keeps a message in its place. */
   ties: Set<number>;
   kinds: Map<number, number>;
+  /** Whether all that have been let past were stored. Commits may be answered in any order. */
+  areStored: Promise<boolean>;
 }
 
 /**
@@ -39,7 +41,8 @@ export class Overtaking {
     chunk: Chunk,
     lane: Pick<Lane, 'idle' | 'backlog'>,
   ): ((isStored: boolean) => void) | undefined {
-    if (lane.idle) this.contents.set(workspace, { ties: new Set(), kinds: new Map() });
+    if (lane.idle)
+      this.contents.set(workspace, { ties: new Set(), kinds: new Map(), areStored: Promise.resolve(true) });
     const contents = this.contents.get(workspace);
     if (!contents) return undefined;
     const mayPass =
@@ -54,7 +57,15 @@ export class Overtaking {
     if (this.ties > MOST_TIES) this.forget(workspace);
     if (messages.length === 0) return undefined;
     const bytes = (chunk.bytes * messages.length) / chunk.messages.length;
-    return (isStored) => (isStored ? this.send(workspace, { messages, bytes }) : this.forget(workspace));
+    let tell: ((isStored: boolean) => void) | undefined;
+    const told = new Promise<boolean>((resolve) => (tell = resolve));
+    contents.areStored = contents.areStored.then(async (areStored) => {
+      const mayGo = areStored && (await told);
+      if (mayGo) this.send(workspace, { messages, bytes });
+      else this.forget(workspace);
+      return mayGo;
+    });
+    return tell;
   }
 
   forget(workspace: string): void {

@@ -26,6 +26,17 @@ it('keeps the fault of one call from the others, and repeats nothing that may ha
   expect([(await down.run('a!b', 0)).join(''), down.groups]).toEqual(['---', ['a!b']]);
 });
 
+it('does not begin the call of one who has stopped', async () => {
+  const begun = [];
+  const shared = new SharedWork<string, string>(async (calls) => (begun.push(...calls), calls));
+  const outcomes = await Promise.allSettled([
+    shared.run('a', 1),
+    shared.run('b', 1, AbortSignal.abort()),
+    shared.run('c', 1),
+  ]);
+  expect([begun.join(''), outcomes[1].status]).toEqual(['ac', 'rejected']);
+});
+
 it('lets a call go on beside work that does not end', async () => {
   const shared = new SharedWork<string, string>(
     (calls) => new Promise((resolve) => calls[0] === 'b' && resolve(calls)),

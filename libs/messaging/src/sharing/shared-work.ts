@@ -1,4 +1,5 @@
 import { isTransient } from '@morrow/database';
+import { Unavailable } from '../errors.js';
 
 /** Work that takes longer than this no longer keeps the next from starting beside it. */
 const PATIENCE_MS = 50;
@@ -7,6 +8,7 @@ const MOST_AT_ONCE = 2;
 interface Waiting<Call, Answer> {
   call: Call;
   load: number;
+  signal?: AbortSignal;
   resolve(answer: Answer): void;
   reject(error: unknown): void;
 }
@@ -23,14 +25,15 @@ export class SharedWork<Call, Answer> {
   /** `work` gives the answers in the order of the calls. */
   constructor(private readonly work: (calls: Call[]) => Promise<Answer[]>) {}
 
-  /** `load` is the call's part of what can be done at once: with 1 it goes alone. */
-  run(call: Call, load: number): Promise<Answer> {
+  /** `load` is the call's part of what can be done at once: with 1 it goes alone. One whose signal aborts is not begun. */
+  run(call: Call, load: number, signal?: AbortSignal): Promise<Answer> {
     return new Promise((resolve, reject) => {
-      if (this.waiting.push({ call, load, resolve, reject }) === 1) queueMicrotask(() => this.next());
+      if (this.waiting.push({ call, load, signal, resolve, reject }) === 1) queueMicrotask(() => this.next());
     });
   }
 
   private next(): void {
+    while (this.waiting[0]?.signal?.aborted) this.waiting.shift()?.reject(new Unavailable('The caller has stopped.'));
     if (this.waiting.length === 0 || this.isPatient || this.running === MOST_AT_ONCE) return;
     let load = 0;
     const beyond = this.waiting.findIndex((each) => (load += each.load) > 1);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { foldAllTallies, PRESENT, readCounts } from '@morrow/catalog';
-import { Database, statement, type Queryable } from '@morrow/database';
+import { foldAllTallies, foldTallies, PRESENT, readCounts } from '@morrow/catalog';
+import { Database, statement, type Queryable, type Tx } from '@morrow/database';
 import type { Workspace } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
 import { Problem } from './problem.js';
@@ -20,10 +20,16 @@ const CHARGE = statement(
      coalesce((select paid_at from charged), (select paid_at from catalog.rates where workspace = $1), 0) - $2 - ${BURST_MS} as "waitMs"`,
 );
 
+interface RunCount {
+  runs: number;
+  at: number;
+}
+
 /** The limits that the root key has given workspaces. */
 @Injectable()
 export class Limits {
-  private readonly waiting = new Map<string, { count: Promise<number>; at: number; admitted: number }>();
+  private readonly counts = new Map<string, RunCount>();
+  private readonly counting = new Map<string, Promise<RunCount>>();
 
   constructor(
     private readonly database: Database,
@@ -43,17 +49,20 @@ export class Limits {
     return this.database.now() + (await this.charge(tx, workspace, events, true)).waitMs;
   }
 
-  /** The refusal, if the workspace has all the runs that it may. Otherwise these count until the next reading. */
-  async objectToRuns({ name, limits }: Workspace, runs: number): Promise<Problem | undefined> {
+  /**
+   * The refusal, if the workspace has all the runs that it may. Otherwise these count until the next reading. A caller
+   * with a transaction must give it: waiting for a second connection while it holds one could use up the pool.
+   */
+  async objectToRuns({ name, limits }: Workspace, runs: number, tx?: Tx): Promise<Problem | undefined> {
     if (limits?.waitingRuns === undefined || runs === 0) return undefined;
-    let known = this.waiting.get(name);
-    if (!known || performance.now() - known.at > COUNT_TRUSTED_MS) {
-      this.waiting.set(name, (known = { count: this.countRuns(name), at: performance.now(), admitted: 0 }));
-    }
-    if ((await known.count) + known.admitted >= limits.waitingRuns) {
+    const last = this.counts.get(name);
+    const isFresh = last && performance.now() - last.at < COUNT_TRUSTED_MS;
+    const known = isFresh ? last : await (tx ? this.countRuns(name, tx) : this.countOnce(name));
+    if (known.runs >= limits.waitingRuns) {
       return new Problem(429, 'too_many_runs', `The workspace may have ${limits.waitingRuns} runs waiting.`);
     }
-    known.admitted += runs;
+    known.runs += runs;
+    tx?.afterFailure(() => (known.runs -= runs));
     return undefined;
   }
 
@@ -69,14 +78,23 @@ export class Limits {
     return row ?? { taken: true, waitMs: 0 };
   }
 
+  private countOnce(workspace: string): Promise<RunCount> {
+    const count =
+      this.counting.get(workspace) ?? this.countRuns(workspace).finally(() => this.counting.delete(workspace));
+    this.counting.set(workspace, count);
+    return count;
+  }
+
   /** Each event in the backlog is taken to start one. */
-  private async countRuns(workspace: string): Promise<number> {
-    const backlog = this.bus.backlogOf('triggers', workspace).count;
-    await foldAllTallies(this.database);
-    const sums = await readCounts(this.database, PRESENT, workspace);
-    return sums.reduce(
-      (sum, { metric, count }) => (metric === 'waiting' || metric === 'running' ? sum + count : sum),
-      backlog,
-    );
+  private async countRuns(workspace: string, tx?: Tx): Promise<RunCount> {
+    let runs = this.bus.backlogOf('triggers', workspace).count;
+    if (tx) while (await foldTallies(tx));
+    else await foldAllTallies(this.database);
+    for (const { metric, count } of await readCounts(tx ?? this.database, PRESENT, workspace)) {
+      if (metric === 'waiting' || metric === 'running') runs += count;
+    }
+    const count = { runs, at: performance.now() };
+    this.counts.set(workspace, count);
+    return count;
   }
 }

@@ -71,6 +71,8 @@ function matches(
   );
 }
 
+/** What an event counts for until it is fetched, so that one decision asks for no more than a page of them at once. */
+const UNREAD_EVENT_BYTES = 10_000;
 const KNOWN_WITHOUT_RUN: ReadonlySet<string> = new Set(['event', 'incoming', 'vars', 'now']);
 
 /** False when the two events alone show that no `cancelOn` is met, which spares locking and reading the run. */
@@ -83,6 +85,7 @@ export function mayCancel(decision: Decision, { run, of }: Listening, { event }:
     .map((listener) => listener.if);
   if (!conditions.every((each) => each && [...each.reads].every((name) => KNOWN_WITHOUT_RUN.has(name)))) return true;
   const runStart = changeSet.runStart(workspace.name, run);
+  changeSet.size += runStart?.event.data.length ?? UNREAD_EVENT_BYTES;
   if (!runStart) return false;
   const scope = new FiringScope(decision, workflow, runStart.event, undefined, now);
   scope.incoming = eventValue(wholeEvent(decision, event));
