@@ -114,8 +114,6 @@ export class Reader {
       rebalanceTimeout: 30_000,
       heartbeatInterval: HEARTBEAT_MS,
       maxWaitTimeInMs: 1000,
-      // A fetch is decoded without a pause. A larger record still comes, alone.
-      maxBytesPerPartition: 256 * 1024,
       metadataMaxAge: METADATA_AGE_MS,
       allowAutoTopicCreation: false,
       retry: { retries: 4, initialRetryTime: 50, maxRetryTime: 500, restartOnFailure: () => Promise.resolve(false) },
