@@ -1,7 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
 
-export const DEFAULT_WORKSPACE = 'default';
-
 export const ROLES = ['viewer', 'producer', 'scheduler', 'operator', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 

@@ -1,8 +1,9 @@
+import { DEFAULT_WORKSPACE } from '@morrow/contracts';
 import type { Database, Queryable, Tx } from '@morrow/database';
 import type { Workspace } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import type { CheckOptions, Workflow } from '@morrow/workflow';
-import { DEFAULT_WORKSPACE, hashKey, hasKeyShape, type Principal } from './access.js';
+import { hashKey, hasKeyShape, type Principal } from './access.js';
 import { applyChanges, EMPTY, type CatalogState } from './catalog-state.js';
 import { WorkspaceEntity, type WorkspaceRow } from './catalog.entities.js';
 import { readChanges, readDocument, readRevision, takeNextRevision } from './catalog.store.js';

@@ -3,6 +3,8 @@ import type { MorrowEvent } from './event.js';
 import type { Note, PreparedAction, StepExpiry, StepStatus } from './history.js';
 import type { ActionRequest, Outcome, Throttle } from './requests.js';
 
+export const DEFAULT_WORKSPACE = 'default';
+
 /** An accepted event that some workflow cares for. */
 export interface Trigger {
   workspace: string;

@@ -1,9 +1,9 @@
 import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
-import { DEFAULT_WORKSPACE } from '@morrow/catalog';
-import { type Database, MIGRATION_NAMES, type Tx } from '@morrow/database';
-import { type End, FORMAT, type Header, PAGE } from './export.format.js';
+import { DEFAULT_WORKSPACE } from '@morrow/contracts';
+import { MIGRATION_NAMES, type Database, type Tx } from '@morrow/database';
+import { FORMAT, PAGE, type End, type Header } from './export.format.js';
 import { listTables, OF_ONE_KAFKA, readSequences, type Table } from './tables.store.js';
 
 /** A second cursor runs ahead and reads only sizes, so that a page is bounded in bytes however large its rows are. */

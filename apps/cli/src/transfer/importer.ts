@@ -1,8 +1,9 @@
-import { DEFAULT_WORKSPACE, SIGNING_SECRET, Vault } from '@morrow/catalog';
-import { asOfMigrations, type Database, statement, type Tx } from '@morrow/database';
-import { endSchema, type Header, PAGE, type Row, tableSchema } from './export.format.js';
+import { SIGNING_SECRET, Vault } from '@morrow/catalog';
+import { DEFAULT_WORKSPACE } from '@morrow/contracts';
+import { asOfMigrations, statement, type Database, type Tx } from '@morrow/database';
+import { endSchema, PAGE, tableSchema, type Header, type Row } from './export.format.js';
 import { damaged, type Entry, type OpenExport } from './export.reader.js';
-import { hasRows, listTables, LOG_DAYS, OF_ONE_KAFKA, type Table, writeSequences } from './tables.store.js';
+import { hasRows, listTables, LOG_DAYS, OF_ONE_KAFKA, writeSequences, type Table } from './tables.store.js';
 
 /** What a server writes merely by starting. The catalog's revision tells whether anybody has changed it since. */
 const FILLED_BY_STARTING = [

@@ -1,6 +1,5 @@
-import type { Topic } from '@morrow/contracts';
+import { DEFAULT_WORKSPACE, type Topic } from '@morrow/contracts';
 import { TOPICS } from '../messages/chunk.js';
-import { DEFAULT_WORKSPACE } from '../messages/dead-letter.js';
 
 /** `events` are the public topics. Nobody reads `clock`, which is written to learn the brokers' time. */
 export type TopicKind = 'inner' | 'events' | 'clock';

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { DeadLetter, Topic } from '@morrow/contracts';
+import { DEFAULT_WORKSPACE, type DeadLetter, type Topic } from '@morrow/contracts';
 import type { EventRecord } from './batch.js';
 import { MAX_MESSAGE_BYTES, workspaceOf } from './chunk.js';
 
-export const DEFAULT_WORKSPACE = 'default';
 const REASON_LENGTH = 2000;
 /** For a record's key and headers together. Compression lets a record far outgrow its topic's limit. */
 const ENVELOPE_BYTES = 512 * 1024;
