@@ -64,7 +64,7 @@ function deliveryOf(change: WorkspaceChange): Delivery {
     signingSecrets: [{ sealed: change.signing_secret }, ...(sealed && until ? [{ sealed, until }] : [])],
     kafkaTopics: change.kafka_topics,
     mailSenders: change.mail_senders,
-    secrets: new Map(change.secrets.map(({ name, sealed, hosts }) => [name, { sealed, hosts }])),
+    secrets: new Map(change.secrets.map(({ name, kind, sealed, hosts }) => [name, { kind, sealed, hosts }])),
   };
 }
 

@@ -2,6 +2,7 @@ import type { ListenedFor } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { EntitySchema } from 'typeorm';
 import type { Role } from './access.js';
+import type { SecretKind } from './delivery.js';
 
 // Users' documents are JSON in `text` columns: `jsonb` would refuse NUL and round long integers.
 
@@ -64,6 +65,7 @@ export interface KeyRow {
 export interface SecretRow {
   workspace: string;
   name: string;
+  kind: SecretKind;
   sealed: string;
   hosts: string[];
   savedAt: Instant;
@@ -151,6 +153,7 @@ export const SecretEntity = new EntitySchema<SecretRow>({
   columns: {
     workspace: primary,
     name: primary,
+    kind: text,
     sealed: text,
     hosts: { type: 'text', array: true },
     savedAt: { name: 'saved_at', type: 'bigint' },

@@ -1,6 +1,7 @@
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 import type { Instant } from '@morrow/time';
 import type { Role } from './access.js';
+import type { SealedSecret } from './delivery.js';
 
 export interface WorkspaceChange {
   name: string;
@@ -15,7 +16,7 @@ export interface WorkspaceChange {
   previous_signing_secret: string | null;
   previous_signs_until: Instant | null;
   keys: { hash: string; role: Role }[];
-  secrets: { name: string; sealed: string; hosts: string[] }[];
+  secrets: (SealedSecret & { name: string })[];
 }
 
 export interface WorkflowChange {

@@ -1,6 +1,10 @@
 import type { Instant } from '@morrow/time';
 
+/** A `value` is sealed as it is, and a login as JSON. */
+export type SecretKind = 'value' | 'basic' | 'oauth2';
+
 export interface SealedSecret {
+  kind: SecretKind;
   sealed: string;
   /** Lower-case host names or addresses, without port or brackets. `*.example.com` stands for any subdomain. */
   hosts: readonly string[];

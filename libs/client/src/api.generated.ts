@@ -1251,8 +1251,11 @@ export interface components {
         };
         NewSecret: {
             value: string;
-            /** @description The only hosts that it may be sent to. */
-            hosts: string[];
+            /**
+             * @description The only hosts that it may be sent to. With none it can only verify.
+             * @default []
+             */
+            hosts?: string[];
         };
         SigningSecret: {
             /** @description Receivers verify webhooks with it, by the Standard Webhooks scheme. */

@@ -1,25 +1,25 @@
 import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { MoreThan, Not } from 'typeorm';
 import { Catalog, SecretEntity, type SecretRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import {
   Allow,
   Caller,
   decodeCursor,
-  type Page,
   pageOf,
-  type PageQuery,
   pageQuery,
-  type Principal,
   Problem,
   Returns,
   toPage,
+  type Page,
+  type PageQuery,
+  type Principal,
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
+import { MoreThan, Not } from 'typeorm';
 import { demandRoom } from '../capacity.js';
 import { touchWorkspace } from './keys.store.js';
-import { type NewSecret, newSecretSchema, type Secret, secretName, secretSchema } from './secrets.schema.js';
+import { newSecretSchema, secretName, secretSchema, type NewSecret, type Secret } from './secrets.schema.js';
 
 const viewOf = ({ name, hosts, savedAt }: SecretRow): Secret => ({ name, hosts, savedAt: formatInstant(savedAt) });
 const missing = (name: string): Problem => new Problem(404, 'not_found', `There is no secret "${name}".`);
@@ -73,7 +73,14 @@ export class SecretsController {
     return this.catalog.change(async (change) => {
       const { manager } = change.tx;
       demandRoom('secrets', await manager.countBy(SecretEntity, { workspace, name: Not(name) }));
-      const row = { workspace, name, sealed, hosts: [...new Set(hosts)], savedAt: change.now };
+      const row: SecretRow = {
+        workspace,
+        name,
+        kind: 'value',
+        sealed,
+        hosts: [...new Set(hosts)],
+        savedAt: change.now,
+      };
       await manager.upsert(SecretEntity, row, ['workspace', 'name']);
       await touchWorkspace(change, workspace);
       return viewOf(row);

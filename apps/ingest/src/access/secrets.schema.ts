@@ -36,7 +36,11 @@ export const newSecretSchema = z
       .min(1)
       .max(LONGEST_VALUE)
       .refine((text) => !/[\p{Control}\p{Surrogate}]/u.test(text), 'Must be one line, with no control characters.'),
-    hosts: z.array(host).min(1).max(100).describe('The only hosts that it may be sent to.'),
+    hosts: z
+      .array(host)
+      .max(100)
+      .default([])
+      .describe('The only hosts that it may be sent to. With none it can only verify.'),
   })
   .meta({ id: 'NewSecret' });
 export type NewSecret = z.output<typeof newSecretSchema>;

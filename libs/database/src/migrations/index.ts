@@ -7,6 +7,7 @@ import { logMigration } from './log.migration.js';
 import { messagingMigration } from './messaging.migration.js';
 import { resolverUpkeepMigration } from './resolver-upkeep.migration.js';
 import { resolverMigration } from './resolver.migration.js';
+import { sourcesMigration } from './sources.migration.js';
 import type { Migration } from './sql.migration.js';
 import { timerMigration } from './timer.migration.js';
 import { outboxOwnersMigration, workspacesMigration } from './workspaces.migration.js';
@@ -24,4 +25,5 @@ export const migrations: Migration[] = [
   leanDataMigration,
   workspacesMigration,
   outboxOwnersMigration,
+  sourcesMigration,
 ];
