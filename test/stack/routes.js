@@ -4,7 +4,7 @@ export const SERVICES = ['ingest', 'resolver', 'timer', 'executor', 'log'];
 export const PREFIXES = {
   ingest: ['/v1/events', '/v1/workflows', '/v1/workspace', '/v1/workspaces', '/v1/keys', '/v1/secrets', '/v1/me'],
   resolver: ['/v1/time', '/v1/subjects', '/v1/simulations', '/v1/waits', '/v1/later', '/v1/schedules', '/v1/queues'],
-  log: ['/v1/runs', '/v1/actions', '/v1/dead-letters', '/v1/stats'],
+  log: ['/v1/runs', '/v1/actions', '/v1/dead-letters', '/v1/stats', '/v1/event-log'],
 };
 
 export function ownerOf(path) {

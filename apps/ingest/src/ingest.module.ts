@@ -8,6 +8,7 @@ import { EventTopicsService } from './events/event-topics.service.js';
 import { EventsController } from './events/events.controller.js';
 import { IntakeService } from './events/intake.service.js';
 import { RecordsConsumer } from './events/records.consumer.js';
+import { UnroutedEvents } from './events/unrouted.service.js';
 import { LifecycleService } from './workflows/lifecycle.service.js';
 import { TrialsController } from './workflows/trials.controller.js';
 import { WorkflowViews } from './workflows/workflow.views.js';
@@ -28,6 +29,6 @@ import { WorkspacesController } from './workspaces/workspaces.controller.js';
     SecretsController,
     SigningSecretController,
   ],
-  providers: [AcceptanceClock, IntakeService, EventTopicsService, LifecycleService, WorkflowViews],
+  providers: [AcceptanceClock, IntakeService, UnroutedEvents, EventTopicsService, LifecycleService, WorkflowViews],
 })
 export class IngestModule {}

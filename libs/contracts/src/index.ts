@@ -1,4 +1,6 @@
 export * from './echoes.js';
+export * from './event-log.js';
+export * from './event-pages.js';
 export * from './event.js';
 export * from './finding.js';
 export * from './group-by.js';

@@ -12,7 +12,7 @@ export { type Simulation, simulationSchema } from './simulator/history.js';
 export { scenarioSchema } from './simulator/scenario.schema.js';
 export * from './simulator/simulate.js';
 export { type CallAnswer, LATER_WORKFLOW } from './start/calls.js';
-export { interestIn, reachesRuns, route } from './start/route.js';
+export { interestIn, reachesRuns, route, typesOf, whyUnrouted } from './start/route.js';
 export { liveSchedules } from './start/schedules.js';
 export { addressOf, type ArmedTimer, BEFORE_ALL, HELD_SLOT, heldId } from './state/timer.js';
 export * from './state/change-set.js';

@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { Counter } from 'prom-client';
 import { Catalog } from '@morrow/catalog';
-import { newId, type Trigger } from '@morrow/contracts';
+import { newId, type Acceptance, type Trigger } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { interestIn, mayRedirect, redirectFor, route, type Workspace } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
 import { Limits, Metrics, Problem, Tracing } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
+import { Counter } from 'prom-client';
 import { AcceptanceClock } from './acceptance.clock.js';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
-import { type Arrival, stamp } from './event.reader.js';
+import { stamp, type Arrival } from './event.reader.js';
 import type { Accepted } from './events.schema.js';
 import { readSubject } from './subject.store.js';
+import { UnroutedEvents } from './unrouted.service.js';
 
 const DEADLINE_MS = 8000;
 
@@ -28,6 +29,7 @@ export class IntakeService {
     private readonly clock: AcceptanceClock,
     private readonly tracing: Tracing,
     private readonly limits: Limits,
+    private readonly unrouted: UnroutedEvents,
     metrics: Metrics,
   ) {
     this.accepted = new Counter({
@@ -52,9 +54,13 @@ export class IntakeService {
     const events = arrivals.map((arrival) => stamp(arrival, () => newId(acceptedAt), time));
     const { tracer } = this.tracing;
     const spans = tracer && events.map((event) => startAcceptance(tracer, workspaceName, event));
-    const triggers = events
-      .map((event) => route(workspace, event, acceptedAt, this.sequence++))
-      .filter((trigger) => !!trigger);
+    const [triggers, dropped]: [Trigger[], Acceptance[]] = [[], []];
+    for (const event of events) {
+      const sequence = this.sequence++;
+      const trigger = route(workspace, event, acceptedAt, sequence);
+      if (trigger) triggers.push(trigger);
+      else dropped.push({ event, acceptedAt, sequence });
+    }
 
     // Only an event sent alone has somebody waiting to be sent on.
     const alone = events.length === 1 ? triggers[0] : undefined;
@@ -68,6 +74,7 @@ export class IntakeService {
       throw error;
     });
     endAcceptances(spans, true);
+    this.unrouted.note(workspace, dropped);
     this.accepted.inc({ via: 'http' }, events.length);
     return { ids: events.map(({ id }) => id), redirect };
   }

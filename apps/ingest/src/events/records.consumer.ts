@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
-import { LIMITS, type DeadLetter, type Trigger } from '@morrow/contracts';
+import { LIMITS, type Acceptance, type DeadLetter, type Trigger } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { reachesRuns, route } from '@morrow/engine';
 import { Bus, ConsumesEvents, eventDeadLetter, type Batch, type EventRecord } from '@morrow/messaging';
@@ -8,6 +8,7 @@ import { Limits, Tracing, type Span } from '@morrow/service';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
 import { IntakeService } from './intake.service.js';
 import { readRecord } from './record.reader.js';
+import { UnroutedEvents } from './unrouted.service.js';
 
 @Controller()
 export class RecordsConsumer {
@@ -18,6 +19,7 @@ export class RecordsConsumer {
     private readonly tracing: Tracing,
     private readonly database: Database,
     private readonly limits: Limits,
+    private readonly unrouted: UnroutedEvents,
   ) {}
 
   @ConsumesEvents()
@@ -26,6 +28,7 @@ export class RecordsConsumer {
     const workspace = (await this.catalog.current(tx)).get(name);
     if (!workspace) throw new Error(`There is no workspace "${name}".`);
     const triggers: Trigger[] = [];
+    const dropped: Acceptance[] = [];
     const letters: DeadLetter[] = [];
     const { tracer } = this.tracing;
     const spans: Span[] = [];
@@ -40,7 +43,10 @@ export class RecordsConsumer {
       }
       const routed = reading.events.flatMap((event, index) => {
         if (tracer) spans.push(startAcceptance(tracer, name, event));
-        return route(workspace, event, record.acceptedAt, record.offset * LIMITS.eventsPerRequest + index) ?? [];
+        const [acceptedAt, sequence] = [record.acceptedAt, record.offset * LIMITS.eventsPerRequest + index];
+        const trigger = route(workspace, event, acceptedAt, sequence);
+        if (!trigger) dropped.push({ event, acceptedAt, sequence });
+        return trigger ?? [];
       });
       // Reading cannot stop for room, since the cancels and the waits that would make some need it to go on.
       const runs = routed.reduce((sum, { starts }) => sum + starts.length, 0);
@@ -56,6 +62,7 @@ export class RecordsConsumer {
     restWhile(() => this.database.now() < resumeAt || this.bus.isBackedUp('triggers', name));
     this.bus.send(tx, 'triggers', triggers);
     this.bus.send(tx, 'dead-letters', letters);
+    tx.afterCommit(() => this.unrouted.note(workspace, dropped));
     tx.afterCommit(() => this.intake.accepted.inc({ via: 'kafka' }, accepted));
   }
 }

@@ -1,12 +1,12 @@
-import { lingerers, type Queryable, type Tx, WAIT_BRIEFLY } from '@morrow/database';
+import { DUE_SPAN, MINUTES_KEPT_MS, SPANS_MS } from '@morrow/catalog';
+import { lingerers, WAIT_BRIEFLY, type Queryable, type Tx } from '@morrow/database';
 import type { Instant } from '@morrow/time';
 import { DAY_MS } from '../history/days.js';
 import { removeRuns, SPILLED_RUNS_IN_A_PAGE } from '../runs/deletion.store.js';
-import { DUE_SPAN, MINUTES_KEPT_MS, SPANS_MS } from '@morrow/catalog';
 
 const ROWS_IN_A_PAGE = 2000;
 /** In the order in which the resolver locks them. */
-const TABLES = ['log.pages', 'log.runs'];
+const TABLES = ['log.pages', 'log.runs', 'log.event_pages'];
 
 export async function oldestDay(db: Queryable): Promise<number | undefined> {
   const [oldest] = await db.query<{ day: number }>('select day from log.days order by day limit 1');

@@ -12,5 +12,5 @@ executor:
   paths: []
   topics: [actions]
 log:
-  paths: [/v1/runs, /v1/actions, /v1/dead-letters, /v1/stats, /]
+  paths: [/v1/runs, /v1/actions, /v1/dead-letters, /v1/stats, /v1/event-log, /]
   topics: [dead-letters]

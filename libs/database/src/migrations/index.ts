@@ -1,4 +1,5 @@
 import { catalogMigration } from './catalog.migration.js';
+import { eventLogMigration } from './event-log.migration.js';
 import { executorMigration } from './executor.migration.js';
 import { kafkaTopicsMigration } from './kafka-topics.migration.js';
 import { leanDataMigration } from './lean/data.migration.js';
@@ -26,4 +27,5 @@ export const migrations: Migration[] = [
   workspacesMigration,
   outboxOwnersMigration,
   sourcesMigration,
+  eventLogMigration,
 ];

@@ -1,4 +1,4 @@
-import { SUBJECT_UPDATED, type MorrowEvent, type Trigger } from '@morrow/contracts';
+import { SUBJECT_UPDATED, type EventEffect, type MorrowEvent, type Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import type { Listened, PublishedWorkflow, Workspace } from '../workspace.js';
@@ -8,6 +8,8 @@ interface Interest {
   /** One of those has a line or `overlap: skip`. */
   takesTurn?: true;
   listened: Listened[];
+  /** The workflows that have it as a trigger, and are switched off. */
+  off: string[];
 }
 
 /** The broker's clock stamps events from Kafka, and it may be behind the one that stamps publications. */
@@ -21,17 +23,17 @@ const goesByArrival = ({ overlap, allSteps }: Workflow): boolean =>
 function indexInterests(workspace: Workspace): Map<string, Interest> {
   const byType = new Map<string, Interest>();
   const interestFor = (type: string): Interest => {
-    const interest = byType.get(type) ?? { triggered: [], listened: [] };
+    const interest = byType.get(type) ?? { triggered: [], listened: [], off: [] };
     byType.set(type, interest);
     return interest;
   };
   for (const [name, published] of workspace.workflows) {
     const { trigger } = published.workflow;
-    if (published.enabled && trigger.kind !== 'schedule') {
-      for (const type of new Set(trigger.events.map(({ event }) => event))) {
-        interestFor(type).triggered.push(published);
-        if (goesByArrival(published.workflow)) interestFor(type).takesTurn = true;
-      }
+    for (const type of new Set(trigger.kind === 'schedule' ? [] : trigger.events.map(({ event }) => event))) {
+      const interest = interestFor(type);
+      if (published.enabled) interest.triggered.push(published);
+      else interest.off.push(name);
+      if (published.enabled && goesByArrival(published.workflow)) interest.takesTurn = true;
     }
     for (const entry of published.listensFor) interestFor(entry.event).listened.push({ ...entry, workflow: name });
   }
@@ -39,8 +41,19 @@ function indexInterests(workspace: Workspace): Map<string, Interest> {
   return byType;
 }
 
-export function interestIn(workspace: Workspace, type: string): Interest | undefined {
-  return (interests.get(workspace) ?? indexInterests(workspace)).get(type);
+const interestsOf = (workspace: Workspace): Map<string, Interest> =>
+  interests.get(workspace) ?? indexInterests(workspace);
+
+export const interestIn = (workspace: Workspace, type: string): Interest | undefined =>
+  interestsOf(workspace).get(type);
+
+/** The event types that the workflows name. */
+export const typesOf = (workspace: Workspace): Iterable<string> => interestsOf(workspace).keys();
+
+/** What is to be said of an event that `route` has dropped. */
+export function whyUnrouted(workspace: Workspace, type: string): EventEffect[] {
+  const off = interestIn(workspace, type)?.off ?? [];
+  return off.length > 0 ? off.map((workflow) => ({ code: 'not_live', workflow })) : [{ code: 'no_workflow' }];
 }
 
 /** Whether events of a type can cancel, end or move the waits of runs that are under way. */
