@@ -1,3 +1,4 @@
+export * from './client-credentials.js';
 export * from './echoes.js';
 export * from './event-log.js';
 export * from './event-pages.js';
@@ -10,3 +11,4 @@ export * from './limits.js';
 export * from './masker.js';
 export * from './messages.js';
 export * from './requests.js';
+export * from './shared-token.js';
