@@ -92,14 +92,20 @@ export async function startExecutor(env = {}, results: AttemptResult[] = []) {
       return (await outcomes([attempt]))[0];
     },
     withdraw: (attempts: Attempt[]) => withdraw(database, attempts, database.now()),
-    saveSecret: (name: string, value: string, hosts = ['127.0.0.1']) =>
+    /** A login is given as `{ basic }` or `{ oauth2 }`. */
+    saveSecret: (name: string, value: string | object, hosts = ['127.0.0.1']) =>
       changeWorkspace({}, (tx, savedAt) =>
         tx.manager.save(SecretEntity, {
           workspace,
           name,
           hosts,
           savedAt,
-          sealed: catalog.vault.seal(workspace, name, value),
+          kind: typeof value === 'string' ? 'value' : Object.keys(value)[0],
+          sealed: catalog.vault.seal(
+            workspace,
+            name,
+            typeof value === 'string' ? value : JSON.stringify(Object.values(value)[0]),
+          ),
         }),
       ),
     /** Publishes a workflow with the step `call`, or sets its switches, and answers with what its attempts carry. */

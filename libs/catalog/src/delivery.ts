@@ -1,7 +1,14 @@
 import type { Instant } from '@morrow/time';
+import type { SecretUse } from '@morrow/workflow';
 
-/** A `value` is sealed as it is, and a login as JSON. */
-export type SecretKind = 'value' | 'basic' | 'oauth2';
+export const SECRET_KINDS = ['value', 'basic', 'oauth2'] as const;
+/** A `value` is sealed as it is, and a login as JSON: a `BasicLogin`, or `ClientCredentials`. */
+export type SecretKind = (typeof SECRET_KINDS)[number];
+
+export interface BasicLogin {
+  username: string;
+  password: string;
+}
 
 export interface SealedSecret {
   kind: SecretKind;
@@ -20,6 +27,11 @@ export interface Delivery {
   /** Addresses, `@domain` for all of a domain, or `*` for any. */
   mailSenders: readonly string[];
   secrets: ReadonlyMap<string, SealedSecret>;
+}
+
+export function useOf({ kind, hosts }: SealedSecret): SecretUse {
+  if (kind !== 'value') return 'login';
+  return hosts.length > 0 ? 'value' : 'verify';
 }
 
 /** Whether a secret may be sent to a URL's `hostname`. */

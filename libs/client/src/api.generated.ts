@@ -1245,14 +1245,32 @@ export interface components {
         };
         Secret: {
             name: string;
+            /** @enum {string} */
+            kind: "value" | "basic" | "oauth2";
             hosts: string[];
             /** Format: date-time */
             savedAt: string;
         };
+        /** @description Exactly one of `value`, `basic` and `oauth2`. */
         NewSecret: {
-            value: string;
+            /** @description Text, for a URL, a header or a body. */
+            value?: string;
+            /** @description A login by HTTP Basic, for the `auth` of an http action. */
+            basic?: {
+                username: string;
+                password: string;
+            };
+            /** @description A login by OAuth 2 client credentials, likewise. */
+            oauth2?: {
+                tokenUrl: string;
+                clientId: string;
+                clientSecret: string;
+                /** @description Several are separated by spaces. */
+                scope?: string;
+                audience?: string;
+            };
             /**
-             * @description The only hosts that it may be sent to. With none it can only verify.
+             * @description The only hosts that it, or its token, may be sent to. A value with none can only verify.
              * @default []
              */
             hosts?: string[];
@@ -1540,6 +1558,11 @@ export interface components {
                 };
                 /** @description Statuses that succeed besides 2xx */
                 accept?: number | number[];
+                /** @description A basic or oauth2 secret, which gives the Authorization header */
+                auth?: {
+                    /** @description The name of a stored secret */
+                    secret: string;
+                };
             };
             /** @description Sends a mail by SMTP */
             email?: {
@@ -2156,6 +2179,9 @@ export interface components {
                 [key: string]: string | {
                     secret: string;
                 };
+            };
+            auth?: {
+                secret: string;
             };
             /** @description The JSON value, digit for digit, when the text is JSON; otherwise the text. */
             body?: unknown;

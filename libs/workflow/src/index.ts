@@ -4,6 +4,7 @@ export { sizeOf } from './actions/compile.js';
 export type { EmailRequest } from './actions/email.action.js';
 export type { HttpRequest } from './actions/http.action.js';
 export type { BodySecret } from './actions/http.body.js';
+export { misuseOf, type SendingUse } from './actions/secret.js';
 export * from './actions/index.js';
 export type { KafkaRequest } from './actions/kafka.action.js';
 export { DEFAULT_RETRY } from './actions/pacing.js';
@@ -13,7 +14,7 @@ export { checkWorkflow, readWorkflow, warningsOf, type Checked } from './check.j
 export type * from './compiled.js';
 export type { Evaluated, Expression, Failure, Scope } from './expressions/expression.js';
 export { valueAt } from './compiling/listener.compiler.js';
-export { pathText, type CheckOptions, type Problem, type Rejected } from './document/problem.js';
+export { pathText, type CheckOptions, type Problem, type Rejected, type SecretUse } from './document/problem.js';
 export { schemaProblems } from './document/schema.problems.js';
 export { STEP_KINDS } from './steps/kinds.js';
 export type { StepDocument } from './steps/step.schema.js';

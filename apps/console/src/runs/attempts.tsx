@@ -1,6 +1,6 @@
 import { SimpleGrid, Stack, Text } from '@mantine/core';
-import { type Attempt, type AttemptAnswer, type AttemptRequest, stringifyJson } from '@morrow/client';
-import { type ReactNode, useState } from 'react';
+import { stringifyJson, type Attempt, type AttemptAnswer, type AttemptRequest } from '@morrow/client';
+import { useState, type ReactNode } from 'react';
 import { DataText } from '../components/data-text.js';
 import { formatDuration, formatInstant } from '../components/format.js';
 
@@ -16,7 +16,10 @@ function message(first: string, headers: Record<string, string | { secret: strin
 }
 
 function requestOf(request: AttemptRequest): unknown {
-  if (request.kind === 'http') return message(`${request.method} ${shown(request.url)}`, request.headers, request.body);
+  if (request.kind === 'http') {
+    const { method, url, headers, auth, body } = request;
+    return message(`${method} ${shown(url)}`, { ...headers, ...(auth && { authorization: auth }) }, body);
+  }
   return request.kind === 'log' ? request.text : { ...request, kind: undefined };
 }
 

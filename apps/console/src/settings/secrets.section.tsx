@@ -1,17 +1,17 @@
 import { Button, Group, PasswordInput, Text, TextInput } from '@mantine/core';
 import type { Morrow, Secret } from '@morrow/client';
-import { type ReactNode, useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useCan } from '../api/caller.js';
 import { useAll, useApi } from '../api/reading.js';
 import { ActButton } from '../components/act-button.js';
 import { DataText } from '../components/data-text.js';
-import { DialogForm, type Field, openDialog } from '../components/form-dialog.js';
+import { DialogForm, openDialog, type Field } from '../components/form-dialog.js';
 import { formatInstant } from '../components/format.js';
 import { Relative } from '../components/instant.js';
 import { Clipped } from '../components/links.js';
 import { Loaded } from '../components/loaded.js';
 import { Section } from '../components/page.js';
-import { type Column, DataTable } from '../components/table.js';
+import { DataTable, type Column } from '../components/table.js';
 import { itemsIn } from './entries.js';
 
 function edit(secret: Secret | undefined, others: readonly Secret[] = []): void {
@@ -43,18 +43,23 @@ function edit(secret: Secret | undefined, others: readonly Secret[] = []): void 
       <TextInput
         name="hosts"
         label="Hosts"
-        description="The only ones that it may be sent to."
+        description="The only ones that it may be sent to. With none, it can only verify."
         placeholder="api.example.com, *.example.net"
         defaultValue={secret?.hosts.join(', ')}
-        required
       />
     </DialogForm>,
   );
 }
 
+const KINDS: Record<Secret['kind'], string> = { value: 'Value', basic: 'Basic login', oauth2: 'OAuth 2 login' };
+
 const COLUMNS: Column<Secret>[] = [
   { title: 'Name', cell: ({ name }) => <Clipped>{name}</Clipped> },
-  { title: 'Hosts', cell: ({ hosts }) => <Clipped width={380}>{hosts.join(', ')}</Clipped> },
+  { title: 'Kind', cell: ({ kind }) => KINDS[kind] },
+  {
+    title: 'Hosts',
+    cell: ({ hosts }) => <Clipped width={380}>{hosts.join(', ') || 'None: it only verifies'}</Clipped>,
+  },
   { title: 'Saved', cell: ({ savedAt }) => <Relative at={savedAt} /> },
 ];
 
@@ -63,9 +68,12 @@ const CONTROLS: Column<Secret> = {
   controls: true,
   cell: (secret) => (
     <>
-      <Button variant="default" size="xs" onClick={() => edit(secret)}>
-        Replace
-      </Button>
+      {/* The form would turn a login into a value. */}
+      {secret.kind === 'value' && (
+        <Button variant="default" size="xs" onClick={() => edit(secret)}>
+          Replace
+        </Button>
+      )}
       <ActButton
         needs="admin"
         ask={{
@@ -94,7 +102,7 @@ export function SecretsSection(): ReactNode {
   return (
     <Section
       title="Secrets"
-      description="Stored encrypted, for the URL or a header of an http action, and masked in the log."
+      description="Stored encrypted, for the URL, a header or the login of an http action, and masked in the log."
       actions={add}
     >
       <Loaded result={result}>

@@ -8,6 +8,8 @@ export interface Call {
   origin: string;
   options: Dispatcher.DispatchOptions;
   timeoutMs: number;
+  /** How much of that time went on logging in. */
+  spentMs?: number;
   /** Whether it may go out once more when a kept-alive socket turns out to be dead. */
   mayResend: boolean;
   /** Whether the receiver may have had it before. */
@@ -20,6 +22,8 @@ export interface Call {
 const STALE_WITHIN_MS = 1000;
 const CLOSED_CODES = new Set(['ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
 const INVALID_CODES = new Set(['UND_ERR_INVALID_ARG', 'UND_ERR_NOT_SUPPORTED', 'UND_ERR_REQ_CONTENT_LENGTH_MISMATCH']);
+
+export type Exchanged = Extract<Outcome, { kind: 'answered' | 'error' }>;
 
 type Headers = Record<string, string | string[] | undefined>;
 
@@ -39,13 +43,13 @@ class Exchange implements Dispatcher.DispatchHandler {
   constructor(
     private readonly connections: Connections,
     private readonly call: Call,
-    private readonly resolve: (outcome: Outcome | Promise<Outcome>) => void,
+    private readonly resolve: (outcome: Exchanged | Promise<Exchanged>) => void,
   ) {
     this.repeated = call.repeated;
     const kept = connections.reuse(call.origin);
     if (kept && call.mayResend) this.staleUntil = performance.now() + STALE_WITHIN_MS;
     this.client = kept ?? connections.open(call.origin);
-    this.timer = setTimeout(() => this.timeOut(), call.timeoutMs);
+    this.timer = setTimeout(() => this.timeOut(), Math.max(0, call.timeoutMs - (call.spentMs ?? 0)));
     this.client.dispatch(call.options, this);
   }
 
@@ -95,19 +99,19 @@ class Exchange implements Dispatcher.DispatchHandler {
     this.end(failure('timeout', `${what} within ${this.call.timeoutMs} ms.`, true));
   }
 
-  private answer(): Outcome | Promise<Outcome> {
+  private answer(): Exchanged | Promise<Exchanged> {
     for (const [name, value] of Object.entries(this.headers)) {
       if (Array.isArray(value)) this.headers[name] = value.join(', ');
     }
     const headers = this.headers as Record<string, string>;
-    const answer: Outcome = { kind: 'answered', status: this.status, headers, body: '' };
+    const answer: Exchanged = { kind: 'answered', status: this.status, headers, body: '' };
     if (this.repeated) answer.repeated = true;
     return this.bytes === 0
       ? answer
       : readBody(Buffer.concat(this.chunks), headers).then((body) => ({ ...answer, ...body }));
   }
 
-  private end(outcome: Outcome | Promise<Outcome>, reusable = false): void {
+  private end(outcome: Exchanged | Promise<Exchanged>, reusable = false): void {
     if (this.ended) return;
     this.ended = true;
     clearTimeout(this.timer);
@@ -117,5 +121,5 @@ class Exchange implements Dispatcher.DispatchHandler {
   }
 }
 
-export const exchange = (connections: Connections, call: Call): Promise<Outcome> =>
+export const exchange = (connections: Connections, call: Call): Promise<Exchanged> =>
   new Promise((resolve) => new Exchange(connections, call, resolve));

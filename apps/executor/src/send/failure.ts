@@ -1,6 +1,6 @@
 import type { Outcome } from '@morrow/contracts';
 
-export const failure = (code: string, message: string, retryable: boolean): Outcome => ({
+export const failure = (code: string, message: string, retryable: boolean): Extract<Outcome, { kind: 'error' }> => ({
   kind: 'error',
   code,
   message,

@@ -8,7 +8,7 @@ import { secretsOf, type BodySecret, type HttpRequest } from '@morrow/workflow';
 import { Connections } from './connections.js';
 import { Dialer } from './dialer.js';
 import { EgressPolicy } from './egress.js';
-import { exchange } from './exchange.js';
+import { exchange, type Call } from './exchange.js';
 import { Refused } from './failure.js';
 import { Keyring } from './keyring.js';
 import type { Sender } from './sender.js';
@@ -94,6 +94,7 @@ export class HttpSender implements Sender<HttpRequest> {
   send(attempt: Attempt, request: HttpRequest, delivery: Delivery, permitted: () => boolean): Promise<Outcome> {
     const keys = this.keyring.of(delivery);
     const { origin, hostname, path, authorization } = this.target(request, delivery);
+    const login = request.auth && keys.loginFor(request.auth.secret, hostname, this.connections);
     const body = bodyOf(request, (secret) => keys.valueFor(secret, hostname));
     const now = this.database.now();
     const timestamp = String(Math.floor(now / 1000));
@@ -111,13 +112,12 @@ export class HttpSender implements Sender<HttpRequest> {
     };
     addDefault('idempotency-key', attempt.actionId);
     addDefault('user-agent', 'Morrow');
-    addDefault('authorization', authorization);
+    if (typeof login !== 'object') addDefault('authorization', login ?? authorization);
     addDefault('accept-encoding', 'identity');
     // The state belongs to the event's trace, and not to one that the workflow names.
     if (!given.has('traceparent')) for (const header of Object.entries(traceHeaders(attempt))) addDefault(...header);
 
-    const masker = keys.hasSecrets ? keys.masker(hostname, secretsOf(request)) : undefined;
-    const answer = exchange(this.connections, {
+    const call: Call = {
       origin,
       options: { method: request.method, path, headers, body },
       timeoutMs: request.timeoutMs,
@@ -125,8 +125,18 @@ export class HttpSender implements Sender<HttpRequest> {
       mayResend: !attempt.throttle,
       repeated: attempt.repeated,
       permitted,
+    };
+    if (!keys.hasSecrets) return exchange(this.connections, call);
+    const masked = (outcome: Outcome): Outcome => keys.masker(hostname, secretsOf(request)).outcome(outcome);
+    if (typeof login !== 'object') return exchange(this.connections, call).then(masked);
+    return login.call(request.timeoutMs, async (token, spentMs) => {
+      const options = { ...call.options, headers: [...headers, 'authorization', `Bearer ${token}`] };
+      keys.sentTokens.add(hostname, login.name, token);
+      const outcome = await exchange(this.connections, { ...call, options, spentMs });
+      // Newer tokens may have pushed it out while the call was under way.
+      keys.sentTokens.add(hostname, login.name, token);
+      return masked(outcome);
     });
-    return masker ? answer.then((outcome) => masker.outcome(outcome)) : answer;
   }
 
   abort(): void {

@@ -78,6 +78,36 @@ describe('a secret', () => {
     expect((await delivery()).secrets.size).toBe(0);
   });
 
+  const hosts = ['api.example.com'];
+  const basic = { username: 'me', password: 'hunter2' };
+  const oauth2 = { tokenUrl: 'https://id.example.com/token', clientId: 'me', clientSecret: 'hunter2', scope: 'a b' };
+
+  it.each(Object.entries({ basic, oauth2 }))('may be a %s login, of which only the kind shows', async (kind, login) => {
+    const pasted = Object.fromEntries(Object.entries(login).map(([key, text]) => [key, ` ${text}\n`]));
+    const put = await api.ok('PUT', '/v1/secrets/login', { [kind]: pasted, hosts });
+    expect(put).toEqual({ name: 'login', kind, hosts, savedAt: expect.any(String) });
+    expect(await stored('secrets')).not.toContain('hunter2');
+    const secret = (await delivery()).secrets.get('login');
+    expect([secret.kind, JSON.parse(catalog.vault.decrypt('default', 'login', secret.sealed))]).toEqual([kind, login]);
+    expect(await api.ok('PUT', '/v1/secrets/login', { value: 'x' })).toMatchObject({ kind: 'value', hosts: [] });
+  });
+
+  it.each([
+    [{ hosts }, 'value required'],
+    [{ value: 'x', basic, hosts }, 'basic invalid_value'],
+    [{ basic }, 'hosts required'],
+    [{ oauth2, hosts: [] }, 'hosts invalid_value'],
+    [{ basic: { username: 'a:b', password: 'c' }, hosts }, 'basic.username invalid_value'],
+    [{ basic: { username: '', password: '' }, hosts }, 'basic invalid_value'],
+    [{ oauth2: { ...oauth2, tokenUrl: 'id.example.com:443/token' }, hosts }, 'oauth2.tokenUrl invalid_value'],
+    [{ oauth2: { ...oauth2, tokenUrl: 'https://me:hunter2@id.example.com' }, hosts }, 'oauth2.tokenUrl invalid_value'],
+    [{ oauth2: { ...oauth2, clientSecret: undefined }, hosts }, 'oauth2.clientSecret required'],
+  ])('is refused as %j', async (body, error) => {
+    const answer = await api.call('PUT', '/v1/secrets/s', body);
+    expect(refusal(answer)).toEqual([422, error]);
+    expect(answer.text).not.toContain('hunter2');
+  });
+
   it.each(['*', '*.com', 'https://example.com', 'example.com:8443', 'example.com/a', ''])(
     'is not bound to %j',
     async (host) => {

@@ -21,7 +21,12 @@ import { demandRoom } from '../capacity.js';
 import { touchWorkspace } from './keys.store.js';
 import { newSecretSchema, secretName, secretSchema, type NewSecret, type Secret } from './secrets.schema.js';
 
-const viewOf = ({ name, hosts, savedAt }: SecretRow): Secret => ({ name, hosts, savedAt: formatInstant(savedAt) });
+const viewOf = ({ name, kind, hosts, savedAt }: SecretRow): Secret => ({
+  name,
+  kind,
+  hosts,
+  savedAt: formatInstant(savedAt),
+});
 const missing = (name: string): Problem => new Problem(404, 'not_found', `There is no secret "${name}".`);
 
 @ApiTags('Secrets')
@@ -67,20 +72,14 @@ export class SecretsController {
   put(
     @Caller() { workspace }: Principal,
     @Param('name', { schema: secretName }) name: string,
-    @Body({ schema: newSecretSchema }) { value, hosts }: NewSecret,
+    @Body({ schema: newSecretSchema }) { value, basic, oauth2, hosts }: NewSecret,
   ): Promise<Secret> {
-    const sealed = this.catalog.vault.seal(workspace, name, value);
+    const sealed = this.catalog.vault.seal(workspace, name, value ?? JSON.stringify(basic ?? oauth2));
+    const kind = basic ? 'basic' : oauth2 ? 'oauth2' : 'value';
     return this.catalog.change(async (change) => {
       const { manager } = change.tx;
       demandRoom('secrets', await manager.countBy(SecretEntity, { workspace, name: Not(name) }));
-      const row: SecretRow = {
-        workspace,
-        name,
-        kind: 'value',
-        sealed,
-        hosts: [...new Set(hosts)],
-        savedAt: change.now,
-      };
+      const row: SecretRow = { workspace, name, kind, sealed, hosts: [...new Set(hosts)], savedAt: change.now };
       await manager.upsert(SecretEntity, row, ['workspace', 'name']);
       await touchWorkspace(change, workspace);
       return viewOf(row);

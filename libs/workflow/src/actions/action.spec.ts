@@ -1,6 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { compiled, member, problems, rendered, scopeOf } from '../workflow.fixture.js';
+import { ACTIONS, secretsOf } from './index.js';
 
 const X = '{{ event.data.x }}';
 const url = (template: string, x: unknown, allowHosts?: string[]) =>
@@ -135,6 +136,42 @@ describe('an http action', () => {
   ])('is refused with %j', (more, want) =>
     expect(problems([http(more)], {}, { secrets: ['KEY'] })).toEqual([`steps[0].http.${want}`]),
   );
+});
+
+describe('a login', () => {
+  const secretUses = new Map([
+    ['KEY', 'value'],
+    ['CRM', 'login'],
+    ['HOOK', 'verify'],
+  ]);
+  const options = { secrets: [...secretUses.keys()], secretUses };
+  const auth = { secret: 'CRM' };
+  const http = (more) => ({ http: { url: 'https://a.example', ...more } });
+
+  it('stays a name in the request, in the simulator and in the log', () => {
+    expect(problems([http({ auth, headers: { a: { secret: 'KEY' } } })], {}, options)).toEqual([]);
+    const request = rendered(http({ auth }));
+    expect(secretsOf(request)).toEqual(['CRM']);
+    expect([ACTIONS.http.simulated(request), ACTIONS.http.view(request, String)]).toMatchObject([{ auth }, { auth }]);
+  });
+
+  it.each([
+    [{ auth, headers: { AUTHORIZATION: 'a' } }, 'headers.AUTHORIZATION conflict'],
+    [{ auth: 'CRM' }, 'auth wrong_type'],
+    [{ auth: { secret: X } }, 'auth unknown_secret'],
+    [{ auth: { secret: 'OTHER' } }, 'auth unknown_secret'],
+    [{ auth: { secret: 'KEY' } }, 'auth secret_kind'],
+    [{ url: auth }, 'url secret_kind'],
+    [{ headers: { a: auth } }, 'headers.a secret_kind'],
+    [{ body: { a: auth } }, 'body.a secret_kind'],
+    [{ form: { a: auth } }, 'form.a secret_kind'],
+    [{ headers: { a: { secret: 'HOOK' } } }, 'headers.a secret_host'],
+  ])('is refused with %j', (more, want) =>
+    expect(problems([http(more)], {}, options)).toEqual([`steps[0].http.${want}`]),
+  );
+
+  it('has no kind for one who may not know the names', () =>
+    expect(problems([http({ auth: { secret: 'KEY' } })], {}, { secretUses })).toEqual([]));
 });
 
 describe('a mail', () => {

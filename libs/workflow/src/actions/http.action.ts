@@ -35,6 +35,7 @@ const schema = z
       .optional()
       .describe('Statuses that succeed besides 2xx'),
     allowHosts: allowHostsSchema.optional(),
+    auth: secretSchema.optional().describe('A basic or oauth2 secret, which gives the Authorization header'),
   })
   .describe('Calls a URL, signed by the Standard Webhooks scheme');
 
@@ -46,6 +47,8 @@ export interface HttpRequest extends Content {
   method: string;
   /** Lower-case names, `content-type` included when there is a body. */
   headers: Record<string, string | SecretReference>;
+  /** The login that gives the Authorization header. */
+  auth?: SecretReference;
   timeoutMs: number;
   /** Statuses that succeed besides 2xx. */
   accept: number[];
@@ -74,6 +77,13 @@ function compileHeaderValue(location: Location, template: string | SecretReferen
   };
 }
 
+function compileAuth(location: Location, { auth, headers = {} }: HttpDocument): Render<SecretReference> | undefined {
+  if (!auth) return undefined;
+  const own = Object.keys(headers).find((name) => name.toLowerCase() === 'authorization');
+  if (own) location.at('headers', own).report('conflict', 'A request has "auth" or an Authorization header, not both.');
+  return location.at('auth').part((part) => compileSecret(part, auth, 'login'));
+}
+
 function compile(location: Location, http: HttpDocument, stepHosts?: string[]): Render<HttpRequest> {
   const { url: target, body, form } = http;
   const method = http.method?.trim().toUpperCase() ?? 'POST';
@@ -94,6 +104,7 @@ function compile(location: Location, http: HttpDocument, stepHosts?: string[]): 
       typeof target === 'string' ? compileUrl(part, target, hosts) : compileSecret(part, target),
     );
   const headers = compileHeaders(location, http.headers, HEADER_RULES, compileHeaderValue);
+  const auth = compileAuth(location, http);
   const contentType = Object.entries(http.headers ?? {}).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
   let content: Render<Content> | undefined;
   if (form) content = location.at('form').part((part) => compileForm(part, form));
@@ -101,6 +112,7 @@ function compile(location: Location, http: HttpDocument, stepHosts?: string[]): 
   const accept = [http.accept ?? []].flat();
   return (scope) => {
     const request: HttpRequest = { kind: 'http', url: url(scope), method, headers: headers(scope), timeoutMs, accept };
+    if (auth) request.auth = auth(scope);
     if (content) {
       if (contentType === undefined) request.headers['content-type'] = form ? FORM_TYPE : 'application/json';
       Object.assign(request, content(scope));
@@ -109,7 +121,8 @@ function compile(location: Location, http: HttpDocument, stepHosts?: string[]): 
   };
 }
 
-const loggedText = z.union([z.string(), z.object({ secret: z.string() })]);
+const loggedSecret = z.object({ secret: z.string() });
+const loggedText = z.union([z.string(), loggedSecret]);
 
 export const http: OutboundAction<HttpDocument, HttpRequest> = {
   title: 'HTTP request',
@@ -122,26 +135,33 @@ export const http: OutboundAction<HttpDocument, HttpRequest> = {
     const target = typeof url === 'string' ? urlText(url) : `the URL in the secret ${short(url.secret)}`;
     return `send a ${short(method).toUpperCase()} request to ${target}`;
   },
-  simulated({ url, method, headers, body }) {
+  simulated({ url, method, headers, auth, body }) {
     const type = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1];
     const isJson = body !== undefined && typeof type === 'string' && /json/i.test(type);
-    return { url, method, headers, body: isJson ? bodyValue(body) : body };
+    return { url, method, headers, ...(auth && { auth }), body: isJson ? bodyValue(body) : body };
   },
   logged: {
     url: loggedText,
     method: z.string(),
     headers: z.record(z.string(), loggedText),
+    auth: loggedSecret.optional(),
     body: z
       .unknown()
       .describe('The JSON value, digit for digit, when the text is JSON; otherwise the text.')
       .optional(),
   },
-  view: ({ url, method, headers, body }, payloadOf) => ({ url, method, headers, body: body && payloadOf(body) }),
+  view: ({ url, method, headers, auth, body }, payloadOf) => ({
+    url,
+    method,
+    headers,
+    auth,
+    body: body && payloadOf(body),
+  }),
   callsOut: true,
   alone: 'Call a webhook',
   accepts: ({ accept }, answer) => accept.includes(answer),
-  secrets: ({ url, headers, bodySecrets = [] }) =>
-    [url, ...Object.values(headers), ...bodySecrets]
+  secrets: ({ url, headers, auth, bodySecrets = [] }) =>
+    [url, ...Object.values(headers), ...bodySecrets, ...(auth ? [auth] : [])]
       .filter((part) => typeof part !== 'string')
       .map(({ secret }) => secret),
 };

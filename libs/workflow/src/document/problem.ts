@@ -15,6 +15,9 @@ export interface Rejected {
   errors: Problem[];
 }
 
+/** A `value` is written into a request and a `login` is its `auth`. One that can only `verify` is sent nowhere. */
+export type SecretUse = 'value' | 'login' | 'verify';
+
 /** What the workspace and the installation allow. Whatever is absent is not checked. */
 export interface CheckOptions {
   settings?: TimeSettings;
@@ -27,6 +30,8 @@ export interface CheckOptions {
   mailSenders?: readonly string[];
   /** The names of the stored secrets. */
   secrets?: readonly string[];
+  /** What each of those is good for. */
+  secretUses?: ReadonlyMap<string, SecretUse>;
 }
 
 export type Path = readonly PropertyKey[];

@@ -12,7 +12,7 @@ import {
   TemplateField,
 } from './fields.js';
 import { ListenerFields } from './listener-fields.js';
-import { PairsField, SecretableField, ValueField } from './structured-fields.js';
+import { LoginField, PairsField, SecretableField, ValueField } from './structured-fields.js';
 import { OptionalWait, WaitForm } from './wait-form.js';
 
 const METHODS = Object.fromEntries(['POST', 'GET', 'PUT', 'PATCH', 'DELETE'].map((method) => [method, method]));
@@ -37,6 +37,7 @@ function Http({ http }: { http: Field }): ReactNode {
   return (
     <>
       <SecretableField field={http.at('url')} label="URL" placeholder="e.g. https://api.example.com/hooks" />
+      <LoginField field={http.at('auth')} />
       <div className="halves">
         <DefaultedField field={http.at('method')} label="Method" choices={METHODS} />
         {takesBody && <ChoiceField field={encoding} label="Send as" choices={{ json: 'JSON', form: 'Form fields' }} />}

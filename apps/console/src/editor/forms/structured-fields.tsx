@@ -1,11 +1,11 @@
 import { ActionIcon, Button, Group, Input, NativeSelect, Stack, TextInput } from '@mantine/core';
-import { parseJson, stringifyJson } from '@morrow/client';
+import { parseJson, stringifyJson, type Secret } from '@morrow/client';
 import { KeyRound, Plus, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useAll } from '../../api/reading.js';
 import { Field } from '../draft/field.js';
 import { isMapping, listOf, mappingOf, textOf } from '../draft/value.js';
-import { type FieldProps, ParsedField, TemplateField, type TextFieldProps } from './fields.js';
+import { ChoiceField, ParsedField, TemplateField, type FieldProps, type TextFieldProps } from './fields.js';
 import { invalidIf } from './open-form.js';
 
 /** Text that begins like JSON has to be JSON, so that a missing comma never sends a body as one string. */
@@ -30,9 +30,26 @@ export function ValueField(props: TextFieldProps): ReactNode {
   return <ParsedField code tokens="liquid" show={show} read={readValue} {...props} />;
 }
 
+const useSecretNames = (fits: (secret: Secret) => boolean): string[] =>
+  useAll('GET /v1/secrets')
+    .data?.filter(fits)
+    .map(({ name }) => name) ?? [];
+
+/** The name of a stored login. It is offered once there is one. */
+export function LoginField({ field }: { field: Field }): ReactNode {
+  const logins = useSecretNames(({ kind }) => kind !== 'value');
+  if (!field.isSet && logins.length === 0) return null;
+  const name = field.as(
+    (value) => (isMapping(value) ? value.secret : value),
+    (secret) => secret && { secret },
+  );
+  const choices = { '': 'No login', ...Object.fromEntries(logins.map((login) => [login, login])) };
+  return <ChoiceField field={name} label="Log in with" choices={choices} />;
+}
+
 /** Text, or the name of a stored secret. */
 export function SecretableField({ field, label, hideLabel, ...props }: TextFieldProps): ReactNode {
-  const secrets = useAll('GET /v1/secrets').data?.map(({ name }) => name) ?? [];
+  const secrets = useSecretNames(({ kind, hosts }) => kind === 'value' && hosts.length > 0);
   const secret = isMapping(field.value) ? textOf(field.value.secret) : undefined;
   const toggle = secret === undefined ? 'Use a secret' : 'Use text';
   return (
