@@ -12,6 +12,8 @@ const depConstraints = [
   { sourceTag: 'type:messaging', onlyDependOnLibsWithTags: libraries },
   { sourceTag: 'type:service', onlyDependOnLibsWithTags: libraries, bannedExternalImports: ['kafkajs'] },
   { sourceTag: 'type:client', onlyDependOnLibsWithTags: ['type:pure'] },
+  // It runs in the user's application, whose Nest may not be the one that Morrow installs.
+  { sourceTag: 'type:nest', onlyDependOnLibsWithTags: ['type:client'], bannedExternalImports: ['*'] },
   { sourceTag: 'type:console', onlyDependOnLibsWithTags: ['type:client', 'type:pure'] },
   {
     sourceTag: 'type:cli',

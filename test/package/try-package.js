@@ -7,6 +7,7 @@ import { join, resolve } from 'node:path';
 import { freePort, startReceiver, temporaryFolder, until } from '../stack/index.js';
 import { environmentWith } from '../stack/morrow.js';
 import { ServerProcess } from '../stack/server-process.js';
+import { tryNest } from './try-nest.js';
 
 const folder = temporaryFolder('package');
 const port = await freePort();
@@ -14,6 +15,12 @@ const url = `http://127.0.0.1:${port}`;
 const options = { cwd: folder, env: environmentWith({ MORROW_PORT: String(port), MORROW_EGRESS_ALLOW: '127.0.0.1' }) };
 const run = (command, args, more) =>
   execFileSync(command, args, { ...options, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'], ...more });
+const install = (args, more) =>
+  run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', '--loglevel=error', ...args], more);
+const compile = (...args) =>
+  run(resolve('node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', '--target', 'es2023', ...args], {
+    stdio: 'inherit',
+  });
 const save = (name, text) => writeFileSync(join(folder, name), text);
 
 function tarball() {
@@ -34,14 +41,7 @@ const receiver = await startReceiver();
 
 try {
   save('package.json', '{ "private": true, "type": "module" }');
-  run('npm', [
-    'install',
-    '--no-audit',
-    '--no-fund',
-    '--prefer-offline',
-    '--loglevel=error',
-    process.argv[2] ?? tarball(),
-  ]);
+  install([process.argv[2] ?? tarball()]);
   await server.start();
 
   const steps = [{ id: 'call', delay: '1 second', http: { url: `${receiver.url}/due`, body: '{{ event.data }}' } }];
@@ -70,14 +70,14 @@ try {
      // @ts-expect-error The answer is typed.
      void call.nothing;`,
   );
-  run(resolve('node_modules/.bin/tsc'), ['--strict', '--module', 'nodenext', '--target', 'es2023', 'use.ts'], {
-    stdio: 'inherit',
-  });
+  compile('use.ts');
   run(process.execPath, ['use.js']);
   await receiver.untilHits('/later');
 
+  await tryNest({ folder, url, key, run, install, compile });
+
   assert.equal(await server.kill('SIGTERM'), 0);
-  console.log('The installed package runs a wait, serves the console, and has a typed client.');
+  console.log('The installed package runs a wait, serves the console, has a typed client, and works in Nest.');
 } finally {
   await server.kill();
   await receiver.close();
