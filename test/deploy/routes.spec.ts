@@ -11,7 +11,7 @@ import { answersAt, objectsOf, read, serve } from './tools.fixture.js';
 const owners: Record<string, string> = { '/': 'log', '/assets/a.js': 'log', '/v1/meeting': 'log' };
 
 beforeAll(async () => {
-  const routesOf = ({ paths }) => Object.keys(paths).filter((path) => path.startsWith('/v1/'));
+  const routesOf = ({ paths }) => Object.keys(paths).filter((path) => /^\/(v1|hooks)\//.test(path));
   const served: string[] = [];
   for (const service of SERVICES) {
     for (const route of routesOf(await describeApi(await loadServices([service]), '0'))) {

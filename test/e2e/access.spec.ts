@@ -6,7 +6,8 @@ const hooks = useHooks();
 
 /** Who may call what, written from the manual. A route that is in no list fails the test. */
 const ROUTES = {
-  'nobody viewer producer scheduler operator admin root': 'GET /health/live, GET /health/ready, GET /metrics',
+  'nobody viewer producer scheduler operator admin root':
+    'GET /health/live, GET /health/ready, GET /metrics, POST /hooks/{workspace}/{name}',
   'viewer producer scheduler operator admin root': 'GET /v1/me',
   'viewer scheduler operator admin root': 'GET /v1/later/{key}',
   'scheduler admin root': 'PUT /v1/later/{key}, DELETE /v1/later/{key}',
@@ -15,18 +16,20 @@ const ROUTES = {
     GET /v1/secrets/{name}, POST /v1/time/resolve, POST /v1/time/occurrences, POST /v1/simulations, GET /v1/waits,
     GET /v1/waits/forecast, GET /v1/subjects/{id}, GET /v1/schedules, GET /v1/schedules/{workflow}, GET /v1/queues,
     GET /v1/runs, GET /v1/runs/{id}, GET /v1/actions, GET /v1/actions/{id}, GET /v1/dead-letters,
-    GET /v1/dead-letters/{id}, GET /v1/stats, GET /v1/time/zone`,
+    GET /v1/dead-letters/{id}, GET /v1/stats, GET /v1/time/zone, GET /v1/sources, GET /v1/sources/{name},
+    POST /v1/sources/{name}/check, POST /v1/sources/{name}/test`,
   'producer scheduler admin root':
     'POST /v1/events, PUT /v1/subjects/{id}, PATCH /v1/subjects/{id}, DELETE /v1/subjects/{id}',
   'operator admin root': `PUT /v1/workflows/{name}/enabled, PUT /v1/workflows/{name}/steps/{id}/enabled,
     POST /v1/waits/{id}/cancel, POST /v1/waits/{id}/run-now, POST /v1/waits/{id}/reschedule, POST /v1/waits/cancel,
     POST /v1/waits/run-now, POST /v1/waits/reschedule, POST /v1/schedules/{workflow}/run-now,
     POST /v1/schedules/{workflow}/cancel, POST /v1/actions/{id}/replay, POST /v1/actions/replay,
-    POST /v1/dead-letters/{id}/replay`,
+    POST /v1/dead-letters/{id}/replay, POST /v1/dead-letters/replay`,
   'admin root': `PUT /v1/workflows/{name}, DELETE /v1/workflows/{name}, POST /v1/workflows/{name}/publish,
     POST /v1/workflows/{name}/test, PUT /v1/workspace, PATCH /v1/workspace, GET /v1/workspace/signing-secret,
     POST /v1/workspace/signing-secret/rotate, PUT /v1/secrets/{name}, DELETE /v1/secrets/{name}, GET /v1/keys,
-    POST /v1/keys, DELETE /v1/keys/{id}, DELETE /v1/runs/{id}, DELETE /v1/runs, DELETE /v1/dead-letters/{id}`,
+    POST /v1/keys, DELETE /v1/keys/{id}, DELETE /v1/runs/{id}, DELETE /v1/runs, DELETE /v1/dead-letters/{id},
+    PUT /v1/sources/{name}, DELETE /v1/sources/{name}`,
   root: 'GET /v1/workspaces, POST /v1/workspaces, GET /v1/workspaces/{name}, PATCH /v1/workspaces/{name}',
 };
 const allowed = Object.fromEntries(
@@ -85,18 +88,25 @@ it.concurrent('opens every route to its roles and to no other, and always sends 
 
 it.concurrent('refuses, on every route, a query parameter or a field that it does not know', async () => {
   const admin = await newWorkspace();
-  // The body of these is the caller's own data, and the last reports a fault as its answer.
-  const open = ['PUT /v1/subjects/{id}', 'PATCH /v1/subjects/{id}', 'POST /v1/workflows/{name}/check'];
+  // The body of these is the caller's own data, and a check reports a fault as its answer.
+  const open = [
+    'PUT /v1/subjects/{id}',
+    'PATCH /v1/subjects/{id}',
+    'POST /v1/workflows/{name}/check',
+    'POST /v1/sources/{name}/check',
+  ];
   const valid = {
     'POST /v1/events': { type: 'none' },
     'POST /v1/waits/reschedule': {},
+    'POST /v1/dead-letters/replay': { source: 'none' },
+    'PUT /v1/sources/{name}': { source: 'none' },
     'PUT /v1/workflows/{name}': { name: 'none', trigger: { event: 'none' }, steps: [{ id: 'a', log: 'x' }] },
   };
   const refusal = {
     status: 422,
     body: { errors: expect.arrayContaining([expect.objectContaining({ path: 'dryRun' })]) },
   };
-  for (const route of await documentedRoutes()) {
+  for (const route of (await documentedRoutes()).filter((each) => !each.includes('/hooks/'))) {
     const [method, path] = route
       .replace('{version}', '1')
       .replace(/\{\w+\}/g, 'none')
@@ -175,6 +185,7 @@ it.concurrent('refuses a revoked key in every service within 5 seconds', async (
 /** One of everything, under the name `mine` where it has a name. Gives the ids by the prefix of their routes. */
 async function furnish(owner, hook: string) {
   await owner.ok('PUT', '/v1/secrets/mine', { value: 'a-token-of-great-value', hosts: ['127.0.0.1'] });
+  await owner.ok('PUT', '/v1/sources/mine', { source: 'mine', webhook: { verify: 'token', secret: 'mine' } });
   await owner.ok('PATCH', '/v1/workspace', { vars: { mine: 1 } });
   await owner.ok('PUT', '/v1/subjects/mine', { a: 'x'.repeat(200_000) });
   await owner.ok('PUT', '/v1/later/mine', { delay: '9 days', http: { url: hooks.url(hook) } });
@@ -196,7 +207,15 @@ async function furnish(owner, hook: string) {
   const [wait] = await owner.untilWaits({ workflow: 'mine' });
   const [action, letter] = [await first('/v1/actions', { status: 'failed' }), await first('/v1/dead-letters')];
   return {
-    ...{ workflows: 'mine', secrets: 'mine', subjects: 'mine', later: 'mine', schedules: 'mine-daily', keys: key },
+    ...{
+      workflows: 'mine',
+      secrets: 'mine',
+      sources: 'mine',
+      subjects: 'mine',
+      later: 'mine',
+      schedules: 'mine-daily',
+      keys: key,
+    },
     ...{ waits: wait.id, runs: wait.run, actions: action.id, 'dead-letters': letter.id },
   };
 }
@@ -228,15 +247,19 @@ it.concurrent("neither shows nor changes another workspace's things, by id or in
     'PUT /v1/workflows/{name}': { name: 'mine', trigger: { event: 'mine' }, steps: [{ id: 'a', log: 'x' }] },
     'POST /v1/workflows/{name}/check': {},
     'PUT /v1/secrets/{name}': { value: 'another-token', hosts: ['example.com'] },
+    'PUT /v1/sources/{name}': { source: 'mine', webhook: { verify: 'github', secret: 'mine' } },
+    'POST /v1/sources/{name}/check': {},
     'PUT /v1/subjects/{id}': {},
     'PATCH /v1/subjects/{id}': { a: null },
     'PUT /v1/later/{key}': { delay: '1 day', http: { url: hooks.url(hook) } },
   };
   const bodies = { enabled: { enabled: false }, reschedule: { for: '1 second' }, test: {} };
+  const bodyFor = (route: string) =>
+    route.includes('/sources/') && route.endsWith('/test') ? { body: {} } : bodies[route.split('/').at(-1)];
   const statuses = {};
   const byId = routes.filter((route) => route.includes('{') && !own[route]);
   for (const route of byId) {
-    statuses[route] = (await ask(other, route.split(' ')[0], pathOf(route), bodies[route.split('/').at(-1)])).status;
+    statuses[route] = (await ask(other, route.split(' ')[0], pathOf(route), bodyFor(route))).status;
   }
   // A wait that is not found is one that has ended, for all that its caller can tell.
   const absent = Object.fromEntries(byId.map((route) => [route, route.includes('/waits/') ? 409 : 404]));

@@ -56,6 +56,8 @@ it.concurrent('logs in by Basic in a call for later, which only an admin may ask
     { path: 'http.auth', code: 'unknown_secret' },
   ]);
 
+  await expect(api.publish(name, [{ id: 'a', http: { url: { secret: name } } }])).rejects.toThrow('secret_kind');
+
   const { run } = await api.ok('PUT', `/v1/later/${name}`, call(name));
   expect(await hooks.until(name)).toMatchObject([{ headers: { authorization: `Basic ${btoa('me:hush')}` } }]);
   const attempt = await until('it is logged', async () => (await api.get(`/v1/runs/${run}`)).steps.at(-1)?.attempts[0]);

@@ -6,6 +6,7 @@ export { freePort } from './ports.js';
 export { sql } from './postgres.js';
 export { startTcpProxy } from './proxy.js';
 export { startReceiver } from './receiver.js';
+export { startRegistry } from './registry.js';
 export { ownerOf, PREFIXES, SERVICES } from './routes.js';
 export { temporaryFolder } from './server-process.js';
 export { freshDatabase, freshTopics, sharedServers, startKafka, startPostgres, startServers } from './servers.js';

@@ -13,6 +13,7 @@ import { schemaCommand } from './commands/schema.command.js';
 import { sendCommand } from './commands/send.command.js';
 import { serveCommand } from './commands/serve.command.js';
 import { simulateCommand } from './commands/simulate.command.js';
+import { sourcesCommand } from './commands/sources.command.js';
 import { cancelCommand, runNowCommand } from './commands/wait-operations.command.js';
 import { waitsCommand } from './commands/waits.command.js';
 import { whenCommand } from './commands/when.command.js';
@@ -37,6 +38,7 @@ export const program = new Command('morrow')
   .addCommand(cancelCommand)
   .addCommand(runNowCommand)
   .addCommand(keysCommand)
+  .addCommand(sourcesCommand)
   .addCommand(exportCommand)
   .addCommand(importCommand)
   .addCommand(schemaCommand)

@@ -9,6 +9,10 @@ import { EventsController } from './events/events.controller.js';
 import { IntakeService } from './events/intake.service.js';
 import { RecordsConsumer } from './events/records.consumer.js';
 import { UnroutedEvents } from './events/unrouted.service.js';
+import { HooksController } from './sources/hooks.controller.js';
+import { SamplesController } from './sources/samples.controller.js';
+import { SourceTopicsService } from './sources/source-topics.service.js';
+import { SourcesController } from './sources/sources.controller.js';
 import { LifecycleService } from './workflows/lifecycle.service.js';
 import { TrialsController } from './workflows/trials.controller.js';
 import { WorkflowViews } from './workflows/workflow.views.js';
@@ -22,6 +26,9 @@ import { WorkspacesController } from './workspaces/workspaces.controller.js';
     RecordsConsumer,
     WorkflowsController,
     TrialsController,
+    SourcesController,
+    SamplesController,
+    HooksController,
     SettingsController,
     WorkspacesController,
     CallerController,
@@ -29,6 +36,14 @@ import { WorkspacesController } from './workspaces/workspaces.controller.js';
     SecretsController,
     SigningSecretController,
   ],
-  providers: [AcceptanceClock, IntakeService, UnroutedEvents, EventTopicsService, LifecycleService, WorkflowViews],
+  providers: [
+    AcceptanceClock,
+    IntakeService,
+    UnroutedEvents,
+    EventTopicsService,
+    SourceTopicsService,
+    LifecycleService,
+    WorkflowViews,
+  ],
 })
 export class IngestModule {}

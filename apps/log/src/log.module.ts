@@ -3,6 +3,7 @@ import { ActionsController } from './actions/actions.controller.js';
 import { ReplayService } from './actions/replay.service.js';
 import { ConsoleController } from './console/console.controller.js';
 import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
+import { SourceReplay } from './dead-letters/source-replay.service.js';
 import { HistoryReader } from './history/history.reader.js';
 import { CredentialsService } from './masking/credentials.service.js';
 import { RetentionService } from './retention/retention.service.js';
@@ -12,6 +13,6 @@ import { StatsController } from './stats/stats.controller.js';
 
 @Module({
   controllers: [RunsController, ActionsController, DeadLettersController, StatsController, ConsoleController],
-  providers: [HistoryReader, CredentialsService, DeletionService, ReplayService, RetentionService],
+  providers: [HistoryReader, CredentialsService, DeletionService, ReplayService, RetentionService, SourceReplay],
 })
 export class LogModule {}

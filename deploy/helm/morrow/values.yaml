@@ -6,7 +6,7 @@ image:
   pullSecrets: []
 
 # A Secret that you create. It must hold DATABASE_URL, MORROW_API_KEY and MORROW_ENCRYPTION_KEY,
-# and may hold SMTP_URL, KAFKA_SASL_PASSWORD and OTEL_EXPORTER_OTLP_HEADERS.
+# and may hold SMTP_URL, KAFKA_SASL_PASSWORD, SCHEMA_REGISTRY_URL and OTEL_EXPORTER_OTLP_HEADERS.
 existingSecret: morrow
 
 # A Secret whose keys appear as files in /etc/morrow, for NODE_EXTRA_CA_CERTS, KAFKA_TLS_*_FILE and sslrootcert.

@@ -1,21 +1,36 @@
 import type { ListenedFor, PublishedWorkflow, Workspace } from '@morrow/engine';
 import { parseJson, type JsonObject } from '@morrow/json';
-import type { TimeSettings } from '@morrow/time';
-import type { Workflow } from '@morrow/workflow';
+import { Source } from '@morrow/sources';
+import type { Instant, TimeSettings } from '@morrow/time';
+import type { SourceDocument, Workflow } from '@morrow/workflow';
 import type { Principal } from './access.js';
 import type { Changes, WorkflowChange, WorkspaceChange } from './catalog.store.js';
 import type { Delivery } from './delivery.js';
+
+export interface SavedSource {
+  readonly source: Source;
+  /** When it began to read its topic. */
+  since: Instant;
+}
 
 /** The whole catalog at one revision. It is never changed, so a reader may hold it across awaits. */
 export interface CatalogState {
   revision: number;
   workspaces: ReadonlyMap<string, Workspace>;
   deliveries: ReadonlyMap<string, Delivery>;
+  /** By workspace, and then by name. */
+  sources: ReadonlyMap<string, ReadonlyMap<string, SavedSource>>;
   /** By the hash of the key. */
   principals: ReadonlyMap<string, Principal>;
 }
 
-export const EMPTY: CatalogState = { revision: 0, workspaces: new Map(), deliveries: new Map(), principals: new Map() };
+export const EMPTY: CatalogState = {
+  revision: 0,
+  workspaces: new Map(),
+  deliveries: new Map(),
+  sources: new Map(),
+  principals: new Map(),
+};
 
 type Compile = (change: WorkflowChange, document: string) => Workflow;
 
@@ -23,6 +38,7 @@ type Compile = (change: WorkflowChange, document: string) => Workflow;
 export function applyChanges(base: CatalogState, changes: Changes, compile: Compile): CatalogState {
   const workspaces = new Map(base.workspaces);
   const deliveries = new Map(base.deliveries);
+  const sources = new Map(base.sources);
   const reloaded = new Set(changes.workspaces.map(({ name }) => name));
   const principals = new Map([...base.principals].filter(([, { workspace }]) => !reloaded.has(workspace)));
 
@@ -37,6 +53,7 @@ export function applyChanges(base: CatalogState, changes: Changes, compile: Comp
       workflows: workspaces.get(name)?.workflows ?? new Map(),
     });
     deliveries.set(name, deliveryOf(change));
+    sources.set(name, new Map(change.sources.map((each) => [each.name, savedSource(each)])));
     for (const { hash, role } of change.keys) principals.set(hash, { workspace: name, role, root: false });
   }
 
@@ -54,7 +71,18 @@ export function applyChanges(base: CatalogState, changes: Changes, compile: Comp
     workspaces.set(workspace.name, { ...workspace, workflows: sorted });
   }
 
-  return { revision: changes.revision, workspaces, deliveries, principals };
+  return { revision: changes.revision, workspaces, deliveries, sources, principals };
+}
+
+/** Most services never read one, so it is compiled when it is first needed. */
+function savedSource({ document, since }: WorkspaceChange['sources'][number]): SavedSource {
+  let compiled: Source | undefined;
+  return {
+    since,
+    get source(): Source {
+      return (compiled ??= new Source(parseJson(document) as unknown as SourceDocument));
+    },
+  };
 }
 
 function deliveryOf(change: WorkspaceChange): Delivery {

@@ -19,7 +19,7 @@ export interface WorkspaceRow {
   signingSecret: string;
   previousSigningSecret: string | null;
   previousSignsUntil: Instant | null;
-  /** Of the last change to this row, or to the workspace's keys or secrets. */
+  /** Of the last change to this row, or to the workspace's keys, secrets or sources. */
   revision: number;
 }
 
@@ -69,6 +69,20 @@ export interface SecretRow {
   sealed: string;
   hosts: string[];
   savedAt: Instant;
+}
+
+export interface SourceRow {
+  workspace: string;
+  name: string;
+  /** As its author wrote it. */
+  text: string;
+  document: string;
+  savedAt: Instant;
+  topic: string | null;
+  /** When it began to read that topic. */
+  since: Instant;
+  fault: string | null;
+  refused: boolean;
 }
 
 const primary = { type: 'text', primary: true } as const;
@@ -160,4 +174,21 @@ export const SecretEntity = new EntitySchema<SecretRow>({
   },
 });
 
-export const catalogEntities = [WorkspaceEntity, WorkflowEntity, VersionEntity, KeyEntity, SecretEntity];
+export const SourceEntity = new EntitySchema<SourceRow>({
+  name: 'catalog.source',
+  schema: 'catalog',
+  tableName: 'sources',
+  columns: {
+    workspace: primary,
+    name: primary,
+    text,
+    document: text,
+    savedAt: { name: 'saved_at', type: 'bigint' },
+    topic: { type: 'text', nullable: true },
+    since: { type: 'bigint' },
+    fault: { type: 'text', nullable: true },
+    refused: { type: 'boolean' },
+  },
+});
+
+export const catalogEntities = [WorkspaceEntity, WorkflowEntity, VersionEntity, KeyEntity, SecretEntity, SourceEntity];

@@ -17,6 +17,7 @@ export interface WorkspaceChange {
   previous_signs_until: Instant | null;
   keys: { hash: string; role: Role }[];
   secrets: (SealedSecret & { name: string })[];
+  sources: { name: string; document: string; since: Instant }[];
 }
 
 export interface WorkflowChange {
@@ -56,7 +57,9 @@ const CHANGES = statement(
         select w.*,
           (select coalesce(json_agg(json_build_object('hash', hash, 'role', role)), '[]')
            from catalog.keys where workspace = w.name) as keys,
-          (select coalesce(json_agg(s), '[]') from catalog.secrets s where workspace = w.name) as secrets
+          (select coalesce(json_agg(s), '[]') from catalog.secrets s where workspace = w.name) as secrets,
+          (select coalesce(json_agg(json_build_object('name', name, 'document', document, 'since', since)), '[]')
+           from catalog.sources where workspace = w.name) as sources
         from catalog.workspaces w where w.revision > $1) changed) as workspaces,
      (select coalesce(json_agg(changed), '[]') from (
         select f.workspace, f.name, v.document, f.version, f.published_at, first_version, first_published_at,

@@ -2,12 +2,12 @@ import { DEFAULT_WORKSPACE } from '@morrow/contracts';
 import type { Database, Queryable, Tx } from '@morrow/database';
 import type { Workspace } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
-import type { CheckOptions, Workflow } from '@morrow/workflow';
+import { objectionTo, type CheckOptions, type Workflow } from '@morrow/workflow';
 import { hashKey, hasKeyShape, type Principal } from './access.js';
-import { applyChanges, EMPTY, type CatalogState } from './catalog-state.js';
+import { applyChanges, EMPTY, type CatalogState, type SavedSource } from './catalog-state.js';
 import { WorkspaceEntity, type WorkspaceRow } from './catalog.entities.js';
 import { readChanges, readDocument, readRevision, takeNextRevision } from './catalog.store.js';
-import type { Delivery } from './delivery.js';
+import { useOf, type Delivery } from './delivery.js';
 import { SharedReading } from './shared-reading.js';
 import { newSigningSecret, SIGNING_SECRET, Vault } from './vault.js';
 import { VersionCache } from './version.cache.js';
@@ -24,6 +24,7 @@ export interface CatalogOptions {
   encryptionKey: string;
   /** Which actions this installation is set up for. */
   services: { email: boolean; kafka: boolean };
+  hasRegistry?: boolean;
   /** `MORROW_TOPIC_PREFIX` */
   topicPrefix?: string;
 }
@@ -35,15 +36,17 @@ export interface Change {
   now: Instant;
 }
 
-export type CatalogView = Pick<CatalogState, 'workspaces' | 'deliveries'>;
+export type CatalogView = Pick<CatalogState, 'workspaces' | 'deliveries' | 'sources'>;
 
-/** Workspaces, their published workflows, keys and secrets, held in memory and checked against one revision number. */
+/** Workspaces, their published workflows, keys, secrets and sources, held in memory and checked against one revision number. */
 export class Catalog {
   readonly vault: Vault;
   readonly services: CatalogOptions['services'];
   readonly #topicPrefix?: string;
+  readonly #hasRegistry?: boolean;
   readonly #rootHash: string;
   readonly #versions = new VersionCache();
+  readonly #objections = new WeakMap<SavedSource, string | undefined>();
   readonly #latest = new SharedReading(() => this.#refresh(this.database));
   readonly #keyLookup = new SharedReading(() => this.#latest.get(), KEY_LOOKUP_PAUSE_MS);
   #state = EMPTY;
@@ -58,6 +61,7 @@ export class Catalog {
     this.vault = new Vault(options.encryptionKey);
     this.services = options.services;
     this.#topicPrefix = options.topicPrefix;
+    this.#hasRegistry = options.hasRegistry;
     this.#rootHash = hashKey(options.rootKey);
   }
 
@@ -112,15 +116,30 @@ export class Catalog {
 
   /** Outside any transaction it needs no `db`, and shares its query. */
   async checkOptions(workspace: string, db?: Queryable): Promise<CheckOptions> {
-    const { workspaces, deliveries } = await (db ? this.#refresh(db) : this.#latest.get());
+    return this.#checkOptionsIn(await this.read(db), workspace);
+  }
+
+  /** What a source needs, and its workspace or the installation no longer gives it. */
+  objectionTo(view: CatalogView, workspace: string, name: string): string | undefined {
+    const saved = view.sources.get(workspace)?.get(name);
+    if (!saved) return undefined;
+    // Any change to its workspace makes a new one.
+    if (!this.#objections.has(saved))
+      this.#objections.set(saved, objectionTo(saved.source.document, this.#checkOptionsIn(view, workspace)));
+    return this.#objections.get(saved);
+  }
+
+  #checkOptionsIn({ workspaces, deliveries }: CatalogView, workspace: string): CheckOptions {
     const { kafkaTopics, mailSenders, secrets } = entryOf(deliveries, workspace);
     return {
       settings: entryOf(workspaces, workspace).settings,
       services: this.services,
+      hasRegistry: this.#hasRegistry,
       topicPrefix: this.#topicPrefix,
       kafkaTopics,
       mailSenders: mailSenders.includes('*') ? undefined : mailSenders,
       secrets: [...secrets.keys()],
+      secretUses: new Map([...secrets].map(([name, secret]) => [name, useOf(secret)])),
     };
   }
 
@@ -133,9 +152,9 @@ export class Catalog {
     return (await this.#refresh(db)).deliveries;
   }
 
-  /** `current` and `deliveries` of one moment, from one query. */
-  read(db: Queryable): Promise<CatalogView> {
-    return this.#refresh(db);
+  /** All of it at one moment, from one query. Outside any transaction it needs no `db`, and shares that. */
+  read(db?: Queryable): Promise<CatalogView> {
+    return db ? this.#refresh(db) : this.#latest.get();
   }
 
   /** Runs one change in a transaction. Changes take turns across all replicas, so `work` may read and then write. */

@@ -238,6 +238,108 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List sources by name */
+        get: operations["Sources_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sources/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read a source, and what keeps it from working */
+        get: operations["Sources_get"];
+        /**
+         * Save a source
+         * @description It is in force when this answers.
+         */
+        put: operations["Sources_put"];
+        post?: never;
+        /**
+         * Delete a source
+         * @description The runs that it started go on.
+         */
+        delete: operations["Sources_delete"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sources/{name}/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check a source without saving it
+         * @description An invalid one is a 200 too.
+         */
+        post: operations["Samples_check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sources/{name}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show what a sample maps to
+         * @description It needs no signature, and nothing is accepted.
+         */
+        post: operations["Samples_test"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/hooks/{workspace}/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take a source's webhook
+         * @description It needs a signature, and no key. A verified body that cannot be mapped is kept as a dead letter. Slack and Twilio, which act on the answer, get an empty one.
+         */
+        post: operations["Hooks_take"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/workspace": {
         parameters: {
             query?: never;
@@ -915,8 +1017,28 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Send a dead letter to its topic again. It returns to the list if it fails again */
+        /**
+         * Send a dead letter to its topic again. It returns to the list if it fails again
+         * @description A source's is mapped at once, and a 409 says why it still cannot be.
+         */
         post: operations["DeadLetters_replay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/dead-letters/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Map a source's dead letters again, oldest first */
+        post: operations["DeadLetters_replayAll"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1101,6 +1223,60 @@ export interface components {
         TestRun: {
             /** @description Its id in /v1/runs. */
             run: string;
+        };
+        Source: {
+            name: string;
+            document: {
+                [key: string]: unknown;
+            };
+            /** @description The YAML or JSON as it was sent. */
+            text: string;
+            /** Format: date-time */
+            savedAt: string;
+            /** @description For a webhook: what follows Morrow's address in the one to give its sender. */
+            path?: string;
+            /** @description What keeps it from working at present. */
+            fault: string | null;
+        };
+        SourceCheck: {
+            valid: boolean;
+            errors: components["schemas"]["FieldError"][];
+        };
+        SourceSample: {
+            /** @description Any JSON, or text as it would arrive. A record is given decoded, and a tombstone as null. */
+            body: unknown;
+            headers?: {
+                [key: string]: string;
+            };
+            query?: {
+                [key: string]: string;
+            };
+            key?: unknown;
+            /** Format: date-time */
+            timestamp?: string;
+            /** @description A source to try in place of the saved one. */
+            document?: string | {
+                [key: string]: unknown;
+            };
+        };
+        MappedSample: {
+            /** @description None if "if" passes over the sample. A change to a subject is an event too. */
+            events: {
+                id: string;
+                source: string;
+                type: string;
+                subject?: string;
+                time: string;
+                data: unknown;
+            }[];
+            /** @description Why it, or some of its items, would become a dead letter. */
+            error?: string;
+        };
+        TakenWebhook: {
+            /** @description Of the events that were made. */
+            ids: string[];
+            /** @description The id of the dead letter, if it could not all be mapped. */
+            deadLetter?: string;
         };
         WorkspaceSettings: {
             name: string;
@@ -2409,8 +2585,9 @@ export interface components {
         };
         DeadLetter: {
             id: string;
-            /** @description `events` for a record from the workspace's public topic, else the inner topic. */
+            /** @description `events` for a record from the workspace's public topic, `sources` for a source's input, else the inner topic. */
             topic: string;
+            source?: string;
             reason: string;
             /** Format: date-time */
             at: string;
@@ -2425,8 +2602,9 @@ export interface components {
         };
         DeadLetterDetail: {
             id: string;
-            /** @description `events` for a record from the workspace's public topic, else the inner topic. */
+            /** @description `events` for a record from the workspace's public topic, `sources` for a source's input, else the inner topic. */
             topic: string;
+            source?: string;
             reason: string;
             /** Format: date-time */
             at: string;
@@ -2440,6 +2618,18 @@ export interface components {
             preview: string;
             /** @description In base64: the exact bytes, apart from masked credentials. */
             payload: string;
+        };
+        DeadLetterReplay: {
+            source: string;
+            /** @description The `next` of the page before. */
+            cursor?: string;
+        };
+        ReplayedDeadLetters: {
+            replayed: number;
+            /** @description Those that still cannot be mapped, and stay. */
+            failed: number;
+            /** @description While it is not null, send the request again with it as `cursor`. */
+            next: string | null;
         };
         Stats: {
             /** Format: date-time */
@@ -2516,6 +2706,11 @@ export type Switch = components['schemas']['Switch'];
 export type WorkflowCheck = components['schemas']['WorkflowCheck'];
 export type WorkflowTest = components['schemas']['WorkflowTest'];
 export type TestRun = components['schemas']['TestRun'];
+export type Source = components['schemas']['Source'];
+export type SourceCheck = components['schemas']['SourceCheck'];
+export type SourceSample = components['schemas']['SourceSample'];
+export type MappedSample = components['schemas']['MappedSample'];
+export type TakenWebhook = components['schemas']['TakenWebhook'];
 export type WorkspaceSettings = components['schemas']['WorkspaceSettings'];
 export type WorkspaceSettingsChange = components['schemas']['WorkspaceSettingsChange'];
 export type Workspace = components['schemas']['Workspace'];
@@ -2568,6 +2763,8 @@ export type HeldReplay = components['schemas']['HeldReplay'];
 export type DeadLetterPage = components['schemas']['DeadLetterPage'];
 export type DeadLetter = components['schemas']['DeadLetter'];
 export type DeadLetterDetail = components['schemas']['DeadLetterDetail'];
+export type DeadLetterReplay = components['schemas']['DeadLetterReplay'];
+export type ReplayedDeadLetters = components['schemas']['ReplayedDeadLetters'];
 export type Stats = components['schemas']['Stats'];
 export type Lateness = components['schemas']['Lateness'];
 export type StatsBucket = components['schemas']['StatsBucket'];
@@ -3073,6 +3270,256 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TestRun"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Sources_list: {
+        parameters: {
+            query?: {
+                /** @description The most items in one page. */
+                limit?: number;
+                /** @description The `next` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Source"][];
+                        /** @description The cursor of the next page; null on the last one. */
+                        next: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Sources_get: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Source"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Sources_put: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+                "application/yaml": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Source"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Sources_delete: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Samples_check: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+                "application/yaml": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceCheck"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Samples_test: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SourceSample"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MappedSample"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Hooks_take: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace: string;
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": unknown;
+                "application/x-www-form-urlencoded": unknown;
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TakenWebhook"];
                 };
             };
             /** @description A refusal or a failure. */
@@ -4874,6 +5321,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    DeadLetters_replayAll: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeadLetterReplay"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReplayedDeadLetters"];
+                };
             };
             /** @description A refusal or a failure. */
             default: {

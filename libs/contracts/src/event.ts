@@ -19,5 +19,6 @@ export interface KeptEvent extends MorrowEvent {
 }
 
 export const SUBJECT_UPDATED = 'morrow.subject.updated';
+export const SUBJECT_DELETED = 'morrow.subject.deleted';
 export const ACTION_REPLAYED = 'morrow.action.replayed';
 export const RUN_ERRORED = 'morrow.run.errored';

@@ -116,14 +116,31 @@ export interface DeadLetter {
   workspace: string;
   /** The same for the same message, however often it is set aside. */
   id: string;
-  /** `events` for a record from a workspace's public topic, else the inner topic. */
-  topic: Topic | 'events';
+  /** `events` for a record from a workspace's public topic, `sources` for a source's input, else the inner topic. */
+  topic: Topic | 'events' | 'sources';
   reason: string;
   at: Instant;
   /** The record's value, or the message as JSON, in base64. */
   payload: string;
   key?: string;
   headers?: Record<string, string>;
+  origin?: Origin;
+}
+
+/** What a source needs, besides a dead letter's payload and headers, to map it again. */
+export interface Origin {
+  source: string;
+  /** Names the events that name themselves in no other way. */
+  id: string;
+  /** Its events keep this place among the others, however much later they are made. */
+  acceptedAt: Instant;
+  sequence: number;
+  query?: Record<string, string | string[]>;
+  /** In base64. */
+  key?: string;
+  timestamp?: Instant;
+  /** The items of `each` that are still to be mapped, unless all are. */
+  items?: number[];
 }
 
 /** The inner topics, and the message that each carries. */

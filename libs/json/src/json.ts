@@ -5,6 +5,9 @@ export interface JsonObject {
   [key: string]: Json;
 }
 
+export const narrowed = (value: bigint): number | bigint =>
+  Number.isSafeInteger(Number(value)) ? Number(value) : value;
+
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -1,7 +1,7 @@
 import { Server, type CustomTransportStrategy, type MessageHandler } from '@nestjs/microservices';
 import { isObservable, lastValueFrom } from 'rxjs';
 import type { Bus } from './bus.js';
-import type { Batch, ConsumeOptions, Source } from './messages/batch.js';
+import type { Batch, Channel, ConsumeOptions } from './messages/batch.js';
 
 /** The Nest transport that feeds the `@Consumes` handlers from a bus, a batch at a time. */
 export class BatchTransport extends Server implements CustomTransportStrategy {
@@ -13,10 +13,10 @@ export class BatchTransport extends Server implements CustomTransportStrategy {
 
   listen(started: (error?: unknown) => void): void {
     try {
-      for (const [source, handler] of this.messageHandlers) {
-        if (handler.next) throw new Error(`The topic ${source} has more than one handler.`);
+      for (const [channel, handler] of this.messageHandlers) {
+        if (handler.next) throw new Error(`The topic ${channel} has more than one handler.`);
         this.bus.subscribe(
-          source as Source,
+          channel as Channel,
           (batch) => call(handler, batch),
           handler.extras as ConsumeOptions<unknown>,
         );

@@ -4,7 +4,7 @@ import type { Database, Tx } from '@morrow/database';
 import { BatchConsumer, type Subscription } from './consuming/batch.consumer.js';
 import { Overloaded, Unavailable, Unreplayable } from './errors.js';
 import type { BusLogger } from './logger.js';
-import type { ConsumeOptions, Handler, MessageOf, Source } from './messages/batch.js';
+import type { Channel, ConsumeOptions, Handler, MessageOf, SourceReading, SourceTopic } from './messages/batch.js';
 import { ownerOf, packFor, TOPICS, unpack, type EncodedChunk } from './messages/chunk.js';
 import { shardOf, SHARDS } from './messages/shards.js';
 import { Outbox } from './outbox/outbox.js';
@@ -57,7 +57,7 @@ export abstract class Bus {
   protected readonly database: Database;
   protected readonly logger: BusLogger;
   protected readonly outbox: Outbox;
-  protected readonly subscriptions = new Map<Source, Subscription>();
+  protected readonly subscriptions = new Map<Channel, Subscription>();
   private readonly stallMs: number;
   private readonly maxBacklog: Backlog;
   protected readonly closing = new AbortController();
@@ -99,7 +99,7 @@ export abstract class Bus {
 
   /**
    * Resolves once everything sent to the topic before the call has been handled, by whichever process: all of one
-   * workspace, or of every one. For `triggers` that includes the public event topics. It outlasts outages, and rejects
+   * workspace, or of every one. For `triggers` that includes the topics of events and sources. It outlasts outages, and rejects
    * only when the signal aborts or the bus closes.
    */
   drained(topic: Topic, signal?: AbortSignal, workspace?: string): Promise<void> {
@@ -117,14 +117,14 @@ export abstract class Bus {
     }
   }
 
-  subscribe<S extends Source>(
-    source: S,
+  subscribe<S extends Channel>(
+    channel: S,
     handler: Handler<MessageOf<S>>,
     options: ConsumeOptions<MessageOf<S>> = {},
   ): void {
-    if (this.subscriptions.has(source)) throw new Error(`The topic ${source} has a handler already.`);
-    this.subscriptions.set(source, { ...options, handler } as Subscription);
-    this.startConsuming(source);
+    if (this.subscriptions.has(channel)) throw new Error(`The topic ${channel} has a handler already.`);
+    this.subscriptions.set(channel, { ...options, handler } as Subscription);
+    this.startConsuming(channel);
   }
 
   /** Puts a dead letter's message back on the topic that it came from. Throws `Unreplayable` if it cannot go there. */
@@ -134,10 +134,11 @@ export abstract class Bus {
     const { messages } = unpack(`[${payload.toString()}]`);
     // The payload may have come from anywhere, and a replay must not act in another workspace.
     const isOwn = messages.length === 1 && (messages[0] as Partial<DeadLetter> | null)?.workspace === letter.workspace;
-    if (!isOwn || !TOPICS.includes(letter.topic)) {
+    const topic = TOPICS.find((each) => each === letter.topic);
+    if (!isOwn || !topic) {
       throw new Unreplayable('This dead letter does not hold a readable message, so it cannot be sent again.');
     }
-    await this.publish(letter.topic, messages as never[]);
+    await this.publish(topic, messages as never[]);
   }
 
   async health(): Promise<BusHealth> {
@@ -178,14 +179,18 @@ export abstract class Bus {
   abstract addEventTopic(workspace: string): Promise<void>;
   /** By workspace, what is wrong with its public topic. */
   abstract eventTopicFaults(): Promise<Map<string, string>>;
+  /** Feeds the topics of these sources, and of no others, to the `events` handler. */
+  abstract readSources(sources: readonly SourceReading[]): void;
+  /** Settles where a source begins to read, so that no later record is missed. Throws `Unavailable`. */
+  abstract placeSource(source: SourceTopic): Promise<void>;
   /** Writes to a topic that is not Morrow's. Throws `Unavailable`, or `Rejected` if trying again is pointless. */
   abstract produce(record: OutsideRecord): Promise<{ partition: number; offset: number }>;
   abstract isOwnTopic(name: string): boolean;
   /** What the workspace has waiting on the topic. With Kafka it is up to a second old. */
   abstract backlogOf(topic: Topic, workspace: string): Backlog;
 
-  protected consumerOf(source: Source, subscription: Subscription): BatchConsumer {
-    return new BatchConsumer(source, subscription, {
+  protected consumerOf(channel: Channel, subscription: Subscription): BatchConsumer {
+    return new BatchConsumer(channel, subscription, {
       database: this.database,
       logger: this.logger,
       sendDeadLetter: (tx, letter) => this.send(tx, 'dead-letters', [letter]),
@@ -194,7 +199,7 @@ export abstract class Bus {
 
   protected abstract store(topic: Topic, chunks: EncodedChunk[], deadlineMs: number): Promise<void>;
   protected abstract drain(topic: Topic, signal: AbortSignal, workspace?: string): Promise<void>;
-  protected abstract startConsuming(source: Source): void;
+  protected abstract startConsuming(channel: Channel): void;
   protected abstract replayEvent(letter: DeadLetter, value: Buffer): Promise<void>;
   protected abstract transportOutages(): Promise<string[]>;
   protected abstract unready(): string[];

@@ -1,10 +1,18 @@
-export type { Batch, ConsumeOptions, EventRecord, Handler, Standing } from './messages/batch.js';
+export type {
+  Batch,
+  ConsumeOptions,
+  EventRecord,
+  Handler,
+  SourceReading,
+  SourceTopic,
+  Standing,
+} from './messages/batch.js';
 export { BatchTransport } from './batch.transport.js';
 export { Bus, type BusHealth, type BusOptions, type BusReadings, type OutsideRecord } from './bus.js';
 export { type BusLogger } from './logger.js';
 export { Consumes, ConsumesEvents } from './consuming/consumes.decorator.js';
 export { guardAgainstCrash } from './consuming/crash-guard.js';
-export { eventDeadLetter, letterIdOf } from './messages/dead-letter.js';
+export { eventDeadLetter, letterIdOf, placeOf, sequenceOf, sourceDeadLetter } from './messages/dead-letter.js';
 export { Overloaded, Rejected, TooMuchWork, Unavailable, Unreplayable } from './errors.js';
 export type { KafkaOptions } from './kafka/client.js';
 export { INNER_RETENTION_MS } from './kafka/topic.settings.js';

@@ -22,9 +22,9 @@ export class TestBus extends LocalBus {
     for (const controller of controllers) {
       const prototype = Object.getPrototypeOf(controller);
       for (const { value: method } of Object.values(Object.getOwnPropertyDescriptors(prototype))) {
-        const [source] = (typeof method === 'function' && Reflect.getMetadata('microservices:pattern', method)) || [];
-        if (!source) continue;
-        this.subscribe(source, method.bind(controller), Reflect.getMetadata('microservices:pattern_extras', method));
+        const [channel] = (typeof method === 'function' && Reflect.getMetadata('microservices:pattern', method)) || [];
+        if (!channel) continue;
+        this.subscribe(channel, method.bind(controller), Reflect.getMetadata('microservices:pattern_extras', method));
       }
     }
   }

@@ -1,7 +1,8 @@
-import { type DynamicModule, Module, type Type } from '@nestjs/common';
+import { Module, type DynamicModule, type Type } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
+import { Registry } from '@morrow/sources';
 import { HealthController } from './health/health.controller.js';
 import { Health } from './health/health.js';
 import { Limits } from './http/limits.js';
@@ -36,6 +37,7 @@ export class ServiceModule {
       { provide: Database, useFactory: () => resources?.database },
       { provide: Catalog, useFactory: () => resources?.catalog },
       { provide: Bus, useFactory: () => resources?.bus },
+      { provide: Registry, useFactory: () => new Registry(resources?.settings.registryUrl) },
       Limits,
       Loops,
       Metrics,

@@ -56,6 +56,7 @@ export async function startService(options: ServiceOptions): Promise<RunningServ
       rootKey: settings.apiKey,
       encryptionKey: settings.encryptionKey,
       services: { email: Boolean(settings.smtpUrl), kafka: Boolean(settings.kafka) },
+      hasRegistry: Boolean(settings.registryUrl),
       topicPrefix: settings.topicPrefix,
     });
     const bus = await openBus({ database, kafka: settings.kafka, logger });

@@ -6,10 +6,11 @@ import {
   compileWorkflow,
   describeTrigger,
   documentText,
+  jsonSchemaOf,
   readWorkflow,
   valueAt,
   warningsOf,
-  workflowJsonSchema,
+  workflowSchema,
   type WorkflowDocument,
 } from './index.js';
 import { compiled, documentOf, problems, scopeOf } from './workflow.fixture.js';
@@ -279,7 +280,7 @@ describe('the reference', () => {
   });
 
   it('has a JSON Schema that refuses unknown keys', () => {
-    expect(JSON.stringify(workflowJsonSchema())).toMatch(/"cancelOn".*"additionalProperties":false/);
+    expect(JSON.stringify(jsonSchemaOf(workflowSchema, ''))).toMatch(/"cancelOn".*"additionalProperties":false/);
   });
 });
 

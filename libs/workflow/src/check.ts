@@ -1,5 +1,5 @@
 import { LIMITS } from '@morrow/contracts';
-import type { JsonObject } from '@morrow/json';
+import { isJsonObject, type JsonObject } from '@morrow/json';
 import type { Step } from './compiled.js';
 import { compileAt, idsIn } from './compiling/workflow.compiler.js';
 import { toProblem, type CheckOptions, type Finding, type Problem, type Rejected } from './document/problem.js';
@@ -13,9 +13,12 @@ import { checkRedirects } from './rules/redirect.rules.js';
 import { checkRunLimit } from './rules/run-limit.rules.js';
 import { checkStructure } from './rules/structure.rules.js';
 import { unsetVars } from './rules/vars.rules.js';
+import { compileSource, sourceLocation } from './sources/source.compiler.js';
+import { checkSourceRules } from './sources/source.rules.js';
+import { sourceSchema, type SourceDocument } from './sources/source.schema.js';
 import { documentText, workflowSchema, type WorkflowDocument } from './workflow.schema.js';
 
-export type Checked = { ok: true; document: WorkflowDocument } | Rejected;
+export type Checked<Document = WorkflowDocument> = { ok: true; document: Document } | Rejected;
 
 const distinct = (findings: Finding[]): Finding[] => [
   ...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values(),
@@ -67,13 +70,33 @@ function located(findings: Finding[], parsed: ParsedYaml & { ok: true }): Proble
   return problems.sort((a, b) => a.line - b.line || a.column - b.column);
 }
 
-/** The same for YAML or JSON text, with a line and a column for each problem. */
-export function readWorkflow(text: string, options: CheckOptions = {}): Checked {
+function read<T>(text: string, checkValue: (value: unknown, source: SourceText) => Shaped<T>): Checked<T> {
   const parsed = parseYaml(text, LIMITS.workflowBytes);
   if (!parsed.ok) return parsed;
-  const checked = check(parsed.value, options, parsed.sourceAt);
-  if (checked.ok) return { ok: true, document: checked.value };
-  return { ok: false, errors: located(checked.findings, parsed) };
+  const checked = checkValue(parsed.value, parsed.sourceAt);
+  return checked.ok ? { ok: true, document: checked.value } : { ok: false, errors: located(checked.findings, parsed) };
+}
+
+/** The same for YAML or JSON text, with a line and a column for each problem. */
+export const readWorkflow = (text: string, options: CheckOptions = {}): Checked =>
+  read(text, (value, source) => check(value, options, source));
+
+/** Applies every rule of saving to the text of a source. */
+export const readSource = (text: string, options: CheckOptions = {}): Checked<SourceDocument> =>
+  read(text, (value, written) => {
+    const shaped = readShape(sourceSchema, value, LIMITS.workflowBytes, written);
+    if (!shaped.ok) return shaped;
+    const location = sourceLocation(shaped.value, options);
+    compileSource(shaped.value, location);
+    checkSourceRules(location, shaped.value);
+    const { findings } = location.compilation;
+    return findings.length === 0 ? shaped : { ok: false, findings: distinct(findings) };
+  });
+
+/** Whether a file that may be either is a source rather than a workflow. */
+export function isSourceText(text: string): boolean {
+  const parsed = parseYaml(text, LIMITS.workflowBytes);
+  return parsed.ok && isJsonObject(parsed.value) && 'source' in parsed.value && !('steps' in parsed.value);
 }
 
 /**

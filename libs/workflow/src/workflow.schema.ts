@@ -39,13 +39,13 @@ export type WorkflowDocument = z.infer<typeof workflowSchema>;
 export const documentText = (document: WorkflowDocument): string => stringifyJson(document);
 
 /** For editors. It is as lenient as checking is: where text is expected, a number or a boolean will do. */
-export function workflowJsonSchema(): Record<string, unknown> {
-  const schema = z.toJSONSchema(workflowSchema, {
+export function jsonSchemaOf(document: z.ZodType, title: string): Record<string, unknown> {
+  const schema = z.toJSONSchema(document, {
     target: 'draft-7',
     io: 'input',
     override({ jsonSchema: node }) {
       if (node.type === 'string' && !node.enum) Object.assign(node, { type: ['string', 'number', 'boolean'] });
     },
   });
-  return { ...schema, title: 'Morrow workflow' };
+  return { ...schema, title };
 }

@@ -27,6 +27,7 @@ export class MorrowSystem {
     Object.assign(this, { databaseUrl, receiverUrl });
     onClose(() => rmSync(this.folder, { recursive: true, force: true }));
     const topics = kafka && freshTopics(kafka);
+    this.topicPrefix = topics?.prefix;
     if (topics) onClose(topics.drop);
     onClose(() => Promise.all([this.kill(), this.#agent.destroy()]));
     const env = {

@@ -34,25 +34,24 @@ async function readWorkspace(file: string): Promise<Workspace> {
 }
 
 async function checkFile(file: string, workspace: Workspace | undefined): Promise<Report> {
-  const { readWorkflow, warningsOf } = await import('@morrow/workflow');
+  const { isSourceText, readSource, readWorkflow, warningsOf } = await import('@morrow/workflow');
   let text: string;
   try {
     text = await readText(file);
   } catch (error) {
     return { file, ok: false, errors: [unreadable(error)] };
   }
-  const checked = readWorkflow(text, {
-    settings: workspace?.settings,
-    topicPrefix: process.env.MORROW_TOPIC_PREFIX || undefined,
-  });
+  const options = { settings: workspace?.settings, topicPrefix: process.env.MORROW_TOPIC_PREFIX || undefined };
+  const checked = isSourceText(text) ? readSource(text, options) : readWorkflow(text, options);
   if (!checked.ok) return { file, ...checked };
+  if ('source' in checked.document) return { file, ok: true, name: checked.document.source, errors: [] };
   const warnings = workspace && warningsOf(checked.document, workspace.vars, text);
   return { file, ok: true, name: checked.document.name, errors: [], warnings };
 }
 
 export const checkCommand = new Command('check')
-  .description('check workflow files by the rules of publishing, with no server')
-  .argument('<files...>', 'YAML or JSON workflows')
+  .description('check workflows and sources by the rules of publishing, with no server')
+  .argument('<files...>', 'YAML or JSON files')
   .option('--workspace <file>', "the workspace's timezone, dateOrder, synonyms, calendars and vars, as YAML or JSON")
   .option('--json', 'print JSON')
   .action(async (files: string[], options: { workspace?: string; json?: boolean }) => {

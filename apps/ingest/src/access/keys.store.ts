@@ -1,10 +1,10 @@
-import { type Change, hashKey, KeyEntity, type KeyRow, newKey, WorkspaceEntity } from '@morrow/catalog';
+import { hashKey, KeyEntity, newKey, WorkspaceEntity, type Change, type KeyRow } from '@morrow/catalog';
 import { newId } from '@morrow/contracts';
 import { demandRoom } from '../capacity.js';
 
 const PREFIX_LENGTH = 9;
 
-/** Keys and secrets are loaded with their workspace, so a change to one must mark that row. */
+/** Keys, secrets and sources are loaded with their workspace, so a change to one must mark that row. */
 export async function touchWorkspace({ tx, revision }: Change, name: string): Promise<void> {
   await tx.manager.update(WorkspaceEntity, { name }, { revision });
 }

@@ -1,4 +1,4 @@
-import { LIMITS, SUBJECT_UPDATED, type MorrowEvent } from '@morrow/contracts';
+import { LIMITS, SUBJECT_DELETED, SUBJECT_UPDATED, type MorrowEvent } from '@morrow/contracts';
 import type { JsonObject } from '@morrow/json';
 import type { FieldError } from '@morrow/service';
 import { parseInstant } from '@morrow/time';
@@ -65,11 +65,13 @@ export function readEvent(envelope: Envelope, carried: Carried, report: Report):
   if (event.type === SUBJECT_UPDATED) {
     if (event.subject === undefined) report('subject', 'required', `${SUBJECT_UPDATED} needs the subject to update.`);
     if (!data.startsWith('{')) report('data', 'invalid_type', `${SUBJECT_UPDATED} needs an object of attributes.`);
+  } else if (event.type === SUBJECT_DELETED) {
+    if (event.subject === undefined) report('subject', 'required', `${SUBJECT_DELETED} needs the subject to delete.`);
   } else if (event.type.startsWith('morrow.') && !carried.sampleType) {
     report(
       'type',
       'reserved',
-      `Types that start with "morrow." are Morrow's own. Only ${SUBJECT_UPDATED} may be sent.`,
+      `Types that start with "morrow." are Morrow's own. Only ${SUBJECT_UPDATED} and ${SUBJECT_DELETED} may be sent.`,
     );
   }
   return event;
@@ -135,12 +137,13 @@ function extensionsOf({ attributes, texts }: Envelope, carried: Carried, report:
       (extensions ??= {})[name] = (inexact ? texts.get(name) : value) as string | number | boolean;
     }
   }
-  // A header is added by tooling that the producer may not control, so a bad one is ignored, as W3C asks.
-  const { traceparent, tracestate } = carried;
-  if (traceparent && TRACEPARENT.test(traceparent) && !extensions?.traceparent) {
-    extensions = { ...(tracestate && { tracestate }), ...extensions, traceparent };
-  }
-  return extensions;
+  const trace = extensions?.traceparent ? undefined : traceOf(carried);
+  return trace ? { ...trace, ...extensions } : extensions;
+}
+
+/** A header is added by tooling that the producer may not control, so a bad one is ignored, as W3C asks. */
+export function traceOf({ traceparent, tracestate }: Carried): MorrowEvent['extensions'] {
+  return traceparent && TRACEPARENT.test(traceparent) ? { traceparent, ...(tracestate && { tracestate }) } : undefined;
 }
 
 export const stamp = (event: Arrival, newId: () => string, acceptedTime: string): MorrowEvent => ({

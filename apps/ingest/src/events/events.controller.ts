@@ -1,8 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Controller, Post, Req } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Accepts, Allow, Caller, type Principal, RawBody, Returns } from '@morrow/service';
-import { type Accepted, acceptedSchema, eventsSchema } from './events.schema.js';
+import { Accepts, Allow, Caller, RawBody, Returns, type Principal } from '@morrow/service';
+import { acceptedSchema, eventsSchema, type Accepted } from './events.schema.js';
 import { readRequest } from './http.reader.js';
 import { IntakeService } from './intake.service.js';
 
@@ -21,11 +21,12 @@ export class EventsController {
   })
   @Accepts(eventsSchema, 'application/json', 'application/cloudevents+json', 'application/cloudevents-batch+json')
   @Returns(acceptedSchema, 202)
-  send(
+  async send(
     @Caller() caller: Principal,
     @Req() request: { headers: IncomingHttpHeaders },
     @RawBody() body: Buffer,
   ): Promise<Accepted> {
-    return this.intake.accept(caller.workspace, readRequest(request.headers, body));
+    const arrivals = readRequest(request.headers, body);
+    return this.intake.accept(await this.intake.begin(), caller.workspace, arrivals, 'http');
   }
 }

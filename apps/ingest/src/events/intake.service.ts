@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog } from '@morrow/catalog';
+import { Catalog, type CatalogView } from '@morrow/catalog';
 import { newId, type Acceptance, type Trigger } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { interestIn, mayRedirect, redirectFor, route, type Workspace } from '@morrow/engine';
@@ -15,6 +15,12 @@ import { readSubject } from './subject.store.js';
 import { UnroutedEvents } from './unrouted.service.js';
 
 const DEADLINE_MS = 8000;
+
+/** One request's time, and the catalog that it goes by. */
+export interface Intake {
+  deadline: number;
+  view: CatalogView;
+}
 
 /** Accepts the events of a request. */
 @Injectable()
@@ -40,10 +46,19 @@ export class IntakeService {
     });
   }
 
-  async accept(workspaceName: string, arrivals: readonly Arrival[]): Promise<Accepted> {
+  /** An event that nobody cares for is dropped, so routing must know of every publish answered before the request. */
+  async begin(): Promise<Intake> {
     const deadline = performance.now() + DEADLINE_MS;
-    // An event that nobody cares for is dropped, so routing must know of every publish answered before this request.
-    const workspace = (await before(deadline, this.catalog.latest())).get(workspaceName);
+    return { deadline, view: await before(deadline, this.catalog.read()) };
+  }
+
+  async accept(
+    { deadline, view }: Intake,
+    workspaceName: string,
+    arrivals: readonly Arrival[],
+    via: 'http' | 'source',
+  ): Promise<Accepted> {
+    const workspace = view.workspaces.get(workspaceName);
     if (!workspace) throw new Error(`There is no workspace "${workspaceName}".`);
 
     if (workspace.limits?.eventsPerSecond ?? workspace.limits?.waitingRuns)
@@ -63,7 +78,7 @@ export class IntakeService {
     }
 
     // Only an event sent alone has somebody waiting to be sent on.
-    const alone = events.length === 1 ? triggers[0] : undefined;
+    const alone = events.length === 1 && via === 'http' ? triggers[0] : undefined;
     const [redirect] = await Promise.all([
       alone && this.redirect(workspace, alone, deadline),
       triggers.length > 0 && this.bus.publish('triggers', triggers, { deadlineMs: deadline - performance.now() }),
@@ -75,7 +90,7 @@ export class IntakeService {
     });
     endAcceptances(spans, true);
     this.unrouted.note(workspace, dropped);
-    this.accepted.inc({ via: 'http' }, events.length);
+    this.accepted.inc({ via }, events.length);
     return { ids: events.map(({ id }) => id), redirect };
   }
 

@@ -42,7 +42,7 @@ it.each([
   ['{"type":"a"}', { key: Buffer.from([0xff, 0x41]).toString() }, /^key: .*not text/],
   ['{"typ":"a"}', {}, /Did you mean "type"/],
 ])('says why %j is no event', (value, more, reason) => {
-  expect(readRecord(record(value, more))).toEqual({ ok: false, reason: expect.stringMatching(reason) });
+  expect(readRecord(record(value, more))).toEqual({ events: [], failure: { reason: expect.stringMatching(reason) } });
 });
 
 it.each([
@@ -53,5 +53,5 @@ it.each([
   [Buffer.from('{"schema":{"type":"struct"},"payload":{"type":"a"}}'), "Kafka Connect's JSON converter"],
   [Buffer.from('{"before":null,"after":{},"source":{},"op":"c"}'), 'a Debezium change'],
 ])('names the format of a record that is wrapped (%#)', (value, format) => {
-  expect(readRecord(record(value))).toEqual({ ok: false, reason: expect.stringContaining(format) });
+  expect(readRecord(record(value))).toEqual({ events: [], failure: { reason: expect.stringContaining(format) } });
 });

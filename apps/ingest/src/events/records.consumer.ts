@@ -1,15 +1,34 @@
 import { Controller } from '@nestjs/common';
-import { Catalog } from '@morrow/catalog';
-import { LIMITS, type Acceptance, type DeadLetter, type Trigger } from '@morrow/contracts';
-import { Database } from '@morrow/database';
-import { reachesRuns, route } from '@morrow/engine';
-import { Bus, ConsumesEvents, eventDeadLetter, type Batch, type EventRecord } from '@morrow/messaging';
+import { Catalog, type SavedSource } from '@morrow/catalog';
+import type { Acceptance, DeadLetter, Trigger } from '@morrow/contracts';
+import { Database, TransientError } from '@morrow/database';
+import { reachesRuns, route, type Workspace } from '@morrow/engine';
+import {
+  Bus,
+  ConsumesEvents,
+  eventDeadLetter,
+  placeOf,
+  sequenceOf,
+  TooMuchWork,
+  type Batch,
+  type EventRecord,
+} from '@morrow/messaging';
 import { Limits, Tracing, type Span } from '@morrow/service';
+import { Registry, type Outcome } from '@morrow/sources';
+import { workDone } from '@morrow/workflow';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
+import { traceOf } from './event.reader.js';
 import { IntakeService } from './intake.service.js';
-import { readRecord } from './record.reader.js';
+import { obstacleIn, readRecord } from './record.reader.js';
 import { UnroutedEvents } from './unrouted.service.js';
 
+/** A source may make much of a record, so a batch is bounded by what it comes to: in text, and in work on templates. */
+const MOST_CHARACTERS = 16 * 1024 * 1024;
+const MOST_UNITS = 2_000_000;
+/** What an event counts for besides its data. */
+const EVENT_CHARACTERS = 1000;
+
+/** Accepts the events of the public topics, and of the topics that sources read. */
 @Controller()
 export class RecordsConsumer {
   constructor(
@@ -20,13 +39,20 @@ export class RecordsConsumer {
     private readonly database: Database,
     private readonly limits: Limits,
     private readonly unrouted: UnroutedEvents,
+    private readonly registry: Registry,
   ) {}
 
   @ConsumesEvents()
   async consume({ messages, tx, restWhile }: Batch<EventRecord>): Promise<void> {
     const name = messages[0]?.workspace ?? '';
-    const workspace = (await this.catalog.current(tx)).get(name);
+    const view = await this.catalog.read(tx);
+    const workspace = view.workspaces.get(name);
     if (!workspace) throw new Error(`There is no workspace "${name}".`);
+    const of = messages[0]?.of;
+    const objection = of && this.catalog.objectionTo(view, name, of.source);
+    // Its reader is about to stop, and leaves the records in their topic.
+    if (objection) throw new TransientError(objection);
+    const outcomes = await this.readAll(messages, workspace, view.sources.get(name));
     const triggers: Trigger[] = [];
     const dropped: Acceptance[] = [];
     const letters: DeadLetter[] = [];
@@ -35,15 +61,11 @@ export class RecordsConsumer {
     tx.afterCommit(() => endAcceptances(spans, true));
     tx.afterFailure(() => endAcceptances(spans, false));
     let accepted = 0;
-    for (const record of messages) {
-      const reading = readRecord(record);
-      if (!reading.ok) {
-        letters.push(eventDeadLetter(record, reading.reason, record.acceptedAt));
-        continue;
-      }
-      const routed = reading.events.flatMap((event, index) => {
+    for (const [record, { events, failure }] of outcomes) {
+      const { acceptedAt } = record;
+      const routed = events.flatMap((event, index) => {
         if (tracer) spans.push(startAcceptance(tracer, name, event));
-        const [acceptedAt, sequence] = [record.acceptedAt, record.offset * LIMITS.eventsPerRequest + index];
+        const sequence = sequenceOf(record) + index;
         const trigger = route(workspace, event, acceptedAt, sequence);
         if (!trigger) dropped.push({ event, acceptedAt, sequence });
         return trigger ?? [];
@@ -53,9 +75,12 @@ export class RecordsConsumer {
       const refusal = workspace.limits?.waitingRuns && (await this.limits.objectToRuns(workspace, runs, tx));
       // Its sender would not learn of a refusal, and a run that it should have stopped would go on.
       const isNeeded = (): boolean => routed.some(({ event }) => reachesRuns(workspace, event.type));
-      if (refusal && !isNeeded()) letters.push(eventDeadLetter(record, refusal.message, record.acceptedAt));
-      else triggers.push(...routed);
-      accepted += reading.events.length;
+      if (refusal && !isNeeded()) letters.push(eventDeadLetter(record, refusal.message, acceptedAt));
+      else {
+        triggers.push(...routed);
+        if (failure) letters.push(eventDeadLetter(record, failure.reason, acceptedAt, failure.items));
+      }
+      accepted += events.length;
     }
     // Meanwhile the backlog stays in the workspace's own topic.
     const resumeAt = await this.limits.pace(tx, workspace, accepted);
@@ -63,6 +88,40 @@ export class RecordsConsumer {
     this.bus.send(tx, 'triggers', triggers);
     this.bus.send(tx, 'dead-letters', letters);
     tx.afterCommit(() => this.unrouted.note(workspace, dropped));
-    tx.afterCommit(() => this.intake.accepted.inc({ via: 'kafka' }, accepted));
+    tx.afterCommit(() => this.intake.accepted.inc({ via: of ? 'source' : 'kafka' }, accepted));
+  }
+
+  private async readAll(
+    records: readonly EventRecord[],
+    workspace: Workspace,
+    sources?: ReadonlyMap<string, SavedSource>,
+  ): Promise<[EventRecord, Outcome][]> {
+    const outcomes: [EventRecord, Outcome][] = [];
+    const workBefore = workDone();
+    let characters = 0;
+    for (const record of records) {
+      if (characters > MOST_CHARACTERS || workDone() - workBefore > MOST_UNITS) throw new TooMuchWork(outcomes.length);
+      const reason = obstacleIn(record);
+      const outcome = reason ? { events: [], failure: { reason } } : await this.read(record, workspace, sources);
+      for (const { data } of outcome.events) characters += data.length + EVENT_CHARACTERS;
+      outcomes.push([record, outcome]);
+    }
+    return outcomes;
+  }
+
+  private async read(
+    record: EventRecord,
+    workspace: Workspace,
+    sources?: ReadonlyMap<string, SavedSource>,
+  ): Promise<Outcome> {
+    const { of, value: body, key, headers, timestamp, acceptedAt: now } = record;
+    if (!of) return readRecord(record);
+    const saved = sources?.get(of.source);
+    // It has been deleted, or given another topic, and its reader is about to stop.
+    if (saved?.since !== of.since) return { events: [] };
+    const input = { id: placeOf(record), body, key, headers, timestamp };
+    const outcome = await saved.source.read(input, { workspace, registry: this.registry, now });
+    for (const event of outcome.events) event.extensions = traceOf(headers);
+    return outcome;
   }
 }

@@ -1,15 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import { LIMITS } from '@morrow/contracts';
-import { type JsonObject, parseJson, stringifyJson } from '@morrow/json';
-import { type FieldError, Problem } from '@morrow/service';
+import { parseJson, stringifyJson, type JsonObject } from '@morrow/json';
+import { Problem, type FieldError } from '@morrow/service';
 import {
-  type CheckOptions,
   compileWorkflow,
   readWorkflow,
   warningsOf,
+  type CheckOptions,
   type Workflow,
   type WorkflowDocument,
 } from '@morrow/workflow';
+import { misnamed, textFaults } from '../document-text.js';
 
 /** A valid workflow: the text as its author wrote it, the document as JSON text, and the compiled form. */
 export interface Definition {
@@ -18,25 +19,20 @@ export interface Definition {
   workflow: Workflow;
 }
 
-export function checkSource(name: string, source: string, options: CheckOptions): Definition | FieldError[] {
-  if (source.includes('\0')) {
-    return [{ path: '', code: 'bad_character', message: 'The text holds a NUL character. Save the file as UTF-8.' }];
-  }
-  const checked = readWorkflow(source, options);
+export function checkDefinition(name: string, source: string, options: CheckOptions): Definition | FieldError[] {
+  const checked = textFaults(source) ?? readWorkflow(source, options);
   if (!checked.ok) return checked.errors;
-  if (checked.document.name !== name) {
-    const message = `The document is named "${checked.document.name}", but the address names "${name}".`;
-    return [{ path: 'name', code: 'name_mismatch', message }];
-  }
+  const errors = misnamed('name', checked.document.name, name);
+  if (errors) return errors;
   return { source, document: stringifyJson(checked.document), workflow: compileWorkflow(checked.document) };
 }
 
-/** As `checkSource`, refusing the request where that gives errors. */
-export function readSource(name: string, source: string, options: CheckOptions): Definition {
+/** As `checkDefinition`, refusing the request where that gives errors. */
+export function readDefinition(name: string, source: string, options: CheckOptions): Definition {
   if (Buffer.byteLength(source) > LIMITS.workflowBytes) {
     throw new Problem(413, 'too_large', `A workflow may be ${LIMITS.workflowBytes / 1024} KiB at most.`);
   }
-  const checked = checkSource(name, source, options);
+  const checked = checkDefinition(name, source, options);
   if (Array.isArray(checked)) throw Problem.invalid(checked);
   return checked;
 }

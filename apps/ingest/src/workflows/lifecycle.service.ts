@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, type Change, VersionEntity, type WorkflowRow } from '@morrow/catalog';
+import { Catalog, VersionEntity, type Change, type WorkflowRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { listenedFor } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
 import { Problem } from '@morrow/service';
 import { AcceptanceClock } from '../events/acceptance.clock.js';
-import { compileStored, type Definition, draftOptions, isSameDocument, readSource } from './document.js';
+import { compileStored, draftOptions, isSameDocument, readDefinition, type Definition } from './document.js';
 import {
   blankRow,
   documentsNaming,
@@ -13,9 +13,9 @@ import {
   findVersion,
   findWorkflow,
   isPublished,
+  writeWorkflow,
   type SavedWorkflow,
   type WorkflowId,
-  writeWorkflow,
 } from './workflows.store.js';
 
 /** A change is safe once committed. The wait only lets the caller's next read see its effects, so it may give up. */
@@ -33,7 +33,7 @@ export class LifecycleService {
 
   async save(id: WorkflowId, source: string, publish: boolean): Promise<SavedWorkflow> {
     const options = await this.catalog.checkOptions(id.workspace);
-    const definition = readSource(id.name, source, publish ? options : draftOptions(options));
+    const definition = readDefinition(id.name, source, publish ? options : draftOptions(options));
     return this.change(async (change) => {
       const before = await findOrStartWorkflow(change, id);
       const savedAt = before.draftSource === source ? before.savedAt : change.now;
@@ -47,7 +47,7 @@ export class LifecycleService {
     const options = await this.catalog.checkOptions(id.workspace);
     return this.change(async (change) => {
       const row = await findWorkflow(change.tx, id);
-      return this.addVersion(change, row, readSource(id.name, row.draftSource, options));
+      return this.addVersion(change, row, readDefinition(id.name, row.draftSource, options));
     });
   }
 

@@ -1,10 +1,9 @@
 import { Controller, Param, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { z } from 'zod';
 import { Catalog } from '@morrow/catalog';
-import { type MorrowEvent, newId } from '@morrow/contracts';
+import { newId, type MorrowEvent } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { type JsonObject, memberTexts, parseJson } from '@morrow/json';
+import { memberTexts, parseJson, type JsonObject } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
 import {
   Accepts,
@@ -12,29 +11,30 @@ import {
   Caller,
   jsonOf,
   keyText,
-  type Principal,
   Problem,
   RawBody,
   Returns,
   textOf,
   validate,
+  type Principal,
 } from '@morrow/service';
 import { formatInstant, type Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
+import { z } from 'zod';
+import { DOCUMENT_TYPES } from '../document-text.js';
 import { AcceptanceClock } from '../events/acceptance.clock.js';
 import { stamp } from '../events/event.reader.js';
 import { readJson } from '../events/message.reader.js';
 import { anyObject } from '../shapes.js';
-import { checkSource, draftOptions, readSource, warningsAbout } from './document.js';
+import { checkDefinition, draftOptions, readDefinition, warningsAbout } from './document.js';
 import { stepsOf } from './workflow.views.js';
 import {
-  type Check,
   checkSchema,
   documentSchema,
-  type TestRun,
   testRunSchema,
   testSchema,
-  WORKFLOW_TYPES,
+  type Check,
+  type TestRun,
 } from './workflows.schema.js';
 import { findWorkflow } from './workflows.store.js';
 
@@ -63,7 +63,7 @@ export class TrialsController {
   @Post(':name/check')
   @Allow('viewer')
   @ApiOperation({ summary: 'Check a workflow without saving it', description: 'An invalid one is a 200 too.' })
-  @Accepts(documentSchema, ...WORKFLOW_TYPES)
+  @Accepts(documentSchema, ...DOCUMENT_TYPES)
   @Returns(checkSchema)
   async check(
     @Caller() { workspace }: Principal,
@@ -72,9 +72,9 @@ export class TrialsController {
   ): Promise<Check> {
     const source = textOf(body);
     const options = await this.catalog.checkOptions(workspace);
-    const checked = checkSource(name, source, options);
+    const checked = checkDefinition(name, source, options);
     const errors = Array.isArray(checked) ? checked : [];
-    const draft = Array.isArray(checked) ? checkSource(name, source, draftOptions(options)) : checked;
+    const draft = Array.isArray(checked) ? checkDefinition(name, source, draftOptions(options)) : checked;
     if (Array.isArray(draft)) return { valid: false, errors, warnings: [], steps: [] };
     const current = (await this.catalog.latest()).get(workspace);
     const published = current?.workflows.get(name);
@@ -103,7 +103,7 @@ export class TrialsController {
       (typeof given === 'string' ? given : texts.get('document')) ??
       (await this.database.transaction((tx) => findWorkflow(tx, { workspace, name }))).draftSource;
     const options = await this.catalog.checkOptions(workspace);
-    const { document, workflow } = readSource(name, source, send ? options : draftOptions(options));
+    const { document, workflow } = readDefinition(name, source, send ? options : draftOptions(options));
     if (step !== undefined && !workflow.stepsById.has(step)) {
       throw Problem.invalid([
         { path: 'step', code: 'unknown_step', message: 'The workflow has no step with this id.' },

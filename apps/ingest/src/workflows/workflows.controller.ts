@@ -5,33 +5,33 @@ import {
   Allow,
   Caller,
   keyText,
-  type Page,
   pageOf,
-  type PageQuery,
   pageQuery,
-  type Principal,
   RawBody,
   Returns,
   textOf,
+  type Page,
+  type PageQuery,
+  type Principal,
 } from '@morrow/service';
+import { DOCUMENT_TYPES } from '../document-text.js';
 import { LifecycleService } from './lifecycle.service.js';
 import { WorkflowViews } from './workflow.views.js';
 import {
-  type Detail,
   detailSchema,
   documentSchema,
-  type SaveQuery,
   saveQuery,
-  type Summary,
   summarySchema,
-  type Switch,
   switchSchema,
   versionNumber,
   versionSchema,
-  type VersionSummary,
   versionSummarySchema,
+  type Detail,
+  type SaveQuery,
+  type Summary,
+  type Switch,
+  type VersionSummary,
   type VersionView,
-  WORKFLOW_TYPES,
 } from './workflows.schema.js';
 
 const Name = (): ParameterDecorator => Param('name', { schema: keyText });
@@ -63,7 +63,7 @@ export class WorkflowsController {
   @Put(':name')
   @Allow('admin')
   @ApiOperation({ summary: 'Save the draft, and publish it if asked' })
-  @Accepts(documentSchema, ...WORKFLOW_TYPES)
+  @Accepts(documentSchema, ...DOCUMENT_TYPES)
   @Returns(detailSchema)
   async save(
     @Caller() { workspace }: Principal,

@@ -4,8 +4,6 @@ import { z } from 'zod';
 import { eventSchema } from '../events/events.schema.js';
 import { anyObject, instantText } from '../shapes.js';
 
-export const WORKFLOW_TYPES = ['application/json', 'application/yaml'] as const;
-
 export const documentSchema = anyObject.describe('A workflow document.');
 
 const stepSchema = z

@@ -1,11 +1,16 @@
-import { pageOf } from '@morrow/service';
+import { keyText, pageOf, pageQuery } from '@morrow/service';
 import { z } from 'zod';
 import { instantText } from '../runs/run.schema.js';
 
 const deadLetterSchema = z
   .object({
     id: z.string(),
-    topic: z.string().describe("`events` for a record from the workspace's public topic, else the inner topic."),
+    topic: z
+      .string()
+      .describe(
+        "`events` for a record from the workspace's public topic, `sources` for a source's input, else the inner topic.",
+      ),
+    source: z.string().optional(),
     reason: z.string(),
     at: instantText,
     key: z.string().optional(),
@@ -21,5 +26,19 @@ export const deadLetterDetailSchema = deadLetterSchema
 
 export const deadLetterPageSchema = pageOf(deadLetterSchema).meta({ id: 'DeadLetterPage' });
 
+export const replaySchema = z
+  .strictObject({ source: keyText, cursor: pageQuery.shape.cursor })
+  .meta({ id: 'DeadLetterReplay' });
+
+export const replayedSchema = z
+  .object({
+    replayed: z.int(),
+    failed: z.int().describe('Those that still cannot be mapped, and stay.'),
+    next: z.string().nullable().describe('While it is not null, send the request again with it as `cursor`.'),
+  })
+  .meta({ id: 'ReplayedDeadLetters' });
+
+export type Replay = z.output<typeof replaySchema>;
+export type Replayed = z.output<typeof replayedSchema>;
 export type DeadLetterView = z.output<typeof deadLetterSchema>;
 export type DeadLetterDetail = z.output<typeof deadLetterDetailSchema>;

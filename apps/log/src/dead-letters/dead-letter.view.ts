@@ -20,8 +20,12 @@ function maskFor({ payload, headers = {} }: StoredLetter): Mask {
   return Mask.hiding(values);
 }
 
-const viewOf = ({ at, payload, reason, key, headers, ...letter }: StoredLetter, mask: Mask): DeadLetterView => ({
+const viewOf = (
+  { at, payload, reason, key, headers, origin, ...letter }: StoredLetter,
+  mask: Mask,
+): DeadLetterView => ({
   ...letter,
+  source: origin?.source,
   reason: mask.text(reason),
   at: formatInstant(at),
   key: key && mask.text(key),

@@ -1,30 +1,44 @@
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { DeadLetter } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { type Batch, Bus, Consumes, Unreplayable } from '@morrow/messaging';
+import { Bus, Consumes, Unreplayable, type Batch } from '@morrow/messaging';
 import {
   Allow,
   Caller,
   decodeCursor,
   keyText,
-  type Page,
   pageQuery,
-  type PageQuery,
-  type Principal,
   Problem,
   Returns,
   toPage,
+  type Page,
+  type PageQuery,
+  type Principal,
 } from '@morrow/service';
-import { Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import {
-  type DeadLetterDetail,
   deadLetterDetailSchema,
   deadLetterPageSchema,
+  replayedSchema,
+  replaySchema,
+  type DeadLetterDetail,
   type DeadLetterView,
+  type Replay,
+  type Replayed,
 } from './dead-letter.schema.js';
 import { letterDetail, letterView } from './dead-letter.view.js';
-import { findLetter, listLetters, putLetters, removeLetter, type StoredLetter } from './dead-letters.store.js';
+import {
+  findLetter,
+  listLetters,
+  listLettersOf,
+  putLetters,
+  removeLetter,
+  type StoredLetter,
+} from './dead-letters.store.js';
+import { SourceReplay } from './source-replay.service.js';
+
+const REPLAYS_AT_ONCE = 100;
 
 const positionSchema = z.object({ at: z.int(), id: keyText });
 
@@ -34,6 +48,7 @@ export class DeadLettersController {
   constructor(
     private readonly database: Database,
     private readonly bus: Bus,
+    private readonly sources: SourceReplay,
   ) {}
 
   @Consumes('dead-letters')
@@ -73,17 +88,42 @@ export class DeadLettersController {
 
   @Post(':id/replay')
   @Allow('operator')
-  @ApiOperation({ summary: 'Send a dead letter to its topic again. It returns to the list if it fails again' })
+  @ApiOperation({
+    summary: 'Send a dead letter to its topic again. It returns to the list if it fails again',
+    description: "A source's is mapped at once, and a 409 says why it still cannot be.",
+  })
   @Returns(undefined, 204)
   async replay(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) id: string): Promise<void> {
-    const letter = await this.find(workspace, id);
-    const { topic, reason, at, key, headers, payload } = letter;
-    try {
-      await this.bus.replay({ workspace, id, topic, reason, at, key, headers, payload: payload.toString('base64') });
-    } catch (error) {
+    await this.replayOne(workspace, await this.find(workspace, id)).catch((error: unknown) => {
       throw error instanceof Unreplayable ? new Problem(409, 'not_replayable', error.message) : error;
+    });
+  }
+
+  @Post('replay')
+  @Allow('operator')
+  @ApiOperation({ summary: "Map a source's dead letters again, oldest first" })
+  @Returns(replayedSchema)
+  async replayAll(
+    @Caller() { workspace }: Principal,
+    @Body({ schema: replaySchema }) { source, cursor }: Replay,
+  ): Promise<Replayed> {
+    const after = decodeCursor(cursor, positionSchema);
+    const { items, next } = toPage(
+      await listLettersOf(this.database, { workspace, source }, after, REPLAYS_AT_ONCE + 1),
+      REPLAYS_AT_ONCE,
+      (position) => position,
+    );
+    const counts = { replayed: 0, failed: 0 };
+    for (const { id } of items) {
+      const letter = await findLetter(this.database, workspace, id);
+      try {
+        if (letter) await this.replayOne(workspace, letter).then(() => (counts.replayed += 1));
+      } catch (error) {
+        if (!(error instanceof Unreplayable)) throw error;
+        counts.failed += 1;
+      }
     }
-    await removeLetter(this.database, workspace, letter);
+    return { ...counts, next };
   }
 
   @Delete(':id')
@@ -92,6 +132,12 @@ export class DeadLettersController {
   @Returns(undefined, 204)
   async delete(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) id: string): Promise<void> {
     await removeLetter(this.database, workspace, await this.find(workspace, id));
+  }
+
+  private async replayOne(workspace: string, letter: StoredLetter): Promise<void> {
+    if (letter.origin) return this.sources.replay(workspace, letter, letter.origin);
+    await this.bus.replay({ ...letter, workspace, payload: letter.payload.toString('base64') });
+    await removeLetter(this.database, workspace, letter);
   }
 
   private async find(workspace: string, id: string): Promise<StoredLetter> {

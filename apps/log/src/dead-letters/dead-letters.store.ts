@@ -1,13 +1,14 @@
 import type { DeadLetter } from '@morrow/contracts';
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
 import type { Instant } from '@morrow/time';
 
 /** A letter that is set aside anew replaces the old one, and a redelivered one changes nothing. */
 const PUT = statement(
   'log.put-dead-letters',
-  `insert into log.dead_letters as old (id, workspace, at, document, payload)
+  `insert into log.dead_letters as old (id, workspace, at, document, payload, source)
    select distinct on (id, workspace) *
-   from unnest($1::text[], $2::text[], $3::bigint[], $4::text[], $5::bytea[]) u (id, workspace, at, document, payload)
+   from unnest($1::text[], $2::text[], $3::bigint[], $4::text[], $5::bytea[], $6::text[])
+     u (id, workspace, at, document, payload, source)
    order by id, workspace, at desc
    on conflict (id, workspace) do update set at = excluded.at, document = excluded.document, payload = excluded.payload
    where old.at < excluded.at`,
@@ -20,6 +21,18 @@ const LIST = statement(
    order by at desc, id desc limit $4`,
 );
 
+const LIST_OF_SOURCE = statement(
+  'log.list-dead-letters-of-source',
+  `select id, at from log.dead_letters
+   where workspace = $1 and source = $5 and document is not null and (at, id) > ($2::bigint, $3::text)
+   order by at, id limit $4`,
+);
+
+const RESTATE = statement(
+  'log.restate-dead-letter',
+  `update log.dead_letters set document = $4 where id = $1 and workspace || '' = $2 and at + 0 = $3 and document is not null`,
+);
+
 const FIND = statement(
   'log.find-dead-letter',
   `select id, at, document, payload from log.dead_letters where id = $1 and workspace || '' = $2 and document is not null`,
@@ -30,7 +43,7 @@ const REMOVE = statement(
   `update log.dead_letters set document = null, payload = null where id = $1 and workspace || '' = $2 and at + 0 = $3`,
 );
 
-type Details = Pick<DeadLetter, 'topic' | 'reason' | 'key' | 'headers'>;
+type Details = Pick<DeadLetter, 'topic' | 'reason' | 'key' | 'headers' | 'origin'>;
 
 export interface StoredLetter extends Details {
   id: string;
@@ -38,17 +51,23 @@ export interface StoredLetter extends Details {
   payload: Buffer;
 }
 
+export type Position = Pick<StoredLetter, 'id' | 'at'>;
+
 type Row = Omit<StoredLetter, keyof Details> & { document: string };
 
 const fromRow = ({ document, ...row }: Row): StoredLetter => ({ ...row, ...(JSON.parse(document) as Details) });
+
+const documentOf = ({ topic, reason, key, headers, origin }: Details): string =>
+  JSON.stringify({ topic, reason, key, headers, origin });
 
 export async function putLetters(db: Queryable, letters: readonly DeadLetter[]): Promise<void> {
   await db.query(PUT, [
     letters.map((letter) => letter.id),
     letters.map((letter) => letter.workspace),
     letters.map((letter) => letter.at),
-    letters.map(({ topic, reason, key, headers }) => JSON.stringify({ topic, reason, key, headers })),
+    letters.map(documentOf),
     letters.map((letter) => Buffer.from(letter.payload, 'base64')),
+    letters.map((letter) => letter.origin?.source),
   ]);
 }
 
@@ -56,11 +75,26 @@ export async function putLetters(db: Queryable, letters: readonly DeadLetter[]):
 export function listLetters(
   db: Queryable,
   workspace: string,
-  before: { at: Instant; id: string } | undefined,
+  before: Position | undefined,
   limit: number,
-): Promise<Pick<StoredLetter, 'id' | 'at'>[]> {
+): Promise<Position[]> {
   const { at, id } = before ?? { at: Number.MAX_SAFE_INTEGER, id: '' };
   return db.query(LIST, [workspace, at, id, limit]);
+}
+
+/** Oldest first. */
+export function listLettersOf(
+  db: Queryable,
+  { workspace, source }: { workspace: string; source: string },
+  after: Position | undefined,
+  limit: number,
+): Promise<Position[]> {
+  return db.query(LIST_OF_SOURCE, [workspace, after?.at ?? 0, after?.id ?? '', limit, source]);
+}
+
+/** For one that has failed again, and keeps its place. */
+export async function restateLetter(db: Queryable, workspace: string, letter: StoredLetter): Promise<void> {
+  await db.query(RESTATE, [letter.id, workspace, letter.at, documentOf(letter)]);
 }
 
 export async function findLetter(db: Queryable, workspace: string, id: string): Promise<StoredLetter | undefined> {

@@ -5,5 +5,21 @@ export const sourcesMigration = sqlMigration(
   8,
   `
   alter table catalog.secrets add kind text not null default 'value';
+
+  -- A source with a topic has read it since an instant. Its readers note there why they cannot.
+  create table catalog.sources (
+    workspace text collate "C" not null references catalog.workspaces,
+    name text collate "C" not null,
+    text text not null,
+    document text not null,
+    saved_at bigint not null,
+    topic text,
+    since bigint not null,
+    fault text,
+    refused boolean not null default false,
+    primary key (workspace, name));
+
+  alter table log.dead_letters add source text collate "C";
+  create index on log.dead_letters (workspace, source, at, id) where document is not null and source is not null;
   `,
 );

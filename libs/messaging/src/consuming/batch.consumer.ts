@@ -2,7 +2,7 @@ import type { DeadLetter } from '@morrow/contracts';
 import { isTransient, type Database, type Tx } from '@morrow/database';
 import { reasonOf, TooMuchWork, Unavailable } from '../errors.js';
 import type { BusLogger } from '../logger.js';
-import type { ConsumeOptions, EventRecord, Handler, Source } from '../messages/batch.js';
+import type { Channel, ConsumeOptions, EventRecord, Handler } from '../messages/batch.js';
 import type { Chunk } from '../messages/chunk.js';
 import { eventDeadLetter, messageDeadLetter, recordDeadLetter } from '../messages/dead-letter.js';
 import { park } from '../messages/parked.store.js';
@@ -62,7 +62,7 @@ export class BatchConsumer {
   private readonly turns = new SharedWork<Delivery[], Sequel>((parts) => this.commit(parts));
 
   constructor(
-    private readonly source: Source,
+    private readonly channel: Channel,
     readonly subscription: Subscription,
     private readonly context: ConsumerContext,
   ) {
@@ -76,9 +76,9 @@ export class BatchConsumer {
   async consume(workspace: string, chunks: readonly Chunk[], signal: AbortSignal, finish?: Step): Promise<void> {
     const { database } = this.context;
     for (const { unreadable } of chunks) {
-      if (!unreadable || this.source === 'events') continue;
+      if (!unreadable || this.channel === 'events') continue;
       const { payload, reason } = unreadable;
-      await this.setAside(recordDeadLetter(this.source, payload, reason, database.now()), signal);
+      await this.setAside(recordDeadLetter(this.channel, payload, reason, database.now()), signal);
     }
     const lists = this.listsOf(chunks);
     const last = lists.at(-1)?.at(-1);
@@ -161,15 +161,15 @@ export class BatchConsumer {
 
   private letterFor({ message }: Delivery, reason: string): DeadLetter {
     const now = this.context.database.now();
-    return this.source === 'events'
+    return this.channel === 'events'
       ? eventDeadLetter(message as EventRecord, reason, now)
-      : messageDeadLetter(this.source, message, reason, now);
+      : messageDeadLetter(this.channel, message, reason, now);
   }
 
   /** A dead letter that fails in its turn is parked in a table, since sending it again would never end. */
   private async setAside(letter: DeadLetter, signal: AbortSignal, finish?: Step, error?: unknown): Promise<void> {
     const { database, logger } = this.context;
-    const parked = this.source === 'dead-letters';
+    const parked = this.channel === 'dead-letters';
     const work = async (tx: Tx): Promise<void> => {
       await (parked ? park(tx, letter) : this.context.sendDeadLetter(tx, letter));
       await finish?.(tx);
@@ -177,7 +177,7 @@ export class BatchConsumer {
     await this.persist(() => database.transaction(work), signal);
     this.advancedAt = performance.now();
     logger.error(
-      { topic: this.source, deadLetter: letter.id, reason: letter.reason, err: error },
+      { topic: this.channel, deadLetter: letter.id, reason: letter.reason, err: error },
       parked ? 'A dead letter could not be handled and is kept in messaging.parked' : 'A message was set aside',
     );
   }
@@ -190,7 +190,7 @@ export class BatchConsumer {
       } catch (error) {
         if (!isTransient(error)) throw error;
         if (isNoteworthy(failures)) {
-          this.context.logger.warn({ topic: this.source, reason: reasonOf(error) }, 'A batch will be tried again');
+          this.context.logger.warn({ topic: this.channel, reason: reasonOf(error) }, 'A batch will be tried again');
         }
         await rest(backoffMs(failures), signal);
       }

@@ -2,13 +2,13 @@ import { applyDecorators, UseFilters, type RpcExceptionFilter } from '@nestjs/co
 import { EventPattern } from '@nestjs/microservices';
 import type { Messages, Topic } from '@morrow/contracts';
 import { throwError } from 'rxjs';
-import type { ConsumeOptions, Source } from '../messages/batch.js';
+import type { Channel, ConsumeOptions } from '../messages/batch.js';
 
 /** Nest would swap a handler's error for a generic one, and the consumer could not tell an outage from poison. */
 const keepError: RpcExceptionFilter<unknown> = { catch: (error) => throwError(() => error) };
 
-const consumes = (source: Source, options: ConsumeOptions): MethodDecorator =>
-  applyDecorators(EventPattern(source, options) as MethodDecorator, UseFilters(keepError));
+const consumes = (channel: Channel, options: ConsumeOptions): MethodDecorator =>
+  applyDecorators(EventPattern(channel, options) as MethodDecorator, UseFilters(keepError));
 
 /** Marks a controller's method `(batch: Batch<Message>) => Promise<void>` as the handler of an inner topic. */
 export const Consumes = <T extends Topic>(topic: T, options: ConsumeOptions<Messages[T]> = {}): MethodDecorator =>

@@ -3,7 +3,7 @@ import type { Admin, Kafka, Message, Producer, RecordMetadata } from 'kafkajs';
 import { Bus, type BusOptions, type BusReadings, type OutsideRecord, type ShardListener } from '../bus.js';
 import type { BatchConsumer } from '../consuming/batch.consumer.js';
 import { reasonOf, Rejected, Unavailable, Unreplayable } from '../errors.js';
-import type { Source } from '../messages/batch.js';
+import type { Channel, SourceReading, SourceTopic } from '../messages/batch.js';
 import { TOPICS, type EncodedChunk } from '../messages/chunk.js';
 import { backlogs, type Backlog } from '../outbox/outbox.store.js';
 import { SendQueue } from '../sharing/send-queue.js';
@@ -19,7 +19,8 @@ import { Reader, type ReaderOptions, type Taker } from './reader.js';
 import type { Reconnecting } from './reconnecting.js';
 import { encodeRecords, eventDecoder, innerDecoder } from './record.js';
 import { Relay } from './relay.js';
-import type { TopicNames } from './topic-names.js';
+import { SourceReaders } from './source-readers.js';
+import { ownFeed, type Feed, type TopicNames } from './topic-names.js';
 import { TopicAdmin } from './topic.admin.js';
 import { METADATA_AGE_MS, Topics } from './topics.js';
 import { createProducer, Writer, writeRecords } from './writer.js';
@@ -33,7 +34,7 @@ const REFUSALS =
   /^(MESSAGE_TOO_LARGE|RECORD_LIST_TOO_LARGE|INVALID_(TOPIC_EXCEPTION|RECORD)|TOPIC_AUTHORIZATION_FAILED)$/;
 
 /** How long offsets and sent rows may go unrecorded. Due waits are held on the intake's, so those are kept fresh. */
-const bookkeepingGapMs = (source: Source): number => (source === 'triggers' || source === 'events' ? 25 : 250);
+const bookkeepingGapMs = (channel: Channel): number => (channel === 'triggers' || channel === 'events' ? 25 : 250);
 
 /** The bus of a cluster. Every topic has a consumer of its own, so a flood on one holds up no other. */
 export class KafkaBus extends Bus {
@@ -50,7 +51,9 @@ export class KafkaBus extends Bus {
   private readonly progress: Progress;
   private readonly queues: Record<Topic, SendQueue>;
   private readonly relays: Relay[];
+  /** By group. */
   private readonly readers = new Map<string, Reader>();
+  private readonly sources: SourceReaders;
   private readonly workspaces = new Set<string>();
   private readonly shards = new Map<Topic, readonly number[]>();
   private readonly shardListeners: [Topic, ShardListener][] = [];
@@ -68,7 +71,7 @@ export class KafkaBus extends Bus {
     const topics = (this.topics = new Topics(this.topicAdmin, logger, () => admin.renew()));
     this.producer = createProducer(kafka);
     this.outsideProducer = createProducer(kafka);
-    const handledHere = (name: string): Reader['handled'] | undefined => this.readers.get(name)?.handled;
+    const handledHere = (group: string): Reader['handled'] | undefined => this.readers.get(group)?.handled;
     const partitionCount = (name: string): Promise<number> => topics.partitionCount(name);
     this.progress = new Progress({
       admin,
@@ -80,6 +83,14 @@ export class KafkaBus extends Bus {
       handledHere,
     });
     this.expiry = new Expiry(this.topicAdmin, this.progress, database, logger);
+    this.sources = new SourceReaders({
+      database,
+      logger,
+      admin: this.topicAdmin,
+      progress: this.progress,
+      readers: this.readers,
+      read: (reading, takerFor) => this.read('events', reading, takerFor),
+    });
 
     const writer = new Writer(this.producer);
     const queueOf = (topic: Topic, name = names.inner(topic)): SendQueue =>
@@ -114,7 +125,7 @@ export class KafkaBus extends Bus {
 
   async stopConsuming(): Promise<void> {
     this.stopping.abort();
-    await Promise.all([...this.readers.values()].map((reader) => reader.stop()));
+    await Promise.all([this.sources.stopped(), ...[...this.readers.values()].map((reader) => reader.stop())]);
   }
 
   onShards(topic: Topic, listener: ShardListener): void {
@@ -137,6 +148,14 @@ export class KafkaBus extends Bus {
     return new Map(
       (await listEventTopics(this.database)).flatMap(({ workspace, fault }) => (fault ? [[workspace, fault]] : [])),
     );
+  }
+
+  readSources(sources: readonly SourceReading[]): void {
+    this.sources.follow(sources);
+  }
+
+  placeSource(source: SourceTopic): Promise<void> {
+    return this.sources.placeNow(source);
   }
 
   async produce({ topic, key, value, headers }: OutsideRecord): Promise<{ partition: number; offset: number }> {
@@ -163,17 +182,17 @@ export class KafkaBus extends Bus {
     await this.progress.drain(topic, signal, workspace);
   }
 
-  protected startConsuming(source: Source): void {
-    if (source !== 'events') {
-      const onShards: ShardListener = (shards) => this.assign(source, shards);
-      const options = { name: this.names.inner(source), decode: innerDecoder(source), onShards };
+  protected startConsuming(channel: Channel): void {
+    if (channel !== 'events') {
+      const onShards: ShardListener = (shards) => this.assign(channel, shards);
+      const options = { feed: ownFeed(this.names.inner(channel)), decode: innerDecoder(channel), onShards };
       const { database, logger } = this;
-      return this.read(source, options, (consumer) => new Inbox(source, consumer, this.outbox, { database, logger }));
+      return this.read(channel, options, (consumer) => new Inbox(channel, consumer, this.outbox, { database, logger }));
     }
     for (const workspace of this.workspaces) {
-      const name = this.names.events(workspace);
-      const decode = eventDecoder(workspace, name, () => this.database.nowAtMost());
-      this.read(source, { name, decode, onRefusal: () => void this.storeFault(workspace) }, (consumer) => ({
+      const feed = ownFeed(this.names.events(workspace));
+      const decode = eventDecoder({ workspace, topic: feed.topic }, () => this.database.nowAtMost());
+      this.read(channel, { feed, decode, onRefusal: () => void this.storeFault(workspace) }, (consumer) => ({
         take: (records, signal) => consumer.consume(workspace, records, signal),
       }));
     }
@@ -205,7 +224,9 @@ export class KafkaBus extends Bus {
   protected waits(): [string, number | undefined][] {
     type Wait = [string, number | undefined];
     return [
-      ...[...this.readers].map(([name, reader]): Wait => [`The consumer of ${name}`, reader.waitingSince]),
+      ...[...this.readers]
+        .filter(([group]) => !this.sources.isObstructed(group))
+        .map(([group, reader]): Wait => [`The consumer of ${group}`, reader.waitingSince]),
       ...[...this.outbox.inboxes].map(([topic, lanes]): Wait => [`The consumer of ${topic}`, lanes.waitingSince]),
       // A restart would not mend a topic.
       ...TOPICS.filter((topic) => !this.topics.faultOf(this.names.inner(topic))).map((topic): Wait => [
@@ -217,11 +238,11 @@ export class KafkaBus extends Bus {
 
   protected async topicReadings(): Promise<Omit<BusReadings, 'outboxAgeMs'>> {
     const lags: Record<string, number> = {};
-    const measure = async (name: string): Promise<void> => {
-      const lag = await within(ANSWER_MS, this.progress.lag(name), undefined);
-      if (lag !== undefined) lags[this.names.short(name)] = lag;
+    const measure = async (feed: Feed): Promise<void> => {
+      const lag = await within(ANSWER_MS, this.progress.lag(feed), undefined);
+      if (lag !== undefined) lags[this.names.short(feed.group)] = lag;
     };
-    await Promise.all([...this.readers].flatMap(([name, { refusal }]) => (refusal ? [] : measure(name))));
+    await Promise.all([...this.readers.values()].flatMap(({ feed, refusal }) => (refusal ? [] : measure(feed))));
     for (const topic of TOPICS.filter((each) => each in lags)) {
       const moved = await within(ANSWER_MS, backlogs(this.database, { box: 'inbox', topic }), []);
       lags[topic] = moved.reduce((sum, { count }) => sum + count, lags[topic] ?? 0);
@@ -255,13 +276,13 @@ export class KafkaBus extends Bus {
   }
 
   private read(
-    source: Source,
-    options: Pick<ReaderOptions, 'name' | 'decode' | 'onShards' | 'onRefusal'>,
+    channel: Channel,
+    options: Pick<ReaderOptions, 'feed' | 'decode' | 'place' | 'onShards' | 'onRefusal'>,
     takerFor: (consumer: BatchConsumer) => Taker,
   ): void {
-    const subscription = this.subscriptions.get(source);
-    if (!subscription || this.stopping.signal.aborted || this.readers.has(options.name)) return;
-    const consumer = this.consumerOf(source, subscription);
+    const subscription = this.subscriptions.get(channel);
+    if (!subscription || this.stopping.signal.aborted || this.readers.has(options.feed.group)) return;
+    const consumer = this.consumerOf(channel, subscription);
     const reader = new Reader({
       ...options,
       kafka: this.kafka,
@@ -269,25 +290,21 @@ export class KafkaBus extends Bus {
       logger: this.logger,
       consumer,
       taker: takerFor(consumer),
-      commitGapMs: bookkeepingGapMs(source),
-      countLosses: () => this.expiry.countLosses(options.name),
+      commitGapMs: bookkeepingGapMs(channel),
+      countLosses: () => this.expiry.countLosses(options.feed),
       published: () => this.outbox.passed(),
     });
-    this.readers.set(options.name, reader);
+    this.readers.set(options.feed.group, reader);
   }
 
   /** Every process looks at every topic, since the service that should read one may be the one that is down. */
   private async watch(signal: AbortSignal): Promise<void> {
     for (await rest(METADATA_AGE_MS, signal); !signal.aborted; await rest(METADATA_AGE_MS, signal)) {
-      const events = await listEventTopics(this.database).catch(() => []);
-      for (const name of this.names.all(events.map(({ workspace }) => workspace))) {
-        // An outage or a refusal is reported elsewhere.
-        if (!signal.aborted)
-          await this.topics
-            .partitionCount(name)
-            .then(() => this.expiry.look(name))
-            .catch(() => undefined);
-      }
+      const feeds = [
+        ...TOPICS.map((topic) => ownFeed(this.names.inner(topic))),
+        ...(await this.progress.outsideFeeds().catch(() => [])),
+      ];
+      await this.expiry.watch(feeds, signal);
       for (const workspace of this.workspaces) await this.storeFault(workspace);
     }
   }

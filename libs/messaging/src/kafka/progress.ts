@@ -7,7 +7,8 @@ import { SharedWork } from '../sharing/shared-work.js';
 import { persist, rest } from '../waiting.js';
 import { listEventTopics } from './event-topics.store.js';
 import type { Reconnecting } from './reconnecting.js';
-import type { TopicNames } from './topic-names.js';
+import { listSourceTopics } from './source-topics.store.js';
+import { ownFeed, type Feed, type TopicNames } from './topic-names.js';
 
 type Positions = ReadonlyMap<number, number>;
 
@@ -19,12 +20,12 @@ export interface ProgressOptions {
   logger: BusLogger;
   closing: AbortSignal;
   /** What this process's own reader of the topic has handled, which runs ahead of the group's commits. */
-  handledHere: (name: string) => Positions | undefined;
+  handledHere: (group: string) => Positions | undefined;
 }
 
 /** How far the consumer groups have come, as any process can see it. */
 export class Progress {
-  /** By topic, the ends that its group was last seen to have passed. They spare a quiet topic one request. */
+  /** By group, the ends that it was last seen to have passed. They spare a quiet topic one request. */
   private readonly passed = new Map<string, Positions>();
 
   /** By inner topic: the workspaces that wait for it share their questions to the brokers. */
@@ -37,24 +38,30 @@ export class Progress {
    * wait, and only after the stage before has been passed, so whatever that one sent on is covered.
    */
   async drain(topic: Topic, signal: AbortSignal, only?: string): Promise<void> {
-    const { database, names } = this.options;
     if (topic === 'triggers') {
-      const readable = async (): Promise<string[]> =>
-        (await listEventTopics(database, only)).flatMap(({ workspace, refused }) =>
-          refused ? [] : names.events(workspace),
-        );
-      const passEvents = (name: string): Promise<void> =>
-        this.passEnd(name, signal, async () => !(await readable()).includes(name));
-      await Promise.all((await this.persist(readable, signal)).map(passEvents));
+      const readable = (): Promise<Feed[]> => this.outsideFeeds(only);
+      const pass = (feed: Feed): Promise<void> =>
+        this.passEnd(feed, signal, async () => !(await readable()).some(({ group }) => group === feed.group));
+      await Promise.all((await this.persist(readable, signal)).map(pass));
     }
     await this.passRows({ box: 'outbox', topic }, signal, only);
     await this.passingOf(topic).run(undefined, 0, signal);
     await this.passRows({ box: 'inbox', topic }, signal, only);
   }
 
+  /** The public topics and those of sources, as far as they can be read. */
+  async outsideFeeds(only?: string): Promise<Feed[]> {
+    const { database, names } = this.options;
+    const [events, sources] = await Promise.all([listEventTopics(database, only), listSourceTopics(database, only)]);
+    return [
+      ...events.flatMap(({ workspace, refused }) => (refused ? [] : ownFeed(names.events(workspace)))),
+      ...sources.flatMap((source) => (source.refused ? [] : names.feedOf(source))),
+    ];
+  }
+
   /** In records. */
-  async lag(name: string): Promise<number> {
-    const [committed, bounds] = await Promise.all([this.committed(name), this.bounds(name)]);
+  async lag(feed: Feed): Promise<number> {
+    const [committed, bounds] = await Promise.all([this.committed(feed), this.bounds(feed.topic)]);
     const lags = bounds.map(({ partition, low, high }) => high - Math.max(low, committed.get(partition) ?? 0));
     return lags.reduce((sum, lag) => sum + Math.max(0, lag), 0);
   }
@@ -81,34 +88,35 @@ export class Progress {
     const { names, closing } = this.options;
     const passing =
       this.passings.get(topic) ??
-      new SharedWork<void, void>(() => this.passEnd(names.inner(topic), closing).then(() => []));
+      new SharedWork<void, void>(() => this.passEnd(ownFeed(names.inner(topic)), closing).then(() => []));
     this.passings.set(topic, passing);
     return passing;
   }
 
   /** `isRefused` is asked when the topic fails or is slow to be passed, since it may never be. */
-  private async passEnd(name: string, signal: AbortSignal, isRefused?: () => Promise<boolean>): Promise<void> {
+  private async passEnd(feed: Feed, signal: AbortSignal, isRefused?: () => Promise<boolean>): Promise<void> {
+    const { group, topic } = feed;
     const noneIfRefused = async (error: unknown): Promise<[]> => {
       if (await isRefused?.()) return [];
       throw error;
     };
-    const bounds = await this.persist(() => this.bounds(name).catch(noneIfRefused), signal);
+    const bounds = await this.persist(() => this.bounds(topic).catch(noneIfRefused), signal);
     let ahead = bounds.filter(({ low, high }) => high > low);
     const isPassedBy = (positions?: Positions): boolean => {
       ahead = ahead.filter(({ partition, high }) => (positions?.get(partition) ?? 0) < high);
       return ahead.length === 0;
     };
-    ahead = ahead.filter(({ partition, high }) => this.passed.get(name)?.get(partition) !== high);
+    ahead = ahead.filter(({ partition, high }) => this.passed.get(group)?.get(partition) !== high);
     let polls = 0;
     // Retention can remove records that the group never read, and then no commit will pass them.
     const isExpired = async (): Promise<boolean> =>
-      isPassedBy(new Map((await this.bounds(name)).map(({ partition, low }) => [partition, low])));
+      isPassedBy(new Map((await this.bounds(topic)).map(({ partition, low }) => [partition, low])));
     const isPassed = async (): Promise<boolean> =>
-      isPassedBy(this.options.handledHere(name)) ||
-      isPassedBy(await this.committed(name)) ||
+      isPassedBy(this.options.handledHere(group)) ||
+      isPassedBy(await this.committed(feed)) ||
       (++polls % 20 === 0 && ((await isRefused?.()) || isExpired()));
     await this.until(() => isPassed().catch(async (error: unknown) => Boolean(await noneIfRefused(error))), signal);
-    if (ahead.length === 0) this.passed.set(name, new Map(bounds.map(({ partition, high }) => [partition, high])));
+    if (ahead.length === 0) this.passed.set(group, new Map(bounds.map(({ partition, high }) => [partition, high])));
   }
 
   async bounds(name: string): Promise<{ partition: number; low: number; high: number }[]> {
@@ -122,9 +130,9 @@ export class Progress {
     return offsets.map(({ partition, low, high }) => ({ partition, low: Number(low), high: Number(high) }));
   }
 
-  async committed(name: string): Promise<Positions> {
-    const groups = await this.options.admin.use((admin) => admin.fetchOffsets({ groupId: name }));
-    const partitions = groups.find(({ topic }) => topic === name)?.partitions ?? [];
+  async committed(feed: Feed): Promise<Positions> {
+    const groups = await this.options.admin.use((admin) => admin.fetchOffsets({ groupId: feed.group }));
+    const partitions = groups.find(({ topic }) => topic === feed.topic)?.partitions ?? [];
     return new Map(
       partitions.flatMap(({ partition, offset }) => (Number(offset) < 0 ? [] : [[partition, Number(offset)]])),
     );

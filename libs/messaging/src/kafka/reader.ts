@@ -9,6 +9,7 @@ import { interleave, type Fetched } from './interleave.js';
 import { Offsets } from './offsets.js';
 import type { FetchedRecord } from './patches/batch.decoder.js';
 import type { Decode } from './record.js';
+import type { Feed } from './topic-names.js';
 import { refusalIn, TopicRefused } from './topic.admin.js';
 import { METADATA_AGE_MS, type Topics } from './topics.js';
 
@@ -28,16 +29,17 @@ export interface ReaderOptions {
   kafka: Kafka;
   topics: Topics;
   logger: BusLogger;
-  /** Of the topic, and of its one consumer group. */
-  name: string;
+  feed: Feed;
   decode: Decode;
   consumer: BatchConsumer;
   taker: Taker;
   commitGapMs: number;
   /** Resolves once all that has been committed to the outbox so far is in Kafka. */
   published: () => Promise<void>;
-  /** Called before it can skip records that Kafka has removed. */
-  countLosses: () => Promise<unknown>;
+  /** Called before it can skip records that Kafka has removed. Gives the positions that the database knows. */
+  countLosses: () => Promise<Map<number, number>>;
+  /** Comes before each joining. With it, no record below those positions is read, even if Kafka has forgotten the group. */
+  place?: () => Promise<void>;
   onShards?: (shards: readonly number[]) => void;
   onRefusal?: () => void;
 }
@@ -49,6 +51,7 @@ export class Reader {
   refusal?: string;
   /** By partition, the offset below which this process knows every record to be handled. */
   readonly handled = new Map<number, number>();
+  private floors = new Map<number, number>();
   private readonly paused = new Set<number>();
   private readonly stopping = new AbortController();
   private readonly running: Promise<void>;
@@ -60,6 +63,10 @@ export class Reader {
 
   constructor(private readonly options: ReaderOptions) {
     this.running = this.run();
+  }
+
+  get feed(): Feed {
+    return this.options.feed;
   }
 
   /** A healthy member fetches every second even when idle, so one that does not is taken to have work waiting. */
@@ -77,6 +84,7 @@ export class Reader {
 
   private async run(): Promise<void> {
     const { signal } = this.stopping;
+    const { topic } = this.options.feed;
     for (let failures = 0; !signal.aborted; failures++) {
       const { joins } = this;
       try {
@@ -84,12 +92,12 @@ export class Reader {
       } catch (error) {
         if (this.joins > joins) failures = 0;
         if (isNoteworthy(failures) && !signal.aborted) {
-          this.options.logger.warn({ topic: this.options.name, reason: reasonOf(error) }, 'A consumer will reconnect');
+          this.options.logger.warn({ topic, reason: reasonOf(error) }, 'A consumer will reconnect');
         }
         // A restart would not give a partition its leader back.
         if (codeOf(error) === 'LEADER_NOT_AVAILABLE') this.fetchedAt = performance.now();
         const refusal = refusalIn(error);
-        if (refusal) this.refuse(`Kafka topic ${this.options.name}: ${refusal}`);
+        if (refusal) this.refuse(`Kafka topic ${topic}: ${refusal}`);
         else if (error instanceof TopicRefused) this.refuse(error.message);
         await rest(this.refusal ? WHILE_REFUSED_MS : backoffMs(failures + 3), signal);
       }
@@ -104,12 +112,14 @@ export class Reader {
 
   /** Returns when stopped, and throws when the client crashes. */
   private async takePart(): Promise<void> {
-    const { kafka, topics, name, commitGapMs, published } = this.options;
+    const { kafka, topics, feed, commitGapMs, published, place } = this.options;
     const { signal } = this.stopping;
-    const partitionCount = await topics.recount(name);
-    await this.options.countLosses();
+    await place?.();
+    const partitionCount = await topics.recount(feed.topic);
+    const positions = await this.options.countLosses();
+    if (place) this.floors = positions;
     const client = kafka.consumer({
-      groupId: name,
+      groupId: feed.group,
       sessionTimeout: 7000,
       rebalanceTimeout: 30_000,
       heartbeatInterval: HEARTBEAT_MS,
@@ -118,7 +128,7 @@ export class Reader {
       allowAutoTopicCreation: false,
       retry: { retries: 4, initialRetryTime: 50, maxRetryTime: 500, restartOnFailure: () => Promise.resolve(false) },
     });
-    const offsets = new Offsets(client, name, commitGapMs, published);
+    const offsets = new Offsets(client, feed.topic, commitGapMs, published);
     let end = (): void => undefined;
     const ended = new Promise<Error | undefined>((resolve) => {
       signal.addEventListener('abort', (end = () => resolve(undefined)));
@@ -128,7 +138,7 @@ export class Reader {
     try {
       if (signal.aborted) return;
       await client.connect();
-      await client.subscribe({ topic: name, fromBeginning: true });
+      await client.subscribe({ topic: feed.topic, fromBeginning: true });
       await client.run({
         autoCommit: false,
         eachBatchAutoResolve: false,
@@ -152,11 +162,11 @@ export class Reader {
   }
 
   private follow(client: Consumer, offsets: Offsets, count: number): void {
-    const { name } = this.options;
+    const { topic } = this.options.feed;
     // The first ones may only find out where to begin.
     let fetches = 0;
     client.on(client.events.GROUP_JOIN, ({ payload }) => {
-      const partitions = payload.memberAssignment[name] ?? [];
+      const partitions = payload.memberAssignment[topic] ?? [];
       this.joined = true;
       offsets.forget();
       this.handled.clear();
@@ -180,11 +190,11 @@ export class Reader {
   }
 
   private async announce(partitions: readonly number[], join: number): Promise<void> {
-    const { topics, name, onShards } = this.options;
+    const { topics, feed, onShards } = this.options;
     if (!onShards) return;
     for (let failures = 0; this.joined && join === this.joins; failures++) {
       // Read afresh, because added partitions are one cause of a rebalance.
-      const count = await topics.recount(name).catch(() => undefined);
+      const count = await topics.recount(feed.topic).catch(() => undefined);
       if (count !== undefined && this.joined && join === this.joins) return onShards(shardsOn(partitions, count));
       await rest(backoffMs(failures), this.stopping.signal);
     }
@@ -236,11 +246,19 @@ export class Reader {
     }
   }
 
+  /** One past the end belongs to a topic that has since been made anew. */
+  private floorOf({ partition, highWatermark }: EachBatchPayload['batch']): number {
+    const floor = this.floors.get(partition) ?? 0;
+    return floor > Number(highWatermark) ? 0 : floor;
+  }
+
   /** Up to the first record of an unknown version. */
-  private decode({ batch: { messages, partition } }: EachBatchPayload): Fetched[] {
+  private decode({ batch }: EachBatchPayload): Fetched[] {
+    const { messages, partition } = batch;
+    const floor = this.floorOf(batch);
     const records: Fetched[] = [];
     for (const record of messages as FetchedRecord[]) {
-      const chunk = this.options.decode(record, partition);
+      const chunk = Number(record.offset) < floor ? { messages: [], bytes: 0 } : this.options.decode(record, partition);
       if (!chunk) break;
       records.push({ ...chunk, partition, writtenAt: Number(record.timestamp) });
     }
@@ -251,8 +269,10 @@ export class Reader {
     const { batch } = part;
     const [last, unknown] = [batch.messages[count - 1], batch.messages[count]];
     if (last) {
-      part.resolveOffset(last.offset);
-      this.advance(offsets, batch.partition, Number(unknown ? last.offset : batch.lastOffset()) + 1);
+      const floor = this.floorOf(batch);
+      part.resolveOffset(String(Math.max(Number(last.offset), floor - 1)));
+      this.advance(offsets, batch.partition, Math.max(Number(unknown ? last.offset : batch.lastOffset()) + 1, floor));
+      if (Number(last.offset) >= floor) this.floors.delete(batch.partition);
     }
     if (!unknown) return;
     part.pause();

@@ -41,19 +41,25 @@ export function innerDecoder(topic: Topic): Decode {
   };
 }
 
-/** A producer's own stamp can be anything, so a record that the broker did not stamp is accepted as it is read. */
-export function eventDecoder(workspace: string, topic: string, now: () => number): Decode {
+/**
+ * A producer's own stamp can be anything, so a record that the broker did not stamp is accepted as it is read, and never
+ * before the one that was read before it. None is accepted before its source was there.
+ */
+export function eventDecoder(head: Pick<EventRecord, 'workspace' | 'topic' | 'of'>, now: () => number): Decode {
+  const { workspace, topic, of } = head;
+  let readAt = 0;
   return ({ key, value, headers, offset, timestamp, hasAppendTime, unreadable: reason }, partition) => {
     const texts = Object.entries(headers).flatMap(([name, text]) => (text ? [[name, text.toString()] as const] : []));
     const record: EventRecord = {
       workspace,
       topic,
+      of,
       partition,
       offset: Number(offset),
       timestamp: Number(timestamp),
-      acceptedAt: hasAppendTime ? Number(timestamp) : now(),
-      ...(reason && { unreadable: reason }),
-      ...(key && { key: key.toString() }),
+      acceptedAt: hasAppendTime ? Math.max(Number(timestamp), of?.since ?? 0) : (readAt = Math.max(readAt, now())),
+      unreadable: reason,
+      key: key ?? undefined,
       headers: Object.fromEntries(texts),
       value,
     };

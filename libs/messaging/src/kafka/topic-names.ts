@@ -1,8 +1,18 @@
 import { DEFAULT_WORKSPACE, type Topic } from '@morrow/contracts';
+import type { SourceTopic } from '../messages/batch.js';
 import { TOPICS } from '../messages/chunk.js';
 
 /** `events` are the public topics. Nobody reads `clock`, which is written to learn the brokers' time. */
 export type TopicKind = 'inner' | 'events' | 'clock';
+
+/** A topic as one consumer group reads it. */
+export interface Feed {
+  group: string;
+  topic: string;
+}
+
+/** Each of Morrow's own topics has one group, of the same name. */
+export const ownFeed = (name: string): Feed => ({ group: name, topic: name });
 
 export class TopicNames {
   constructor(private readonly prefix: string) {}
@@ -13,6 +23,10 @@ export class TopicNames {
 
   events(workspace: string): string {
     return `${this.prefix}.events${workspace === DEFAULT_WORKSPACE ? '' : `.${workspace}`}`;
+  }
+
+  feedOf({ workspace, source, since, topic }: Omit<SourceTopic, 'from'>): Feed {
+    return { group: `${this.prefix}.source.${workspace}.${source}.${since}`, topic };
   }
 
   get clock(): string {

@@ -5,17 +5,19 @@ import { codeOf, createAdmin } from './admin.js';
 import type { KafkaOptions } from './client.js';
 import type { Reconnecting } from './reconnecting.js';
 import { TopicNames } from './topic-names.js';
-import { CONFIG, type Config, type Flaw, flawsOf, SAFE_REPLICAS } from './topic.settings.js';
+import { CONFIG, flawsOf, SAFE_REPLICAS, type Config, type Flaw } from './topic.settings.js';
 
 const PARTITIONS = 4;
 const CREATION_POLLS = 50;
 const { TOPIC } = kafkajs.ConfigResourceTypes;
 
+const MISSING: Flaw = { status: 'failed', detail: 'It does not exist. It will be read once it does.' };
+
 /** The brokers' answers that asking again will not change, and what to do about each. */
 const REFUSALS: Record<string, string> = {
-  TOPIC_AUTHORIZATION_FAILED: "Let Morrow's user create, describe, read and write it.",
+  TOPIC_AUTHORIZATION_FAILED: "Let Morrow's user describe and read it, and create and write one of Morrow's own.",
   CLUSTER_AUTHORIZATION_FAILED: "Let Morrow's user create it, or create it yourself.",
-  GROUP_AUTHORIZATION_FAILED: "Let Morrow's user read the consumer group of the same name.",
+  GROUP_AUTHORIZATION_FAILED: "Let Morrow's user read the consumer groups that begin with MORROW_TOPIC_PREFIX.",
   INVALID_TOPIC_EXCEPTION: 'Its name is too long, or differs from that of another topic only in . and _.',
   INVALID_REPLICATION_FACTOR: 'Set MORROW_REPLICATION_FACTOR to what the brokers allow.',
   INVALID_CONFIG: 'Create it yourself, with the settings in the manual.',
@@ -77,13 +79,15 @@ export class TopicAdmin {
     return (await this.admin.use((admin) => partitionsOf(admin, name)))?.length;
   }
 
-  /** With `repair`, a missing topic is created and a setting corrected where that is safe. Rejects only in an outage. */
+  /** With `repair`, a missing topic is created and a setting corrected where that is safe. A source's is only looked for. Rejects only in an outage. */
   inspect(name: string, { repair }: { repair: boolean }): Promise<Inspection> {
+    const isOwn = this.names.kindOf(name) !== undefined;
     const found = (flaws: Flaw[]): Finding[] =>
       flaws.map(({ status, detail }) => ({ check: `Kafka topic ${name}`, status, detail }));
     return this.admin.use(async (admin) => {
       try {
         const partitions = await partitionsOf(admin, name);
+        if (!isOwn) return { partitions: partitions?.length, findings: found(partitions ? [] : [MISSING]) };
         if (partitions)
           return { partitions: partitions.length, findings: found(await this.flaws(admin, name, partitions, repair)) };
         await this.create(admin, name, !repair);

@@ -1,7 +1,7 @@
 import { groupBy, type Topic } from '@morrow/contracts';
 import { Bus, type BusOptions, type BusReadings, type ShardListener } from '../bus.js';
 import { Rejected, Unreplayable } from '../errors.js';
-import type { Source } from '../messages/batch.js';
+import type { Channel } from '../messages/batch.js';
 import { ownerOf, pack, TOPICS, type EncodedChunk } from '../messages/chunk.js';
 import { ALL_SHARDS } from '../messages/shards.js';
 import type { Backlog } from '../outbox/outbox.store.js';
@@ -42,8 +42,10 @@ export class LocalBus extends Bus {
     listener(ALL_SHARDS);
   }
 
-  /** Without Kafka there are no public topics. */
+  /** Without Kafka there are no topics to read. */
   async addEventTopic(): Promise<void> {}
+  readSources(): void {}
+  async placeSource(): Promise<void> {}
   eventTopicFaults(): Promise<Map<string, string>> {
     return Promise.resolve(new Map<string, string>());
   }
@@ -79,11 +81,11 @@ export class LocalBus extends Bus {
     await this.outbox.lanes[topic].passed(workspace);
   }
 
-  protected startConsuming(source: Source): void {
-    const subscription = this.subscriptions.get(source);
-    if (source === 'events' || !subscription) return;
-    this.consumed.push(source);
-    this.outbox.lanes[source].feed(this.consumerOf(source, subscription));
+  protected startConsuming(channel: Channel): void {
+    const subscription = this.subscriptions.get(channel);
+    if (channel === 'events' || !subscription) return;
+    this.consumed.push(channel);
+    this.outbox.lanes[channel].feed(this.consumerOf(channel, subscription));
   }
 
   protected replayEvent(): Promise<never> {

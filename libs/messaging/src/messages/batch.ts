@@ -34,7 +34,24 @@ export interface ConsumeOptions<M = never> {
   standingOf?: (message: M) => Standing;
 }
 
-/** A record of a workspace's public topic, as its producer wrote it. */
+/** A topic of a workspace's own, as one of its sources reads it. */
+export interface SourceTopic {
+  workspace: string;
+  source: string;
+  topic: string;
+  from: 'latest' | 'earliest';
+  /** When the source began to read it. With another instant it begins anew. */
+  since: number;
+}
+
+export interface SourceReading extends SourceTopic {
+  /** Why it may not be read at present. */
+  objection?: string;
+  /** Comes before the handler, outside any transaction. The records wait for as long as it fails. */
+  prepare(records: readonly EventRecord[]): Promise<void>;
+}
+
+/** A record of a workspace's public topic or of a source's, as its producer wrote it. */
 export interface EventRecord {
   workspace: string;
   topic: string;
@@ -45,11 +62,12 @@ export interface EventRecord {
   acceptedAt: number;
   /** Why the batch that this stands for could not be read. */
   unreadable?: string;
-  key?: string;
+  of?: Pick<SourceTopic, 'source' | 'since'>;
+  key?: Buffer;
   headers: Record<string, string>;
   value: Buffer | null;
 }
 
-/** An inner topic, or `events` for all the public ones. */
-export type Source = Topic | 'events';
-export type MessageOf<S extends Source> = S extends Topic ? Messages[S] : EventRecord;
+/** An inner topic, or `events` for all the public ones and those of sources. */
+export type Channel = Topic | 'events';
+export type MessageOf<S extends Channel> = S extends Topic ? Messages[S] : EventRecord;

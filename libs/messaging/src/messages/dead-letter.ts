@@ -1,20 +1,53 @@
 import { createHash } from 'node:crypto';
-import { DEFAULT_WORKSPACE, type DeadLetter, type Topic } from '@morrow/contracts';
+import { DEFAULT_WORKSPACE, LIMITS, type DeadLetter, type Origin, type Topic } from '@morrow/contracts';
 import type { EventRecord } from './batch.js';
 import { MAX_MESSAGE_BYTES, workspaceOf } from './chunk.js';
 
 const REASON_LENGTH = 2000;
 /** For a record's key and headers together. Compression lets a record far outgrow its topic's limit. */
-const ENVELOPE_BYTES = 512 * 1024;
+const ENVELOPE_BYTES = 256 * 1024;
 
-export function eventDeadLetter(record: EventRecord, reason: string, at: number): DeadLetter {
-  const { workspace, topic, partition, offset, timestamp, key, headers, value } = record;
+/** Names a record's events, unless they name themselves. */
+export const placeOf = ({ topic, partition, offset, timestamp }: EventRecord): string =>
+  `${topic}-${partition}-${offset}-${timestamp}`;
+
+/** That of its first event. The others follow. */
+export const sequenceOf = ({ offset }: EventRecord): number => offset * LIMITS.loopItems;
+
+type Given = Omit<Origin, 'key'> & Pick<EventRecord, 'headers' | 'key'> & { body: Buffer | null };
+
+/** For what a source was given. */
+export function sourceDeadLetter(
+  workspace: string,
+  { body, headers, key, ...origin }: Given,
+  reason: string,
+): DeadLetter {
+  const id = letterIdOf(`${workspace}/${origin.source}`, origin.id);
+  const head = { workspace, id, topic: 'sources', at: origin.acceptedAt } as const;
+  const letter = outsideLetter(head, { value: body, headers, key }, reason);
+  return { ...letter, origin: { ...origin, key: letter.headers && key?.toString('base64') } };
+}
+
+/** `items`: those of a source's `each` that it stands for. */
+export function eventDeadLetter(record: EventRecord, reason: string, at: number, items?: number[]): DeadLetter {
+  const { workspace, topic, partition, offset, timestamp, acceptedAt, key, headers, value: body, of } = record;
+  if (of) {
+    const place = { id: placeOf(record), acceptedAt, sequence: sequenceOf(record) };
+    return sourceDeadLetter(workspace, { source: of.source, ...place, body, headers, key, timestamp, items }, reason);
+  }
+  const id = letterIdOf(topic, `${partition}/${offset}/${timestamp}`);
+  return outsideLetter({ workspace, id, topic: 'events', at }, record, reason);
+}
+
+function outsideLetter(
+  head: Pick<DeadLetter, 'workspace' | 'id' | 'topic' | 'at'>,
+  { value, headers, key: keyBytes }: Pick<EventRecord, 'value' | 'headers' | 'key'>,
+  reason: string,
+): DeadLetter {
+  const key = keyBytes?.toString();
   const fits = Buffer.byteLength(JSON.stringify([key, headers])) <= ENVELOPE_BYTES;
   return {
-    workspace,
-    id: letterIdOf(topic, `${partition}/${offset}/${timestamp}`),
-    topic: 'events',
-    at,
+    ...head,
     ...contentOf(value ?? Buffer.alloc(0), fits ? reason : `${reason} (Its key and headers were too large to keep.)`),
     ...(fits && { key, headers }),
   };

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { LIMITS } from '@morrow/contracts';
-import { depthOf, type Json, parseJson } from '@morrow/json';
+import { depthOf, parseJson, type Json } from '@morrow/json';
 import { Quota } from '@morrow/messaging';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Problem } from './problem.js';
@@ -55,7 +55,7 @@ export function readBodies(fastify: FastifyInstance): void {
   fastify.removeAllContentTypeParsers();
   fastify.addContentTypeParser('*', async (request: FastifyRequest, stream: Readable) => {
     const { access, rawBody } = request.routeOptions.config;
-    if (access?.includes('public')) return undefined;
+    if (access?.includes('public') && !rawBody) return undefined;
     const body = await collect(stream, request, budget);
     return rawBody ? body : jsonOf(body);
   });
@@ -66,21 +66,25 @@ export function readBodies(fastify: FastifyInstance): void {
   });
 }
 
+/** One who has shown no key takes nothing from the share of those who have. */
+const senderOf = ({ caller, params }: FastifyRequest): string =>
+  caller?.workspace ?? `/${(params as { workspace?: string }).workspace}`;
+
 /** Bytes count as they arrive, not as they are announced, so a slow client holds only what it has sent. */
 class ByteBudget {
   private readonly quota = new Quota(MOST_BYTES_IN_FLIGHT);
 
   take(request: FastifyRequest, bytes: number): boolean {
-    const workspace = request.caller?.workspace ?? '';
-    if (!this.quota.allows(workspace, bytes)) return false;
-    this.quota.add(workspace, bytes);
+    const sender = senderOf(request);
+    if (!this.quota.allows(sender, bytes)) return false;
+    this.quota.add(sender, bytes);
     request.heldBytes += bytes;
     return true;
   }
 
   release(request: FastifyRequest): void {
     if (!request.heldBytes) return;
-    this.quota.add(request.caller?.workspace ?? '', -request.heldBytes);
+    this.quota.add(senderOf(request), -request.heldBytes);
     request.heldBytes = 0;
   }
 }

@@ -1,8 +1,8 @@
-import { applyDecorators, createParamDecorator, type ExecutionContext, HttpCode } from '@nestjs/common';
-import { ApiBearerAuth, ApiBody, type ApiBodyOptions, ApiConsumes, ApiExtension, ApiResponse } from '@nestjs/swagger';
+import { applyDecorators, createParamDecorator, HttpCode, type ExecutionContext } from '@nestjs/common';
+import { ApiBearerAuth, ApiBody, ApiConsumes, ApiExtension, ApiResponse, type ApiBodyOptions } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
-import { type Access, configureRoute } from './route-config.js';
+import { configureRoute, type Access } from './route-config.js';
 import { unreadBy } from './unread.js';
 
 const NO_BYTES = Buffer.alloc(0);
@@ -21,6 +21,9 @@ export const Allow = (role: Role, ...others: Role[]): MethodDecorator =>
   applyDecorators(openTo(role, ...others), ApiBearerAuth());
 
 export const Public = (): MethodDecorator => openTo('public');
+
+/** For webhooks, whose query belongs to their senders. The route finds out for itself who has called. */
+export const PublicToSenders = (): MethodDecorator => applyDecorators(ApiExtension('x-role', 'public'), PublicPage());
 
 /** For browsers, and so open to whatever query a link has picked up on its way. */
 export const PublicPage = (): MethodDecorator => (controller, method) =>

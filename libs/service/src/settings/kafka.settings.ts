@@ -29,6 +29,13 @@ export const kafkaVariables = {
     .optional()
     .describe('SASL extensions to send with the token, as name=value, separated by commas.'),
   AWS_REGION: text.optional().describe("For aws-msk-iam, if the brokers' names do not tell it."),
+  SCHEMA_REGISTRY_URL: z
+    .url({
+      protocol: /^https?$/,
+      error: 'must be a URL such as https://key:secret@registry.example.com, with signs in the login percent-encoded',
+    })
+    .optional()
+    .describe('The Confluent Schema Registry of sources whose format is registry.'),
   MORROW_TOPIC_PREFIX: text
     .regex(/^[\w.-]{1,100}$/, 'may hold only letters, digits, dots, hyphens and underscores')
     .default('morrow')

@@ -3,7 +3,7 @@ import type { KafkaOptions } from '@morrow/messaging';
 import { kafkaSettings } from './kafka.settings.js';
 import { keptKey } from './key-files.js';
 import { OutboundSettings, outboundSettings } from './outbound.settings.js';
-import { type Environment, environmentSchema } from './settings.schema.js';
+import { environmentSchema, type Environment } from './settings.schema.js';
 import { demand, SettingsError } from './variable.js';
 
 const DAY_MS = 86_400_000;
@@ -21,6 +21,7 @@ export abstract class Settings extends OutboundSettings {
   abstract readonly databasePool: number;
   abstract readonly topicPrefix: string;
   abstract readonly kafka?: KafkaOptions;
+  abstract readonly registryUrl?: string;
 }
 
 type Variables = Readonly<Record<string, string | undefined>>;
@@ -66,5 +67,6 @@ export function loadSettings(variables: Variables): Settings {
     logLevel: env.MORROW_LOG_LEVEL,
     ...outboundSettings(env),
     topicPrefix: env.MORROW_TOPIC_PREFIX,
+    registryUrl: env.SCHEMA_REGISTRY_URL,
   };
 }

@@ -30,16 +30,14 @@ export function withinEventLimits(json: string, what: string, bytes: number): st
   return json;
 }
 
+export function unreserved(type: string): string {
+  if (!type.startsWith('morrow.')) return type;
+  throw new StepFailure('reserved_event', `${quote(type)} is reserved, as is every type that starts with "morrow.".`);
+}
+
 function compileType(location: Location, template: string): Render<string> {
-  const key = location.compile.key(location, template, 'event type');
-  const reserved = (type: string): StepFailure =>
-    new StepFailure('reserved_event', `${quote(type)} is reserved, as is every type that starts with "morrow.".`);
-  if (template.startsWith('morrow.')) throw reserved(template);
-  return (scope) => {
-    const type = key(scope);
-    if (type.startsWith('morrow.')) throw reserved(type);
-    return type;
-  };
+  const key = location.compile.key(location, unreserved(template), 'event type');
+  return (scope) => unreserved(key(scope));
 }
 
 function compileEmit(location: Location, emit: EmitDocument): Render<EmitRequest> {

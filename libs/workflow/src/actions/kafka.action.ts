@@ -29,7 +29,7 @@ export interface KafkaRequest {
 }
 
 /** The executor checks the topic again, since tokens and the list of topics can both change. */
-function checkTopic(topic: string, options: CheckOptions | undefined): string {
+export function checkTopic(topic: string, options: CheckOptions | undefined): string {
   if (!/^[\w.-]{1,249}$/.test(topic)) throw new StepFailure('bad_topic', `${quote(topic)} is not the name of a topic.`);
   if (!options) return topic;
   if (topic.startsWith(`${options.topicPrefix ?? 'morrow'}.`) || topic.startsWith('__')) {

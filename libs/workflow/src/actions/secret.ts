@@ -17,9 +17,9 @@ export const textOrSecret = z.union([text, secretSchema]);
 
 export type SendingUse = Exclude<SecretUse, 'verify'>;
 
-/** Why a secret that is good for `use` cannot be sent as `wanted`, if it cannot. */
-export function misuseOf(name: string, use: SecretUse, wanted: SendingUse): Note | undefined {
-  if (use === wanted) return undefined;
+/** Why a secret that is good for `use` cannot serve as `wanted`, if it cannot. */
+export function misuseOf(name: string, use: SecretUse, wanted: SecretUse): Note | undefined {
+  if (use === wanted || (use === 'value' && wanted === 'verify')) return undefined;
   const secret = `The secret ${quote(name)}`;
   if (use === 'verify') {
     return { code: 'secret_host', message: `${secret} has no hosts, so it can only verify, and is sent nowhere.` };
@@ -34,7 +34,7 @@ export function misuseOf(name: string, use: SecretUse, wanted: SendingUse): Note
 export function compileSecret(
   location: Location,
   reference: SecretReference,
-  wanted: SendingUse = 'value',
+  wanted: SecretUse = 'value',
 ): Render<SecretReference> {
   const { secrets: known, secretUses } = location.compilation.options ?? {};
   if (location.hasTokens(reference.secret))

@@ -1,12 +1,15 @@
-import { RUN_ERRORED, SUBJECT_UPDATED } from '@morrow/contracts';
+import { RUN_ERRORED, SUBJECT_DELETED, SUBJECT_UPDATED } from '@morrow/contracts';
 import { isJsonObject, stringifyJson, type Json, type JsonObject } from '@morrow/json';
 import type { Listener, Match } from '../compiled.js';
 import { quote } from '../document/failure.js';
+import { listed } from '../document/words.js';
 import { compileCondition } from '../expressions/cel/condition.js';
 import { keyFault } from '../expressions/liquid/key.template.js';
 import { compileText } from '../expressions/liquid/template.js';
 import type { Location } from '../expressions/location.js';
 import type { ListenerDocument, MatchDocument } from '../steps/listener.schema.js';
+
+const OWN_EVENTS = [RUN_ERRORED, SUBJECT_UPDATED, SUBJECT_DELETED];
 
 /** `.name`, `[0]`, or any name in brackets and quotes, where a backslash escapes the next character. */
 const MEMBER = /\.([^.\s\p{C}{}[\]]+)|\[ *(?:(\d+)|"((?:[^"\\]|\\["'\\])*)"|'((?:[^'\\]|\\["'\\])*)') *\]/gu;
@@ -36,8 +39,8 @@ export function checkEventType(location: Location, type: string): void {
       'bad_event',
       'An event type is compared exactly, so it cannot hold tokens, wildcards or outer spaces.',
     );
-  } else if (type.startsWith('morrow.') && type !== RUN_ERRORED && type !== SUBJECT_UPDATED) {
-    location.report('reserved_event', `Morrow's own events are ${RUN_ERRORED} and ${SUBJECT_UPDATED}.`);
+  } else if (type.startsWith('morrow.') && !OWN_EVENTS.includes(type)) {
+    location.report('reserved_event', `Morrow's own events are ${listed(OWN_EVENTS, 'and')}.`);
   }
 }
 

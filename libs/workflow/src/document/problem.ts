@@ -22,6 +22,8 @@ export type SecretUse = 'value' | 'login' | 'verify';
 export interface CheckOptions {
   settings?: TimeSettings;
   services?: { email: boolean; kafka: boolean };
+  /** Whether there is a schema registry. */
+  hasRegistry?: boolean;
   /** Topic names; one that ends in `*` allows every topic that starts so. */
   kafkaTopics?: readonly string[];
   /** Morrow's own topics are those that start with this and a dot. By default `morrow`. */

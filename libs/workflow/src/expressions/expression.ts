@@ -13,6 +13,8 @@ export interface Scope {
   readonly item?: Json;
   readonly index?: number;
   readonly incoming?: JsonObject;
+  /** What a source was given. */
+  readonly input?: Readonly<Partial<Record<'body' | 'headers' | 'query' | 'key' | 'timestamp', Json>>>;
   /** Gives `now`, `current_unix_timestamp` and `currentdate_unix_timestamp`. */
   readonly now: Instant;
   /** The zone of the `date` filter. */

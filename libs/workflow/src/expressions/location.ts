@@ -6,7 +6,7 @@ import { resetBudget } from './budget.js';
 import type { Evaluated, Expression, Render, Scope } from './expression.js';
 import type { Piece } from './liquid/pieces.js';
 import { COMPUTED_MEMBERS, type Need, type VarsUse } from './variable-use.js';
-import { isVariable, LOCALS, VARIABLES, type LocalVariable } from './variables.js';
+import { LOCALS, OF_WORKFLOWS, type LocalVariable } from './variables.js';
 
 export interface Mark<T> {
   mark: T;
@@ -41,6 +41,7 @@ export class Compilation {
   readonly findings: Finding[] = [];
   readonly reads = new Set<string>();
   readonly outputsRead = new Set<string>();
+  readonly headersRead = new Set<string>();
   readonly varsUses: VarsUse[] = [];
   /** Set by a use of `steps` that names no step. */
   anyOutputRead = false;
@@ -52,6 +53,7 @@ export class Compilation {
     readonly stepIds: ReadonlySet<string>,
     /** Whether text is taken as it stands, and not as Liquid. */
     readonly literal = false,
+    readonly variables: readonly string[] = OF_WORKFLOWS,
   ) {
     resetBudget('compile');
   }
@@ -109,11 +111,9 @@ export class Location {
 
   /** Records the use of a variable, given with as much of its path as is fixed. */
   use([name = '', step, member]: readonly string[]): void {
-    if (!isVariable(name)) {
-      throw new StepFailure(
-        'unknown_variable',
-        `There is no variable ${quote(name)}.${suggestion(name, Object.keys(VARIABLES))}`,
-      );
+    const { variables } = this.compilation;
+    if (!variables.includes(name)) {
+      throw new StepFailure('unknown_variable', `There is no variable ${quote(name)}.${suggestion(name, variables)}`);
     }
     if (name in LOCALS && !this.locals.includes(name as LocalVariable)) {
       throw new StepFailure('unknown_variable', `"${name}" exists only ${LOCALS[name as LocalVariable]}.`);
@@ -121,6 +121,7 @@ export class Location {
     this.varies(name.endsWith('_timestamp') ? 'now' : name);
     if (name === 'subject' && step !== 'id') this.useAttribute(step);
     if (name === 'steps') this.useStep(step, member);
+    if (name === 'headers' && step !== undefined) this.compilation.headersRead.add(step);
   }
 
   /** Records what is asked of a variable that has no default. Only those of the workspace can be known beforehand. */

@@ -4,7 +4,6 @@ import type { Render } from '../expression.js';
 import type { Location, Mark } from '../location.js';
 import { compileValue } from './template.js';
 
-/** A value that is written as it stands, and whose place in the text its caller wants to know. */
 /** Renders a structure to JSON text. Everything between its tokens is serialised once, here. */
 export function compileMarkedJson<T>(
   root: Location,

@@ -12,12 +12,13 @@ export function keyFault(key: string): string | undefined {
   return undefined;
 }
 
+export function checkedKey(key: string, what: string): string {
+  const fault = keyFault(key);
+  if (fault) throw new StepFailure('bad_key', `The ${what} ${quote(key)} ${fault}.`);
+  return key;
+}
+
 export function compileKey(location: Location, template: string, what: string): Render<string> {
   const text = compileText(location, template);
-  return (scope) => {
-    const key = text(scope);
-    const fault = keyFault(key);
-    if (fault) throw new StepFailure('bad_key', `The ${what} ${quote(key)} ${fault}.`);
-    return key;
-  };
+  return (scope) => checkedKey(text(scope), what);
 }

@@ -1,3 +1,4 @@
+import { narrowed } from '@morrow/json';
 import Big from 'big.js';
 import { Drop, toValue } from 'liquidjs';
 import { quote, StepFailure } from '../../document/failure.js';
@@ -11,9 +12,6 @@ const DIGIT_PAIRS_PER_UNIT = 50;
 
 /** Its own constructor, since the places of a division are a setting of the constructor. */
 const Exact = Big();
-
-export const narrowed = (value: bigint): number | bigint =>
-  Number.isSafeInteger(Number(value)) ? Number(value) : value;
 
 /** A fraction with more digits than a double holds. The next calculation gets them all, and anything else a number. */
 class LongFraction extends Drop {

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from '@morrow/json';
+import { isJsonObject, narrowed, type Json } from '@morrow/json';
 import {
   analyzeSync,
   Filter,
@@ -17,7 +17,6 @@ import type { Location } from '../location.js';
 import { COMPUTED_MEMBERS } from '../variable-use.js';
 import { isVariable, VARIABLES } from '../variables.js';
 import { engine, NoValue, renderPieces, ScopeContext, TokenValue, valueOf } from './engine.js';
-import { narrowed } from './number.filters.js';
 import { joined, printed, type Piece } from './pieces.js';
 import { fixedPath, varsUsedBy } from './vars.uses.js';
 

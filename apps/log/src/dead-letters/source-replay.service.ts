@@ -1,0 +1,51 @@
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '@morrow/catalog';
+import type { MorrowEvent, Origin, Trigger } from '@morrow/contracts';
+import { Database } from '@morrow/database';
+import { route, type Workspace } from '@morrow/engine';
+import { Bus, Unreplayable } from '@morrow/messaging';
+import { Registry } from '@morrow/sources';
+import { removeLetter, restateLetter, type StoredLetter } from './dead-letters.store.js';
+
+/** Maps what a source could not, by the source as it is now. */
+@Injectable()
+export class SourceReplay {
+  constructor(
+    private readonly database: Database,
+    private readonly catalog: Catalog,
+    private readonly bus: Bus,
+    private readonly registry: Registry,
+  ) {}
+
+  /** Throws `Unreplayable` if some of it still cannot be mapped. The letter then stays, for that part. */
+  async replay(name: string, letter: StoredLetter, origin: Origin): Promise<void> {
+    const { workspaces, sources } = await this.catalog.read();
+    const [workspace, source] = [workspaces.get(name), sources.get(name)?.get(origin.source)?.source];
+    if (!workspace || !source) throw new Unreplayable(`The source "${origin.source}" has been deleted.`);
+    const key = origin.key === undefined ? undefined : Buffer.from(origin.key, 'base64');
+    const input = { ...origin, key, body: letter.payload, headers: letter.headers ?? {} };
+    const { events, failure } = await source.read(input, {
+      workspace,
+      registry: this.registry,
+      now: origin.acceptedAt,
+    });
+    await this.bus.publish(
+      'triggers',
+      events.map((event, index) => this.triggerOf(workspace, event, origin, index)),
+    );
+    if (!failure) return removeLetter(this.database, name, letter);
+    const { reason, items = origin.items } = failure;
+    await restateLetter(this.database, name, { ...letter, reason, origin: { ...origin, items } });
+    throw new Unreplayable(reason);
+  }
+
+  /**
+   * It starts the workflows of today, and keeps its place: waits count from when it came, and an event that came later
+   * still cancels them. One that no workflow cares for goes the same way, to be logged.
+   */
+  private triggerOf(workspace: Workspace, event: MorrowEvent, origin: Origin, index: number): Trigger {
+    const sequence = origin.sequence + (origin.items?.[index] ?? index);
+    const routed = route(workspace, event, this.database.now(), sequence);
+    return { workspace: workspace.name, event, sequence, starts: [], ...routed, acceptedAt: origin.acceptedAt };
+  }
+}
