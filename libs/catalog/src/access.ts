@@ -9,7 +9,11 @@ export interface Principal {
   role: Role;
   /** Only the root key manages workspaces. */
   root: boolean;
+  key: { id: string; name: string };
 }
+
+/** The root key is in no table, and no other key can have its id. */
+export const ROOT_KEY = { id: 'root', name: 'root' } as const;
 
 export const newKey = (): string => `mk_${randomBytes(24).toString('hex')}`;
 

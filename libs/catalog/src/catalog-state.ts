@@ -54,7 +54,7 @@ export function applyChanges(base: CatalogState, changes: Changes, compile: Comp
     });
     deliveries.set(name, deliveryOf(change));
     sources.set(name, new Map(change.sources.map((each) => [each.name, savedSource(each)])));
-    for (const { hash, role } of change.keys) principals.set(hash, { workspace: name, role, root: false });
+    for (const { hash, role, ...key } of change.keys) principals.set(hash, { workspace: name, role, root: false, key });
   }
 
   const touched = new Set(changes.workflows.map(({ workspace }) => workspace));

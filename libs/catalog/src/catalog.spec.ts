@@ -51,7 +51,7 @@ it('knows a new key at once and forgets a revoked one within five seconds', asyn
     createdAt: 0,
   };
   await changeDefault((manager) => manager.insert(KeyEntity, row));
-  expect(await reader.authenticate(key)).toEqual({ workspace: 'default', role: 'viewer', root: false });
+  expect(await reader.authenticate(key)).toMatchObject({ workspace: 'default', role: 'viewer', root: false });
   await changeDefault((manager) => manager.delete(KeyEntity, { id: row.id }));
   jest.spyOn(performance, 'now').mockReturnValue(performance.now() + 4000);
   expect(await reader.authenticate(key)).toBeUndefined();

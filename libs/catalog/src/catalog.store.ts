@@ -15,7 +15,7 @@ export interface WorkspaceChange {
   signing_secret: string;
   previous_signing_secret: string | null;
   previous_signs_until: Instant | null;
-  keys: { hash: string; role: Role }[];
+  keys: { hash: string; role: Role; id: string; name: string }[];
   secrets: (SealedSecret & { name: string })[];
   sources: { name: string; document: string; since: Instant }[];
 }
@@ -55,7 +55,7 @@ const CHANGES = statement(
   `select revision,
      (select coalesce(json_agg(changed), '[]') from (
         select w.*,
-          (select coalesce(json_agg(json_build_object('hash', hash, 'role', role)), '[]')
+          (select coalesce(json_agg(json_build_object('hash', hash, 'role', role, 'id', id, 'name', name)), '[]')
            from catalog.keys where workspace = w.name) as keys,
           (select coalesce(json_agg(s), '[]') from catalog.secrets s where workspace = w.name) as secrets,
           (select coalesce(json_agg(json_build_object('name', name, 'document', document, 'since', since)), '[]')

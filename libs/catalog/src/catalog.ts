@@ -3,7 +3,7 @@ import type { Database, Queryable, Tx } from '@morrow/database';
 import type { Workspace } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { objectionTo, type CheckOptions, type Workflow } from '@morrow/workflow';
-import { hashKey, hasKeyShape, type Principal } from './access.js';
+import { hashKey, hasKeyShape, ROOT_KEY, type Principal } from './access.js';
 import { applyChanges, EMPTY, type CatalogState, type SavedSource } from './catalog-state.js';
 import { WorkspaceEntity, type WorkspaceRow } from './catalog.entities.js';
 import { readChanges, readDocument, readRevision, takeNextRevision } from './catalog.store.js';
@@ -106,7 +106,7 @@ export class Catalog {
   /** Only hashes are compared, so the time that it takes says nothing about a key. */
   async authenticate(key: string): Promise<Principal | undefined> {
     const hash = hashKey(key);
-    if (hash === this.#rootHash) return { workspace: DEFAULT_WORKSPACE, role: 'admin', root: true };
+    if (hash === this.#rootHash) return { workspace: DEFAULT_WORKSPACE, role: 'admin', root: true, key: ROOT_KEY };
     if (!hasKeyShape(key)) return undefined;
     const known = this.#state.principals.get(hash);
     if (known && this.#checkedAt > Math.max(this.#changedAt, performance.now() - KEY_TRUST_MS)) return known;

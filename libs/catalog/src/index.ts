@@ -1,4 +1,5 @@
 export * from './access.js';
+export * from './audit.js';
 export type { SavedSource } from './catalog-state.js';
 export * from './catalog.entities.js';
 export * from './catalog.js';

@@ -1,25 +1,26 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { MoreThan } from 'typeorm';
-import { z } from 'zod';
-import { Catalog, KeyEntity, type KeyRow, ROLES } from '@morrow/catalog';
+import { Catalog, KeyEntity, ROLES, type Audit, type KeyRow } from '@morrow/catalog';
 import { isId } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import {
   Allow,
+  Audited,
   Caller,
   decodeCursor,
   keyText,
-  type Page,
   pageOf,
-  type PageQuery,
   pageQuery,
-  type Principal,
   Problem,
   Returns,
   toPage,
+  type Page,
+  type PageQuery,
+  type Principal,
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
+import { MoreThan } from 'typeorm';
+import { z } from 'zod';
 import { instantText } from '../shapes.js';
 import { addKey, touchWorkspace } from './keys.store.js';
 
@@ -87,6 +88,7 @@ export class KeysController {
   async create(
     @Caller() caller: Principal,
     @Body({ schema: newKeySchema }) body: NewKey,
+    @Audited('key.create') audit: Audit,
   ): Promise<Key & { key: string }> {
     const { role, name = role, workspace = caller.workspace } = body;
     if (workspace !== caller.workspace && !caller.root) {
@@ -95,19 +97,28 @@ export class KeysController {
     if (!(await this.catalog.latest()).has(workspace)) {
       throw new Problem(404, 'not_found', `There is no workspace "${workspace}".`);
     }
-    const { row, key } = await this.catalog.change((change) => addKey(change, { workspace, name, role }));
-    return { ...viewOf(row), key };
+    return this.catalog.change(async (change) => {
+      const { row, key } = await addKey(change, { workspace, name, role });
+      await audit.record(change.tx, { workspace, target: row.id, details: { name, role } });
+      return { ...viewOf(row), key };
+    });
   }
 
   @Delete(':id')
   @Allow('admin')
   @ApiOperation({ summary: 'Revoke a key', description: 'It stops working everywhere within 5 seconds.' })
   @Returns(undefined, 204)
-  async revoke(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) id: string): Promise<void> {
+  async revoke(
+    @Caller() { workspace }: Principal,
+    @Param('id', { schema: keyText }) id: string,
+    @Audited('key.revoke') audit: Audit,
+  ): Promise<void> {
     await this.catalog.change(async (change) => {
-      if (!isId(id) || !(await change.tx.manager.delete(KeyEntity, { workspace, id })).affected) {
-        throw new Problem(404, 'not_found', 'There is no key with this id.');
-      }
+      const { tx } = change;
+      const row = isId(id) && (await tx.manager.findOneBy(KeyEntity, { workspace, id }));
+      if (!row) throw new Problem(404, 'not_found', 'There is no key with this id.');
+      await tx.manager.delete(KeyEntity, { workspace, id });
+      await audit.record(tx, { details: { name: row.name, role: row.role } });
       await touchWorkspace(change, workspace);
     });
   }

@@ -1,9 +1,10 @@
 import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Catalog, SecretEntity, type SecretRow } from '@morrow/catalog';
+import { Catalog, SecretEntity, type Audit, type SecretRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import {
   Allow,
+  Audited,
   Caller,
   decodeCursor,
   pageOf,
@@ -73,6 +74,7 @@ export class SecretsController {
     @Caller() { workspace }: Principal,
     @Param('name', { schema: secretName }) name: string,
     @Body({ schema: newSecretSchema }) { value, basic, oauth2, hosts }: NewSecret,
+    @Audited('secret.save') audit: Audit,
   ): Promise<Secret> {
     const sealed = this.catalog.vault.seal(workspace, name, value ?? JSON.stringify(basic ?? oauth2));
     const kind = basic ? 'basic' : oauth2 ? 'oauth2' : 'value';
@@ -82,6 +84,7 @@ export class SecretsController {
       const row: SecretRow = { workspace, name, kind, sealed, hosts: [...new Set(hosts)], savedAt: change.now };
       await manager.upsert(SecretEntity, row, ['workspace', 'name']);
       await touchWorkspace(change, workspace);
+      await audit.record(change.tx, { details: { kind, hosts: row.hosts } });
       return viewOf(row);
     });
   }
@@ -90,9 +93,14 @@ export class SecretsController {
   @Allow('admin')
   @ApiOperation({ summary: 'Delete a secret' })
   @Returns(undefined, 204)
-  async delete(@Caller() { workspace }: Principal, @Param('name', { schema: secretName }) name: string): Promise<void> {
+  async delete(
+    @Caller() { workspace }: Principal,
+    @Param('name', { schema: secretName }) name: string,
+    @Audited('secret.delete') audit: Audit,
+  ): Promise<void> {
     await this.catalog.change(async (change) => {
       if (!(await change.tx.manager.delete(SecretEntity, { workspace, name })).affected) throw missing(name);
+      await audit.record(change.tx);
       await touchWorkspace(change, workspace);
     });
   }

@@ -1,10 +1,10 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { z } from 'zod';
-import { Catalog, newSigningSecret, SIGNING_SECRET, WorkspaceEntity } from '@morrow/catalog';
+import { Catalog, newSigningSecret, SIGNING_SECRET, WorkspaceEntity, type Audit } from '@morrow/catalog';
 import { Database } from '@morrow/database';
-import { Allow, Caller, type Principal, Returns } from '@morrow/service';
+import { Allow, Audited, Caller, Returns, type Principal } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
+import { z } from 'zod';
 import { instantText } from '../shapes.js';
 
 const OVERLAP_MS = 24 * 3_600_000;
@@ -51,6 +51,7 @@ export class SigningSecretController {
   rotate(
     @Caller() { workspace }: Principal,
     @Body({ schema: rotationSchema }) { keepPrevious }: Rotation,
+    @Audited('signing-secret.rotate') audit: Audit,
   ): Promise<SigningSecret> {
     const secret = newSigningSecret();
     return this.catalog.change(async ({ tx, revision, now }) => {
@@ -66,6 +67,7 @@ export class SigningSecretController {
           revision,
         },
       );
+      await audit.record(tx, { target: workspace, details: { keepPrevious } });
       return { secret, previousSignsUntil: until ? formatInstant(until) : undefined };
     });
   }

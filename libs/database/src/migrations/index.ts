@@ -1,3 +1,4 @@
+import { auditMigration } from './audit.migration.js';
 import { catalogMigration } from './catalog.migration.js';
 import { eventLogMigration } from './event-log.migration.js';
 import { executorMigration } from './executor.migration.js';
@@ -28,4 +29,5 @@ export const migrations: Migration[] = [
   outboxOwnersMigration,
   sourcesMigration,
   eventLogMigration,
+  auditMigration,
 ];

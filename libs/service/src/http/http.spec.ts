@@ -123,7 +123,7 @@ describe('access', () => {
 
   it('hands the caller to the route', async () => {
     const { body } = await service.call('GET', '/v1/viewer', undefined, { authorization: `bearer  ${TEST_KEY}` });
-    expect(body).toEqual({ workspace: 'default', role: 'admin', root: true });
+    expect(body).toMatchObject({ workspace: 'default', role: 'admin', root: true });
   });
 
   it.each(['', 'Bearer', 'Bearer wrong', `Basic ${TEST_KEY}`])(

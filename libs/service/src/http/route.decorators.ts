@@ -1,5 +1,6 @@
 import { applyDecorators, createParamDecorator, HttpCode, type ExecutionContext } from '@nestjs/common';
 import { ApiBearerAuth, ApiBody, ApiConsumes, ApiExtension, ApiResponse, type ApiBodyOptions } from '@nestjs/swagger';
+import { Audit } from '@morrow/catalog';
 import type { FastifyRequest } from 'fastify';
 import type { z } from 'zod';
 import { configureRoute, type Access } from './route-config.js';
@@ -31,6 +32,22 @@ export const PublicPage = (): MethodDecorator => (controller, method) =>
 
 /** The `Principal` whose key came with the request. */
 export const Caller = createParamDecorator((_: unknown, context) => requestOf(context).caller);
+
+const AuditOf = createParamDecorator((action: string, context) => {
+  const { caller, params } = requestOf(context);
+  return caller && new Audit(caller, action, Object.values(params as Record<string, string>).join('/') || undefined);
+});
+
+/**
+ * The request's `Audit`, for a route that changes something. The action is a noun and a verb, such as `wait.cancel`.
+ * The route calls `audit.record(tx)` in the transaction of its change.
+ */
+export const Audited =
+  (action: `${string}.${string}`): ParameterDecorator =>
+  (controller, method = '', index) => {
+    AuditOf(action)(controller, method, index);
+    ApiExtension('x-audit', action)(controller, method, { value: Reflect.get(controller, method) as unknown });
+  };
 
 /** The request's bytes as a Buffer, empty if it has none. The route's body is then not parsed. */
 export const RawBody = createParamDecorator(

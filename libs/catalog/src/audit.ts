@@ -1,0 +1,55 @@
+import { newId } from '@morrow/contracts';
+import { statement, type Tx } from '@morrow/database';
+import { stringifyJson } from '@morrow/json';
+import type { Principal } from './access.js';
+
+const RECORD = statement(
+  'catalog.audit',
+  `insert into catalog.audit as old (at, id, workspace, action, key_id, key_name, target, filter, details, count)
+   values (floor(extract(epoch from clock_timestamp()) * 1000), $1, $2, $3, $4, $5, $6, $7, $8, $9)
+   on conflict (id) do update set count = old.count + excluded.count`,
+);
+
+/** Nothing here may hold the value of a secret, a key or a variable. */
+export interface Done {
+  /** By default, the parameters in the route's path. */
+  target?: string;
+  /** Which things were asked for, without a cursor. */
+  filter?: object;
+  /** How many things this transaction changed. With 0, nothing is recorded. */
+  count?: number;
+  details?: object;
+  /** By default, the caller's. */
+  workspace?: string;
+}
+
+const textOf = (value: object | undefined): string | undefined => value && stringifyJson(value);
+
+/** The entry of one request in the audit trail. */
+export class Audit {
+  private readonly id = newId(Date.now());
+
+  constructor(
+    private readonly caller: Principal,
+    private readonly action: string,
+    private readonly target?: string,
+  ) {}
+
+  /** Belongs in the transaction of the change. A request that takes several records in each, and the counts add up. */
+  async record(tx: Tx, done: Done = {}): Promise<void> {
+    const { key } = this.caller;
+    const { workspace = this.caller.workspace, target = this.target, filter, details, count } = done;
+    if (count === 0) return;
+    await tx.query(RECORD, [
+      this.id,
+      workspace,
+      this.action,
+      key.id,
+      key.name,
+      target,
+      textOf(filter),
+      textOf(details),
+      count,
+    ]);
+  }
+}
