@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { checkCommand } from './commands/check.command.js';
 import { doctorCommand } from './commands/doctor.command.js';
+import { eventsCommand } from './commands/events.command.js';
 import { exportCommand } from './commands/export.command.js';
 import { importCommand } from './commands/import.command.js';
 import { keysCommand } from './commands/keys.command.js';
@@ -33,6 +34,7 @@ export const program = new Command('morrow')
   .addCommand(simulateCommand)
   .addCommand(publishCommand)
   .addCommand(sendCommand)
+  .addCommand(eventsCommand)
   .addCommand(runsCommand)
   .addCommand(waitsCommand)
   .addCommand(cancelCommand)

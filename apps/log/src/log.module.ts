@@ -4,6 +4,9 @@ import { ReplayService } from './actions/replay.service.js';
 import { ConsoleController } from './console/console.controller.js';
 import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
 import { SourceReplay } from './dead-letters/source-replay.service.js';
+import { EventLogController } from './events/event-log.controller.js';
+import { EventViews } from './events/event.views.js';
+import { FilingService } from './events/filing.service.js';
 import { HistoryReader } from './history/history.reader.js';
 import { CredentialsService } from './masking/credentials.service.js';
 import { RetentionService } from './retention/retention.service.js';
@@ -12,7 +15,14 @@ import { RunsController } from './runs/runs.controller.js';
 import { StatsController } from './stats/stats.controller.js';
 
 @Module({
-  controllers: [RunsController, ActionsController, DeadLettersController, StatsController, ConsoleController],
+  controllers: [
+    EventLogController,
+    RunsController,
+    ActionsController,
+    DeadLettersController,
+    StatsController,
+    ConsoleController,
+  ],
   providers: [HistoryReader, CredentialsService, DeletionService, ReplayService, RetentionService, SourceReplay],
 })
 export class LogModule {}

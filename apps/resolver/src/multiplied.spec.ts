@@ -179,7 +179,8 @@ it('reads large subjects a few at a time', async () => {
 });
 
 it('cancels large runs a few at a time when their subject is deleted', async () => {
-  await resolver.publish('bulky', [pause]);
+  // A run with a loop keeps its event in its own row.
+  await resolver.publish('bulky', [pause, { id: 'each', loop: [1], steps: [{ id: 'x', log: 'x' }] }]);
   await send(...times(100, () => ({ type: 'bulky', subject: 'gone', data: { text: text + text } })));
   await resolver.call('DELETE', '/v1/subjects/gone');
   await until('all are cancelled', async () => (await one('select count(*) from resolver.runs')) === 0);

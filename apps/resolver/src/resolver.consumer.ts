@@ -5,13 +5,12 @@ import type { Input } from '@morrow/engine';
 import { Bus, Consumes, TooMuchWork, type Batch, type Standing } from '@morrow/messaging';
 import { Decider } from './deciding/decider.service.js';
 import { unfinishedRuns } from './deciding/runs.store.js';
-import { firstSeen, type Identity } from './deciding/seen.store.js';
+import { firstSeen, rememberEvents, type Identity } from './deciding/seen.store.js';
 import { ListeningTimers } from './upkeep/listening-timers.service.js';
 import { Retention } from './upkeep/retention.service.js';
 
 const RUNS_PER_CANCEL = 200;
 
-const eventIdentity = ({ workspace, event: { source, id } }: Trigger): Identity => ({ workspace, source, id });
 /** An event may pass a backlog that has nothing about its subject, and nothing that may join the same line. */
 const standingOf = ({ event, takesTurn }: Trigger): Standing => ({
   kind: event.type,
@@ -34,14 +33,14 @@ export class ResolverConsumer {
   async triggers({ messages, tx, again }: Batch<Trigger>): Promise<void> {
     const now = this.database.now();
     const oldest = messages.reduce((at, { acceptedAt }) => (acceptedAt < at ? acceptedAt : at), now);
-    const isFirst = await firstSeen(tx, messages, eventIdentity, { now, since: oldest - this.retention.idsKeptMs });
+    const seen = await rememberEvents(tx, messages, { now, since: oldest - this.retention.idsKeptMs });
     const { isUnfinished } = await this.decider.apply(
       tx,
       messages.map((trigger, index) => ({
         kind: 'trigger',
         workspace: trigger.workspace,
         trigger,
-        isRepeat: !isFirst[index],
+        ...seen[index],
       })),
     );
     if (isUnfinished) again();

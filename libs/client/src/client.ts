@@ -1,14 +1,24 @@
-import type { AcceptedEvents, ActionsReplayed, NewEvent, ReplayFilter, ScheduledCall } from './api.generated.js';
+import type {
+  AcceptedEvents,
+  ActionsReplayed,
+  LoggedEvent,
+  NewEvent,
+  ReplayFilter,
+  ScheduledCall,
+} from './api.generated.js';
 import { batchesOf, identified, type Batch, type Events } from './batches.js';
 import { MorrowError, SendError } from './errors.js';
 import { stringifyJson } from './json.js';
-import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, Requester, Route } from './route.js';
+import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, QueryOf, Requester, Route } from './route.js';
 import { Transport, type ClientOptions, type Exchange } from './transport.js';
 import { Waits } from './waits.js';
 
 interface Abortable {
   signal?: AbortSignal;
 }
+
+const FOLLOW_EVERY_MS = 500;
+const FOLLOWED_AT_ONCE = 1000;
 
 export type Replayed = Omit<ActionsReplayed, 'next'>;
 
@@ -61,6 +71,19 @@ export class Morrow implements Requester {
       const { ids } = await this.post(batch, accepted, signal);
       accepted += ids.length;
       yield ids;
+    }
+  }
+
+  /** The newest `limit` events, oldest first, and then every event and later effect as it is recorded, until the signal aborts. */
+  async *followEvents(
+    query: QueryOf<'GET /v1/event-log/tail'> = {},
+    { signal }: Abortable = {},
+  ): AsyncGenerator<LoggedEvent> {
+    for (;;) {
+      const { items, cursor, more } = await this.request('GET /v1/event-log/tail', { query, signal });
+      yield* items;
+      query = { ...query, cursor, limit: FOLLOWED_AT_ONCE };
+      if (!more) await new Promise((resolve) => setTimeout(resolve, FOLLOW_EVERY_MS));
     }
   }
 

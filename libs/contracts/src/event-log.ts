@@ -30,13 +30,16 @@ export interface EventEffect {
 /** How many effects of one code and workflow an event lists. */
 export const LISTED_EFFECTS = 20;
 
-/** Adds an effect to a list, or counts it once the list has `most` of its kind. */
-export function addEffect(effects: EventEffect[], effect: EventEffect, most = LISTED_EFFECTS): void {
-  const { code, workflow, more } = effect;
+/** Adds an effect to a list, or counts it once the list has enough of its kind. True if it is newly listed. */
+export function addEffect(effects: EventEffect[], effect: EventEffect): boolean {
+  const { code, workflow, run, detail, more } = effect;
   const alike = effects.filter((other) => other.code === code && other.workflow === workflow);
-  const rest = alike.find((other) => other.more !== undefined);
-  if (rest) rest.more = (rest.more ?? 0) + (more ?? 1);
-  else effects.push(more === undefined && alike.length < most ? effect : { code, workflow, more: more ?? 1 });
+  if (!more && alike.some((other) => !other.more && other.run === run && other.detail === detail)) return false;
+  const rest = alike.find((other) => other.more);
+  const isListed = !rest && !more && alike.length < LISTED_EFFECTS;
+  if (rest?.more) rest.more += more ?? 1;
+  else effects.push(isListed ? effect : { code, workflow, more: more ?? 1 });
+  return isListed;
 }
 
 /** An event as it was accepted once. One that is sent twice has two. */

@@ -17,7 +17,7 @@ import { startForEach } from './start/for-each.js';
 import { startTest } from './start/one-offs.js';
 import { onTick, operateSchedule, syncSchedule } from './start/schedules.js';
 import { noteDeletion, startReplay } from './start/start-replay.js';
-import { applyTrigger, forgetProgress } from './start/triggers.js';
+import { applyTrigger, forgetProgress, noteDuplicate } from './start/triggers.js';
 import type { ChangeSet } from './state/change-set.js';
 import type { Job } from './state/collections.js';
 import { addressOf, BEFORE_ALL } from './state/timer.js';
@@ -26,8 +26,11 @@ import type { Workspace } from './workspace.js';
 
 /** Each kind of input, with what it carries and what it is answered. */
 interface Inputs {
-  /** This and the next two start runs: the caller lets each through once, or says that it has. Every other may come again. */
-  trigger: [{ trigger: Trigger; isRepeat?: boolean }, void];
+  /**
+   * This and the next two start runs: the caller lets each through once, or says that it has. Every other may come again.
+   * A repeat `isDuplicate` if its sender sent it again, and this is the first time that the resolver sees that.
+   */
+  trigger: [{ trigger: Trigger; isRepeat?: boolean; isDuplicate?: boolean }, void];
   test: [{ command: Command & { kind: 'test' } }, void];
   replay: [{ command: Command & { kind: 'replay' } }, Note | undefined];
   /** `caughtUpTo`: every event accepted before this instant has been applied. */
@@ -130,7 +133,8 @@ function onResult(decision: Decision, { result }: Input<'result'>): void {
 }
 
 const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Answer<K> } = {
-  trigger: (decision, { trigger, isRepeat }) => applyTrigger(decision, trigger, isRepeat),
+  trigger: (decision, { trigger, isRepeat, isDuplicate }) =>
+    isDuplicate ? noteDuplicate(decision, trigger) : applyTrigger(decision, trigger, isRepeat),
   test: (decision, { command }) => startTest(decision, command),
   replay: (decision, { command }) => startReplay(decision, command),
   due: onDue,

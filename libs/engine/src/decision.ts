@@ -1,9 +1,10 @@
-import type { MorrowEvent } from '@morrow/contracts';
+import { RUN_ERRORED, type EventEffect, type MorrowEvent } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
+import { logEvent } from './effects.js';
 import { Effort } from './effort.js';
-import { route } from './start/route.js';
+import { route, whyUnrouted } from './start/route.js';
 import type { ChangeSet } from './state/change-set.js';
-import { Collections, type Job } from './state/collections.js';
+import { Collections, orderOf, type Cause, type Job } from './state/collections.js';
 import { BEFORE_ALL, timerId } from './state/timer.js';
 import type { Workspace } from './workspace.js';
 
@@ -34,6 +35,10 @@ export class Decision {
   /** These two reach other runs, so they are dealt with once the run at hand has been put back. A subject comes with what it was. */
   readonly changedSubjects = new Map<string, string>();
   readonly shortenedLines = new Set<string>();
+  /** The event that changes a subject, if that is what is being applied. */
+  subjectUpdate?: Cause;
+  /** While a page of an event's job is done: the effects of the job so far. */
+  paging?: { order: string; effects: EventEffect[] };
 
   constructor(
     readonly changeSet: ChangeSet,
@@ -48,8 +53,18 @@ export class Decision {
   }
 
   raise(event: MorrowEvent, acceptedAt: Instant, depth: number): void {
-    const trigger = route(this.workspace, event, acceptedAt, this.environment.sequence());
+    const { workspace } = this;
+    const sequence = this.environment.sequence();
+    const trigger = route(workspace, event, acceptedAt, sequence);
     if (trigger) this.changeSet.triggers.push({ ...trigger, depth });
+    // An error that nobody listens for is no news: its run tells of it.
+    else if (event.type !== RUN_ERRORED)
+      logEvent(
+        this,
+        orderOf(acceptedAt, sequence),
+        { event, acceptedAt, sequence, depth },
+        whyUnrouted(workspace, event.type),
+      );
   }
 
   /** Leaves a page of some work to a later decision: with `after`, to one that has caught up to that instant. */

@@ -36,6 +36,7 @@ beforeAll(async () => {
     insert into timer.pages select n, '${RUN}', 0, 0, false, 'default', '[]' from generate_series(1, 4500) n;
     select log.add_day(20000);
     insert into log.pages values ('${RUN}', 20000, E'a\\nb');
+    select log.add_event_pages('{default}', '{1}', '{2}', '{null}', '{"{-1,2}"}', '{line}', 1728000000000);
     insert into log.steps values ('${RUN}', 0, true, '{1,2}', 'completed', 'a', '{}');`);
   file = await exported(source);
 });
@@ -72,13 +73,16 @@ it('refuses a damaged or newer file, and leaves the database as it was', async (
 });
 
 it('moves every value and sequence unchanged, and only into an empty database', async () => {
-  expect(await load(target, file)).toBe(4510);
+  expect(await load(target, file)).toBe(4511);
   expect(linesOf(await exported(target)).slice(1)).toEqual(linesOf(file).slice(1));
   expect(await target.query('select at::text, reason, letter from messaging.parked')).toEqual([
     { at: '9007199254740993', reason: 'a\\b\r\n"é\u2028', letter: Buffer.from([0, 255]) },
   ]);
   expect(await target.query(`insert into executor.results values ('${RUN}', default, '') returning id`)).toEqual([
     { id: 3 },
+  ]);
+  expect(await target.query(`select keys, nextval('log.event_positions') from log.event_pages`)).toEqual([
+    { keys: [-1, 2], nextval: 2 },
   ]);
   await expect(load(target, file)).rejects.toThrow('already holds data');
 });

@@ -18,8 +18,9 @@ export interface Place {
 export interface Search {
   workspace: string;
   newestFirst?: boolean;
-  /** Pages with any of these. Hashes collide, so the caller looks at each line. */
-  keys?: readonly number[];
+  /** Keys, of which `allOf` has the rarest first. Hashes collide, so the caller looks at each line. */
+  anyOf?: readonly number[];
+  allOf?: readonly number[];
   /** Of acceptance: `from` is included, and `to` is not. */
   from?: Instant;
   to?: Instant;
@@ -28,7 +29,7 @@ export interface Search {
   last?: number;
 }
 
-export interface StoredPage {
+interface StoredPage {
   position: number;
   unrouted: number | null;
   lines: string;
@@ -54,67 +55,65 @@ const FILED_PAGES = `
   where segment = any($1::bigint[]) and bucket = any($2::int[]) and key = any($3::int[]) order by 1`;
 
 const readPages = (condition: string, order: string): string => `
-  select position, unrouted, lines from (
-    select position, unrouted, lines, sum(octet_length(lines)) over (order by position ${order}) - octet_length(lines) as before
+  select position, unrouted, lines, count(*) over () < max(found) over () or max(found) over () = ${AT_ONCE.pages} as "hasMore" from (
+    select position, unrouted, lines, count(*) over () as found,
+           sum(octet_length(lines)) over (order by position ${order}) - octet_length(lines) as before
     from (select position, unrouted, lines from log.event_pages
-          where workspace = $1 and position between $2 and $3 and last_at >= $4 and first_at < $5 and ${condition}
-          order by position ${order} limit ${AT_ONCE.pages}) found) sized
+          where workspace = $1 and position between $2 and $3 and last_at >= $4 and first_at < $5 and keys @> $6::int[]
+            and ${condition}
+          order by position ${order} limit ${AT_ONCE.pages}) matching) sized
   where before < ${AT_ONCE.bytes} order by position ${order}`;
 
-async function* pagesWhere(
-  db: Queryable,
-  search: Required<Omit<Search, 'keys'>>,
-  condition: string,
-  ...more: unknown[]
-): AsyncGenerator<StoredPage> {
-  const { workspace, newestFirst, from, to } = search;
-  const sql = readPages(condition, newestFirst ? 'desc' : 'asc');
-  for (let { first, last } = search; first <= last;) {
-    const pages = await db.query<StoredPage>(sql, [workspace, first, last, from, to, ...more]);
-    yield* pages;
-    const reached = pages.at(-1)?.position;
-    if (reached === undefined) return;
-    if (newestFirst) last = reached - 1;
-    else first = reached + 1;
-  }
-}
+const HAS_ANY_KEY = 'exists (select from unnest(keys) key where key = any($7::int[]))';
 
 /** The pages that may have what is sought. It reads only as far as it is asked. */
-export async function* findPages(db: Queryable, search: Search): AsyncGenerator<StoredPage> {
-  const { workspace, keys, newestFirst = false, from = 0, to = END, first = 0, last = END } = search;
-  const within = (low: number, high: number): Parameters<typeof pagesWhere>[1] => ({
-    ...{ workspace, newestFirst, from, to },
-    first: Math.max(first, low),
-    last: Math.min(last, high),
-  });
+async function* findPages(db: Queryable, search: Search): AsyncGenerator<StoredPage> {
+  const { workspace, anyOf, allOf = [], newestFirst, from = 0, to = END, first = 0, last = END } = search;
+
+  async function* pagesIn(
+    low: number,
+    high: number,
+    condition = 'true',
+    ...more: unknown[]
+  ): AsyncGenerator<StoredPage> {
+    const sql = readPages(condition, newestFirst ? 'desc' : 'asc');
+    for ([low, high] = [Math.max(low, first), Math.min(high, last)]; low <= high;) {
+      const pages = await db.query<StoredPage & { hasMore: boolean }>(sql, [
+        workspace,
+        low,
+        high,
+        from,
+        to,
+        allOf,
+        ...more,
+      ]);
+      yield* pages;
+      const reached = pages.at(-1);
+      if (!reached?.hasMore) return;
+      if (newestFirst) high = reached.position - 1;
+      else low = reached.position + 1;
+    }
+  }
+
+  const keys = anyOf ?? allOf.slice(0, 1);
+  const buckets = [...new Set(keys.map((key) => key & BUCKET_MASK))];
   const spans = await db.query<Span>(SPANS, [workspace, first, last, from, to]);
   if (newestFirst) spans.reverse();
   // A common key is found in the first segment, and a rare one needs them all.
-  for (let size = 1; spans[0]; size = Math.min(4 * size, AT_ONCE.segments)) {
-    if (!keys || !spans[0].isFiled) {
-      const range = within(spans[0].first, spans[0].last);
+  for (let size = 1, [span] = spans; span; size = Math.min(4 * size, AT_ONCE.segments), [span] = spans) {
+    if (keys.length === 0 || !span.isFiled) {
       spans.shift();
-      yield* keys
-        ? pagesWhere(
-            db,
-            range,
-            keys.length === 1
-              ? 'keys @> $6::int[]'
-              : 'exists (select from unnest(keys) key where key = any($6::int[]))',
-            keys,
-          )
-        : pagesWhere(db, range, 'true');
+      yield* anyOf ? pagesIn(span.first, span.last, HAS_ANY_KEY, anyOf) : pagesIn(span.first, span.last);
       continue;
     }
     const segments = spans
       .splice(0, spans.slice(0, size).filter(({ isFiled }) => isFiled).length)
-      .map((span) => span.last);
-    const buckets = [...new Set(keys.map((key) => key & BUCKET_MASK))];
+      .map((each) => each.last);
     const positions = (await db.query<Place>(FILED_PAGES, [segments, buckets, keys])).map(({ position }) => position);
     if (newestFirst) positions.reverse();
     while (positions.length > 0) {
       const some = positions.splice(0, AT_ONCE.pages);
-      yield* pagesWhere(db, within(Math.min(...some), Math.max(...some)), 'position = any($6::bigint[])', some);
+      yield* pagesIn(Math.min(...some), Math.max(...some), 'position = any($7::bigint[])', some);
     }
   }
 }

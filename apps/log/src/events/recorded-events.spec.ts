@@ -53,3 +53,19 @@ it('keeps the newest thousand, and counts all under a bounded number of types', 
   const all = Object.values(await counts());
   expect([all.length, all.reduce((a, b) => a + b)]).toEqual([501, 1203]);
 });
+
+it('keeps no more of large events than their allowance, and says from when all are whole', async () => {
+  const data = 'x'.repeat(250_000);
+  for (const round of many(5, Number))
+    await service.call(
+      'POST',
+      '/v1/events',
+      many(18, (n) => ({ id: `l${round}.${n}`, type: 'large', data: { data } })),
+    );
+  await service.call('POST', '/v1/events', { id: 'small', type: 'small' });
+  await untilRecorded('small');
+  const kept = (await recorded()).filter(({ event }) => event.type === 'large');
+  expect(kept.length).toBeGreaterThan(60);
+  expect(kept.length).toBeLessThan(80);
+  expect(await unroutedCompleteFrom(database, 'default')).toBeGreaterThan(kept[60].acceptedAt);
+});

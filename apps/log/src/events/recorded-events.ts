@@ -48,3 +48,13 @@ export async function unroutedCompleteFrom(db: Queryable, workspace: string): Pr
   const [loss] = await db.query<{ through: Instant }>(sql, [workspace]);
   return loss && loss.through + 1;
 }
+
+/** The commonest first. The empty type stands for those that found no room. */
+export const unroutedCounts = (
+  db: Queryable,
+  workspace: string,
+): Promise<{ type: string; count: number; lastAt: Instant }[]> =>
+  db.query(
+    'select type, count, last_at as "lastAt" from log.unrouted_types where workspace = $1 order by count desc, type',
+    [workspace],
+  );

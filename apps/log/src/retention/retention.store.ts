@@ -1,6 +1,7 @@
 import { DUE_SPAN, MINUTES_KEPT_MS, SPANS_MS } from '@morrow/catalog';
 import { lingerers, WAIT_BRIEFLY, type Queryable, type Tx } from '@morrow/database';
 import type { Instant } from '@morrow/time';
+import { dropSegments } from '../events/segments.store.js';
 import { DAY_MS } from '../history/days.js';
 import { removeRuns, SPILLED_RUNS_IN_A_PAGE } from '../runs/deletion.store.js';
 
@@ -33,6 +34,7 @@ export async function dropDay(tx: Tx, day: number): Promise<void> {
     'delete from log.replays where run in (select id from log.runs where day = $1 and actions & 64 <> 0)',
     [day],
   );
+  await dropSegments(tx, day);
   await tx.query(`${WAIT_BRIEFLY}; drop table ${TABLES.map((table) => `${table}_${day}`).join(', ')}`);
 }
 
@@ -40,6 +42,7 @@ export async function dropDay(tx: Tx, day: number): Promise<void> {
 export async function prune(db: Queryable, now: Instant, keptFrom: Instant): Promise<boolean> {
   const old: [table: string, condition: string, params: unknown[]][] = [
     ['dead_letters', 'at < $1', [keptFrom]],
+    ['unrouted_types', 'last_at < $1', [keptFrom]],
     ['counts', 'span_ms = $1 and at < $2', [SPANS_MS.minute, now - MINUTES_KEPT_MS - SPANS_MS.minute]],
     ['counts', 'span_ms = any($1::int[]) and at < $2', [[SPANS_MS.hour, SPANS_MS.day], keptFrom - DAY_MS]],
     ['counts', 'span_ms = any($1::int[]) and count = 0', [[0, DUE_SPAN]]],

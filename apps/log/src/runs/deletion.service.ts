@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { Command } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Loops, Problem } from '@morrow/service';
-import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import type { History } from '../history/history.js';
 import { lockLog } from '../history/lock.store.js';
 import {
   addClearing,
-  type Clearing,
+  deleteRuns,
   endClearing,
   hasOpenRuns,
   removePage,
-  removeRuns,
   unfinishedClearings,
+  type Clearing,
 } from './deletion.store.js';
 
 const CANCEL_DEADLINE_MS = 20_000;
@@ -56,7 +56,7 @@ export class DeletionService implements OnApplicationBootstrap {
         );
       }
     }
-    await this.database.transaction((tx) => Promise.all([lockLog(tx, workspace), removeRuns(tx, [run.id])]));
+    await this.database.transaction((tx) => Promise.all([lockLog(tx, workspace), deleteRuns(tx, workspace, [run])]));
   }
 
   async clear(workspace: string, workflow: string): Promise<{ removing: boolean }> {

@@ -1,6 +1,7 @@
 import type { Queryable, Tx } from '@morrow/database';
 import { EVENTS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
+import { removeEventsOf, type RemovedRun } from '../events/removal.store.js';
 import { IN_INDEX_ORDER } from '../history/history.reader.js';
 import { lockLog } from '../history/lock.store.js';
 
@@ -42,6 +43,19 @@ const REMOVE_RUNS = `
 /** Only those that have ended. */
 export const removeRuns = (db: Queryable, ids: readonly string[]): Promise<unknown> => db.query(REMOVE_RUNS, [ids]);
 
+/** As a user asks for it: their events go too. The caller holds the log's lock. */
+export async function deleteRuns(
+  tx: Tx,
+  workspace: string,
+  runs: readonly (RemovedRun & { id: string })[],
+): Promise<void> {
+  await removeRuns(
+    tx,
+    runs.map(({ id }) => id),
+  );
+  await removeEventsOf(tx, workspace, runs);
+}
+
 export async function addClearing(db: Queryable, clearing: Clearing): Promise<void> {
   await db.query(
     `insert into log.clearings as old (workflow, workspace, through) values ($1, $2, $3)
@@ -64,12 +78,14 @@ export const endClearing = (db: Queryable, clearing: Clearing): Promise<unknown>
 /** Removes a page of a clearing's runs, and answers whether there were any. */
 export async function removePage(tx: Tx, clearing: Clearing): Promise<boolean> {
   await Promise.all([lockLog(tx, clearing.workspace), tx.query(IN_INDEX_ORDER)]);
-  const rows = await tx.query<{ id: string; spilled: boolean }>(
-    `select id, spilled from log.runs where ${CLEARED} order by started_at desc limit ${RUNS_IN_A_PAGE}`,
+  const rows = await tx.query<RemovedRun & { id: string; spilled: boolean }>(
+    `select id, spilled, workflow, event_id as "eventId", started_at as "startedAt"
+     from log.runs where ${CLEARED} order by started_at desc limit ${RUNS_IN_A_PAGE}`,
     paramsOf(clearing),
   );
   let spilled = 0;
-  const ids = rows.filter((row) => !row.spilled || ++spilled <= SPILLED_RUNS_IN_A_PAGE).map((row) => row.id);
-  await removeRuns(tx, ids);
-  return ids.length > 0;
+  const runs = rows.filter((row) => !row.spilled || ++spilled <= SPILLED_RUNS_IN_A_PAGE);
+  await tx.query('set local enable_sort = on');
+  await deleteRuns(tx, clearing.workspace, runs);
+  return runs.length > 0;
 }

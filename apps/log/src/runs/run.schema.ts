@@ -106,7 +106,7 @@ const runSchema = z
   })
   .meta({ id: 'Run' });
 
-const eventSchema = z
+export const eventSchema = z
   .object({
     id: z.string(),
     source: z.string(),

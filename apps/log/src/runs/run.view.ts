@@ -34,7 +34,7 @@ export const runView = (
   endedAt: instantText(endedAt) ?? null,
 });
 
-export function eventView(stored: MorrowEvent, mask: Mask): RunDetail['event'] {
+export function eventView(stored: MorrowEvent, mask: Mask): NonNullable<RunDetail['event']> {
   const event = mask.event(stored);
   return { ...event, data: payloadOf(event.data) };
 }

@@ -4,7 +4,7 @@ import { statement, writeRows, type Queryable } from '@morrow/database';
 import type { ArmedTimer, ChangeSet } from '@morrow/engine';
 import { shardOf } from '@morrow/messaging';
 import type { Instant } from '@morrow/time';
-import { writeHistory, writeTally } from './history.store.js';
+import { writeEvents, writeHistory, writeTally } from './history.store.js';
 import { noteRaised } from './raised.store.js';
 import { RUN_ID_LENGTH, type TimerHomes } from './timer-homes.js';
 
@@ -155,5 +155,6 @@ export function storeChanges(tx: Queryable, changeSet: ChangeSet, timers: TimerH
     writeTally(tx, changeSet.tally),
     withdraw(tx, changeSet.withdrawals, now),
     noteRaised(tx, changeSet.triggers, now),
+    writeEvents(tx, changeSet.events, now),
   ]);
 }

@@ -74,6 +74,7 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
       const answered = input.kind === 'result' ? input.result.step : undefined;
       snapshot.foresee(workspace, row.workflow, row.subject, answered);
       snapshot.foreseeItems(row, input.kind === 'due' ? addressOf(input.timer.id).step : answered);
+      if (input.kind === 'due') snapshot.foreseeEvent(row);
     }
     if (input.kind !== 'trigger') continue;
     // A batch whose events start more than this will be split anyway.

@@ -1,7 +1,7 @@
 // History is written in the transaction that makes it, so that a run is never missing from the log or behind in it.
-import { newId, type LogEntry, type Story } from '@morrow/contracts';
+import { ADD_EVENT_PAGES, eventPages, newId, type LogEntry, type Story } from '@morrow/contracts';
 import { statement, writeRows, type Queryable } from '@morrow/database';
-import type { Tally } from '@morrow/engine';
+import type { ChangeSet, Tally } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { isAction } from '@morrow/workflow';
 
@@ -42,6 +42,8 @@ const INSERT_PAYLOADS = statement(
 );
 
 const INSERT_TALLY = statement('history.insert-tally', 'insert into log.tallies (counts) values ($1)');
+
+const ADD_EVENTS = statement('history.add-events', ADD_EVENT_PAGES);
 
 type Row = readonly unknown[];
 
@@ -103,6 +105,11 @@ export function writeHistory(tx: Queryable, entries: readonly LogEntry[], now: I
     writeRows(tx, INSERT_RUNS, runs, day),
     ...writeSpilled(tx, spilled),
   ]);
+}
+
+export function writeEvents(tx: Queryable, events: ChangeSet['events'], now: Instant): Promise<unknown> | undefined {
+  const pages = [...events].flatMap(([workspace, lines]) => eventPages(workspace, lines.values()));
+  return writeRows(tx, ADD_EVENTS, pages, now);
 }
 
 /** A row of its own, which the log service adds up, so that replicas share no counter. */

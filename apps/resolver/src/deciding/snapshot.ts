@@ -218,6 +218,12 @@ export class Snapshot implements Source {
     if (step && workflow) for (const key of frameKeysOf(workflow, step)) this.entry(workspace, framesOf(id), key);
   }
 
+  /** The same for the data of a run's event, if that is stored apart. */
+  foreseeEvent({ id, workspace, runStart }: RunRow): void {
+    const shared = runStart?.includes('"shared":') ? this.runStart(workspace, id)?.event.shared : undefined;
+    if (shared !== undefined) this.entry(workspace, EVENTS, shared);
+  }
+
   private read(): Promise<unknown> {
     const { tx } = this;
     return Promise.all([

@@ -1,5 +1,8 @@
 import { parseJson, stringifyJson, type JsonObject } from '@morrow/json';
+import { formatInstant } from '@morrow/time';
 import { PAGE, type Decision } from '../decision.js';
+import { noteEffect, notingEffects } from '../effects.js';
+import type { RunStep } from '../run/run-edit.js';
 import { withRun } from '../run/run-end.js';
 import { groupIn } from '../run/waits/following.js';
 import { followSubject } from '../run/waits/wake.js';
@@ -20,8 +23,24 @@ function changedIn(before: string, after: string): string[] | undefined {
 const isAffected = (group: string, { changed }: FollowersJob): boolean =>
   !group || !changed || (JSON.parse(group) as string[]).some((name) => changed.includes(name));
 
+function move(runStep: RunStep, { cause }: FollowersJob): void {
+  const { parked, wait } = runStep.seen ?? {};
+  followSubject(runStep);
+  const { seen, key, status, edit } = runStep;
+  const dueAt = seen?.wait?.dueAt;
+  if (!cause || !parked || (seen?.parked && dueAt === wait?.dueAt)) return;
+  const detail =
+    seen?.parked && dueAt !== undefined
+      ? `Step ${key} is now due at ${formatInstant(dueAt)}.`
+      : `Step ${key} waits no more: ${status}.`;
+  noteEffect(edit.decision, cause, { code: 'moved', workflow: edit.run.workflow, run: edit.run.id, detail });
+}
+
 /** Moves a page of the waits that read what has changed. Gives the job for the next page, if there is one. */
-export function tellFollowers(decision: Decision, job: FollowersJob): Job | undefined {
+export const tellFollowers = (decision: Decision, job: FollowersJob): Job | undefined =>
+  notingEffects(decision, job, job.cause, undefined, () => movePage(decision, job));
+
+function movePage(decision: Decision, job: FollowersJob): FollowersJob | undefined {
   decision.collections.subjects().hold(job.subject);
   const followers = decision.collections.followers(job.subject);
   let { after } = job;
@@ -38,7 +57,7 @@ export function tellFollowers(decision: Decision, job: FollowersJob): Job | unde
       if (told++ === PAGE || decision.effort.isSpent) return { ...job, after };
       withRun(decision, run, (edit) => {
         const runStep = edit.runStep(step);
-        if (runStep) followSubject(runStep);
+        if (runStep) move(runStep, job);
       });
       after = key;
     }
@@ -50,6 +69,7 @@ export function beginTelling(decision: Decision, subject: string, before: string
   const { collections } = decision;
   if (collections.followers(subject).page('', 1).length === 0) return;
   const changed = changedIn(before, collections.subjects().get(subject) ?? '{}');
-  const rest = tellFollowers(decision, { kind: 'followers', subject, changed, generation: 0, after: '' });
+  const cause = decision.subjectUpdate?.event.subject === subject ? decision.subjectUpdate : undefined;
+  const rest = tellFollowers(decision, { kind: 'followers', subject, changed, cause, generation: 0, after: '' });
   if (rest) decision.postpone(rest);
 }

@@ -1,7 +1,8 @@
-import type { Note } from '@morrow/contracts';
+import type { EventEffect, Note } from '@morrow/contracts';
 import { ZONE_RULES_VERSION } from '@morrow/time';
 import type { Evaluated, Workflow } from '@morrow/workflow';
 import { PAGE, type Decision } from '../decision.js';
+import { noteEffect } from '../effects.js';
 import { countInFrame, RunEdit } from '../run/run-edit.js';
 import { cancelRun, enforceLimits, failRun, finishEdit, withRun } from '../run/run-end.js';
 import { FiringScope } from '../run/scope.js';
@@ -46,6 +47,11 @@ function runFor(decision: Decision, workflow: Workflow, firing: Firing, subject:
   return edit;
 }
 
+/** A schedule's tick is no event of the log. */
+function noteStart(decision: Decision, workflow: Workflow, firing: Firing, effect: EventEffect): void {
+  if (workflow.trigger.kind !== 'schedule') noteEffect(decision, firing, { ...effect, workflow: workflow.name });
+}
+
 /** Makes a run that fails at once, so that a fault in a trigger is seen. */
 export function startFailed(
   decision: Decision,
@@ -53,10 +59,12 @@ export function startFailed(
   firing: Firing,
   subject: string | undefined,
   cause: Note,
-): void {
+): string {
   const edit = runFor(decision, workflow, firing, subject);
+  noteStart(decision, workflow, firing, { code: 'failed', run: edit.run.id, detail: cause.message });
   failRun(edit, cause);
   finishEdit(edit);
+  return edit.run.id;
 }
 
 function overlapKey(
@@ -74,13 +82,18 @@ function overlapKey(
 }
 
 /** Cancels the older runs with this key. If a newer one got here first, this is the one that is replaced. */
-function replaceOthers(edit: RunEdit, key: string): void {
-  const { decision, run } = edit;
-  const replacedBy = (id: string): Note => ({ code: 'replaced', message: `Replaced by the run ${id}.` });
+function replaceOthers(edit: RunEdit, key: string, firing: Firing): void {
+  const { decision, run, workflow } = edit;
+  const replace = (loser: RunEdit, by: string): void => {
+    if (loser.run.ended) return;
+    const message = `Replaced by the run ${by}.`;
+    noteStart(decision, workflow, firing, { code: 'cancelled', run: loser.run.id, detail: message });
+    cancelRun(loser, { code: 'replaced', message });
+  };
   run.listens = true;
   for (const [other, order] of decision.collections.overlapping(key).all('', PAGE)) {
-    if (order > run.order) cancelRun(edit, replacedBy(other));
-    else if (other !== run.id) withRun(decision, other, (older) => cancelRun(older, replacedBy(run.id)));
+    if (order > run.order) replace(edit, other);
+    else if (other !== run.id) withRun(decision, other, (older) => replace(older, run.id));
   }
 }
 
@@ -93,21 +106,21 @@ export function startRun(
 ): string | undefined {
   const { policy } = workflow.overlap;
   const key = overlapKey(decision, workflow, firing, subject);
-  const overlapping =
-    key.ok && key.value !== undefined ? decision.collections.overlapping(key.value).hold() : undefined;
-  if (policy === 'skip' && !firing.extra && overlapping?.page('', 1).length) return undefined;
+  if (!key.ok)
+    return startFailed(decision, workflow, firing, subject, { code: key.code, message: `overlap.key: ${key.message}` });
+  const overlapping = key.value === undefined ? undefined : decision.collections.overlapping(key.value).hold();
+  const [going] = (policy === 'skip' && !firing.extra && overlapping?.page('', 1)[0]) || [];
+  if (going !== undefined) return void noteStart(decision, workflow, firing, { code: 'overlap', run: going });
 
   const edit = runFor(decision, workflow, firing, subject);
-  if (!key.ok) failRun(edit, { code: key.code, message: `overlap.key: ${key.message}` });
-  else {
-    edit.run.overlap = key.value;
-    overlapping?.put(edit.run.id, edit.run.order);
-    if (policy === 'replace' && key.value !== undefined) replaceOthers(edit, key.value);
-    if (!edit.run.ended) listenForCancels(edit);
-    armDeadline(edit);
-    enforceLimits(edit);
-    advanceRun(edit);
-  }
+  noteStart(decision, workflow, firing, { code: 'started', run: edit.run.id });
+  edit.run.overlap = key.value;
+  overlapping?.put(edit.run.id, edit.run.order);
+  if (policy === 'replace' && key.value !== undefined) replaceOthers(edit, key.value, firing);
+  if (!edit.run.ended) listenForCancels(edit);
+  armDeadline(edit);
+  enforceLimits(edit);
+  advanceRun(edit);
   finishEdit(edit);
   return edit.run.id;
 }

@@ -2,6 +2,7 @@ import { SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
 import { addDuration, type Instant } from '@morrow/time';
 import type { CompiledTrigger, Evaluated, EventTrigger, Scope, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
+import { headOf, logEvent, noteEffect, unmet } from '../effects.js';
 import { hear, matchKeysOf } from '../reactions/listeners.js';
 import { settingsFor } from '../run/run-edit.js';
 import { FiringScope } from '../run/scope.js';
@@ -46,13 +47,16 @@ function progress(
   met: number[],
 ): Instant | undefined {
   const { subject } = firing.event;
-  if (subject === undefined) return undefined;
+  const incomplete = (detail: string): undefined =>
+    void noteEffect(decision, firing, { code: 'incomplete', workflow: workflow.name, detail });
+  if (subject === undefined) return incomplete('The event has no subject, so it does not count.');
   const { workspace } = decision;
   const collection = progressOf(decision, workflow.name).hold(subject);
   const settings = settingsFor(workspace.settings, workflow);
   const lapsesAt = (at: Instant): Instant => (trigger.within ? addDuration(at, trigger.within, settings) : Infinity);
   const before = collection.get(subject) ?? {};
   const done: Record<string, Instant> = {};
+  const missing: string[] = [];
   const seenOfType = new Map<string, number>();
   for (const [index, { event }] of trigger.events.entries()) {
     // Named by type, so that progress outlives a new version that reorders the entries.
@@ -60,13 +64,14 @@ function progress(
     const name = `${seenOfType.get(event)}:${event}`;
     const at = met.includes(index) ? firing.startedAt : before[name];
     if (at !== undefined && lapsesAt(at) >= firing.startedAt) done[name] = at;
+    else missing.push(event);
   }
-  if (Object.keys(done).length === trigger.events.length) {
+  if (missing.length === 0) {
     collection.remove(subject);
     return Math.max(...Object.values(done));
   }
   collection.put(subject, done, trigger.within && { expiresAt: lapsesAt(firing.startedAt) });
-  return undefined;
+  return incomplete(`Still to come: ${missing.join(', ')}.`);
 }
 
 /** One firing is one run, or with `forEach` a job that starts many. False when `overlap` dropped it. */
@@ -81,17 +86,38 @@ export function fire(decision: Decision, workflow: Workflow, firing: Firing): bo
 function offer(decision: Decision, workflow: Workflow, firing: Firing): boolean {
   const { trigger } = workflow;
   const { event } = firing;
-  if (trigger.kind === 'schedule' || isCleared(decision, firing)) return false;
+  if (trigger.kind === 'schedule') return false;
+  if (isCleared(decision, firing)) {
+    noteEffect(decision, firing, { code: 'not_live', workflow: workflow.name, detail: 'Its log was cleared.' });
+    return false;
+  }
   const met = entriesMet(
     trigger.events,
     event.type,
     new FiringScope(decision, workflow, event, event.subject, firing.startedAt),
   );
   if (!met.ok) startFailed(decision, workflow, firing, event.subject, met);
+  else if (met.value.length === 0) {
+    const conditions = trigger.events.filter((entry) => entry.event === event.type).map((entry) => entry.if);
+    noteEffect(decision, firing, unmet(workflow.name, conditions));
+  }
   if (!met.ok || met.value.length === 0) return !met.ok;
   const startedAt =
     trigger.kind === 'all' ? progress(decision, workflow, trigger, firing, met.value) : firing.startedAt;
   return startedAt !== undefined && fire(decision, workflow, { ...firing, startedAt });
+}
+
+/** Its data is not kept, so that deleting the first leaves none. */
+export function noteDuplicate(decision: Decision, trigger: Trigger): void {
+  const order = orderOf(trigger.acceptedAt, trigger.sequence);
+  logEvent(decision, order, { ...trigger, event: headOf(trigger.event) }, [{ code: 'duplicate' }]);
+}
+
+/** The workflows that have the event as a trigger, and were not on when it was accepted. */
+function passedOver({ workspace }: Decision, { event, starts, acceptedAt }: Trigger): string[] {
+  const { off = [], triggered = [] } = interestIn(workspace, event.type) ?? {};
+  const late = triggered.filter(({ enabledAt }) => enabledAt >= acceptedAt).map(({ workflow }) => workflow.name);
+  return [...off, ...late].filter((name) => !starts.some(({ workflow }) => workflow === name));
 }
 
 /**
@@ -110,23 +136,31 @@ export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = fa
   if (type === SUBJECT_UPDATED && subject !== undefined && !isRepeat) {
     const refusal = changeSubject(decision, subject, { merge: data });
     if (refusal) throw new UnacceptableInput(refusal.message);
+    decision.subjectUpdate = { event: headOf(trigger.event), order };
   }
   const listened = interestIn(workspace, type)?.listened ?? [];
   const event = shareEvent(decision, trigger, order, listened);
   let isKept = isRepeat || listened.length > 0;
+  let isOpen = listened.length > 0 || type === SUBJECT_UPDATED;
+  const heard = { event, acceptedAt, order };
+  const { hearings, lacking } = matchKeysOf(trigger.event, listened);
+  const line = isRepeat ? undefined : logEvent(decision, order, trigger, lacking);
+  for (const workflow of isRepeat ? [] : passedOver(decision, trigger))
+    noteEffect(decision, heard, { code: 'not_live', workflow });
   // Listeners first, so that an event never cancels the run that it starts.
-  const unheard = matchKeysOf(trigger.event, listened).filter(({ matchKey }) => matchKey > done.matchKey);
+  const unheard = hearings.filter(({ matchKey }) => matchKey > done.matchKey);
   let isFull = false;
   for (const each of unheard) {
     if ((isFull = effort.isSpent && each !== unheard[0])) break;
-    hear(decision, each, { event, acceptedAt, order });
+    hear(decision, each, heard);
     done.matchKey = each.matchKey;
   }
   for (const [index, { workflow: name, version }] of isFull ? [] : starts.slice(done.starts).entries()) {
     if ((isFull = effort.isSpent && index + unheard.length > 0)) break;
     const workflow = isLive(workspace, name, version, []) && changeSet.source.version(workspace.name, name, version);
     const firing = { workflow: name, version, event, startedAt: acceptedAt, order, depth };
-    if (workflow && offer(decision, workflow, firing)) isKept = true;
+    if (!workflow) noteEffect(decision, heard, { code: 'not_live', workflow: name });
+    else if (offer(decision, workflow, firing)) [isKept, isOpen] = [true, isOpen || !!workflow.forEach];
     done.starts += 1;
   }
   if (isFull) {
@@ -134,5 +168,7 @@ export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = fa
     collections.begun().put(key(), done, { expiresAt: decision.inLogUntil });
   } else if (isRepeat) collections.begun().remove(key());
   if (!isKept) unshareEvent(decision, event);
+  else if (line) line.event = event;
+  if (line && (isOpen || isFull)) line.part = 'open';
   for (const raised of changeSet.triggers.slice(raisedBefore)) raised.causedAt = trigger.causedAt ?? acceptedAt;
 }

@@ -1,4 +1,4 @@
-import type { Attempt, LogEntry, MorrowEvent, RunStatus, Timer, Trigger } from '@morrow/contracts';
+import type { Attempt, EventLine, LogEntry, MorrowEvent, RunStatus, Timer, Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import { runFromText } from './run-text.js';
 import type { Run } from './run.js';
@@ -48,6 +48,8 @@ export class ChangeSet {
   readonly attempts: Attempt[] = [];
   readonly withdrawals: { workspace: string; run: string; step: string }[] = [];
   readonly log: LogEntry[] = [];
+  /** By workspace, the lines for its event log. */
+  readonly events = new Map<string, Map<string, EventLine>>();
   readonly tally = new Tally();
   /** The workspaces in which an event has yet to reach some of its runs, so that no timer that listens may fire here. */
   readonly behind = new Set<string>();

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { KeptEvent, Note, RunStatus } from '@morrow/contracts';
+import type { EventEffect, KeptEvent, Note, RunStatus } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { ChangeSet, Keep } from './change-set.js';
 import type { Frame } from './run.js';
@@ -90,10 +90,14 @@ export interface Begun {
   starts: number;
 }
 
-export interface Heard {
+/** An event, as that to which effects are put down. */
+export interface Cause {
   event: KeptEvent;
-  acceptedAt: Instant;
   order: string;
+}
+
+export interface Heard extends Cause {
+  acceptedAt: Instant;
 }
 
 export interface DroppedTick {
@@ -137,11 +141,11 @@ export interface Firing {
 }
 
 /** Work that goes a page at a time. */
-export type Job = { generation: number; after: string } & (
+export type Job = { generation: number; after: string; effects?: EventEffect[] } & (
   | { kind: 'forEach'; firing: Firing; reported?: true }
-  | { kind: 'listeners'; matchKey: string; heard: Heard }
+  | { kind: 'listeners'; matchKey: string; heard: Heard; unmatched?: EventEffect }
   /** `changed`: the attributes that have, if that is known. */
-  | { kind: 'followers'; subject: string; changed?: string[] }
+  | { kind: 'followers'; subject: string; changed?: string[]; cause?: Cause }
 );
 
 export const SUBJECTS = 'subjects';
@@ -163,6 +167,11 @@ export const sortable = (value: number, digits: number): string => String(value)
 
 /** Sorts events and the runs that they start, also within one millisecond. */
 export const orderOf = (at: Instant, sequence: number): string => sortable(at, 15) + sortable(sequence, 16);
+
+export const partsOfOrder = (order: string): { acceptedAt: Instant; sequence: number } => ({
+  acceptedAt: Number(order.slice(0, 15)),
+  sequence: Number(order.slice(15)),
+});
 
 export class Collections {
   constructor(

@@ -22,10 +22,11 @@ export function shareEvent(
 ): KeptEvent {
   const { event, starts, acceptedAt } = trigger;
   const { workspace, changeSet, collections } = decision;
-  let copies = 0;
+  const started = starts.map(({ workflow }) => workspace.workflows.get(workflow)?.workflow);
+  // The event log's copy. It is the lesser cost where each item of a loop would have to read the data from its row.
+  let copies = started.some((workflow) => workflow?.allSteps.some(({ kind }) => kind === 'loop')) ? 0 : 1;
   for (const { by } of listened) copies += KEEPERS[by];
-  for (const { workflow } of starts)
-    copies += workspace.workflows.get(workflow)?.workflow.forEach ? KEEPERS.forEach : 1;
+  for (const workflow of started) copies += workflow?.forEach ? KEEPERS.forEach : 1;
   if (copies < 2 || (event.data.length - KEY_BYTES) * (copies - 1) < WORTHWHILE_BYTES) return event;
   const shared = `${event.id}${listened.length > 0 ? 'h' : 'r'}${digest(event.source, order)}`;
   const workflows = listened.flatMap(({ by, workflow }) => (by === 'waitFor' ? workflow : []));

@@ -2,6 +2,7 @@ import type { KeptEvent, Note } from '@morrow/contracts';
 import { describeDuration, formatInstant, type Instant } from '@morrow/time';
 import { valueAt, type Body, type CompiledTiming, type Evaluated, type Listener, type Match } from '@morrow/workflow';
 import type { Decision } from '../../decision.js';
+import { noteEffect, unmet } from '../../effects.js';
 import { digest, sortable, type Heard, type Listening } from '../../state/collections.js';
 import { wholeEvent } from '../../state/shared-events.js';
 import { pathOf } from '../../workspace.js';
@@ -76,7 +77,8 @@ const UNREAD_EVENT_BYTES = 10_000;
 const KNOWN_WITHOUT_RUN: ReadonlySet<string> = new Set(['event', 'incoming', 'vars', 'now']);
 
 /** False when the two events alone show that no `cancelOn` is met, which spares locking and reading the run. */
-export function mayCancel(decision: Decision, { run, of }: Listening, { event }: Heard): boolean {
+export function mayCancel(decision: Decision, { run, of }: Listening, heard: Heard): boolean {
+  const { event } = heard;
   const { changeSet, workspace, now } = decision;
   const workflow = of && changeSet.source.version(workspace.name, ...of);
   if (!workflow) return true;
@@ -89,22 +91,36 @@ export function mayCancel(decision: Decision, { run, of }: Listening, { event }:
   if (!runStart) return false;
   const scope = new FiringScope(decision, workflow, runStart.event, undefined, now);
   scope.incoming = eventValue(wholeEvent(decision, event));
-  return conditions.map((condition) => condition?.evaluate(scope)).some((verdict) => !verdict?.ok || verdict.value);
+  const may = conditions
+    .map((condition) => condition?.evaluate(scope))
+    .some((verdict) => !verdict?.ok || verdict.value);
+  if (!may) noteEffect(decision, heard, unmet(workflow.name, conditions, run));
+  return may;
 }
 
 /** Cancels the run if the event meets one of its `cancelOn` entries. */
-export function offerCancel(edit: RunEdit, matchKey: string, { event, order }: Heard): void {
-  const { run, workflow } = edit;
-  if (order <= run.order) return;
+export function offerCancel(edit: RunEdit, matchKey: string, heard: Heard): void {
+  const { run, workflow, decision } = edit;
+  const { event, order } = heard;
+  if (order <= run.order || run.ended) return;
+  const about = { workflow: run.workflow, run: run.id };
+  const conditions: Listener['if'][] = [];
   for (const [index, listener] of workflow.cancelOn.entries()) {
-    if (run.ended || run.cancelOn?.[index] !== matchKey) continue;
+    if (run.cancelOn?.[index] !== matchKey) continue;
     const match = matches(edit, undefined, listener, event);
-    if (match.ok && match.value) {
-      cancelRun(edit, { code: 'cancelled_by_event', message: `Cancelled by the event ${event.type} (${event.id}).` });
-    } else if (!match.ok && !run.notes.some(({ code }) => code === match.code)) {
-      run.notes.push({ code: match.code, message: `The event ${event.id} did not cancel the run: ${match.message}` });
-    }
+    if (!match.ok) {
+      noteEffect(decision, heard, { code: 'failed', ...about, detail: `cancelOn: ${match.message}` });
+      if (!run.notes.some(({ code }) => code === match.code))
+        run.notes.push({ code: match.code, message: `The event ${event.id} did not cancel the run: ${match.message}` });
+    } else if (match.value) {
+      noteEffect(decision, heard, { code: 'cancelled', ...about });
+      return cancelRun(edit, {
+        code: 'cancelled_by_event',
+        message: `Cancelled by the event ${event.type} (${event.id}).`,
+      });
+    } else conditions.push(listener.if);
   }
+  if (conditions.length > 0) noteEffect(decision, heard, unmet(run.workflow, conditions, run.id));
 }
 
 export function listenForCancels(edit: RunEdit): void {
@@ -149,12 +165,16 @@ function verdictOn(runStep: RunStep, heard: Heard): Evaluated<boolean> | undefin
   if (heard.order <= run.order || heard.acceptedAt > endsAt) return undefined;
   if (decision.collections.taken(run.id).get(heardKey(heard))) return undefined;
   const match = matches(edit, runStep, step.body.listener, heard.event);
-  return match.ok && !match.value ? undefined : match;
+  if (!match.ok || match.value) return match;
+  noteEffect(decision, heard, unmet(run.workflow, [step.body.listener.if], run.id));
+  return undefined;
 }
 
 function endBy(runStep: RunStep, heard: Heard, verdict: Evaluated<boolean>): void {
-  if (!verdict.ok) return failStep(runStep, verdict);
   const { run, decision } = runStep.edit;
+  const detail = `Step ${runStep.key}${verdict.ok ? '.' : `: ${verdict.message}`}`;
+  noteEffect(decision, heard, { code: verdict.ok ? 'woke' : 'failed', workflow: run.workflow, run: run.id, detail });
+  if (!verdict.ok) return failStep(runStep, verdict);
   run.hasCollections = true;
   decision.collections.taken(run.id).put(heardKey(heard), true);
   endWaitFor(runStep, heard);

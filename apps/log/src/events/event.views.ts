@@ -1,0 +1,91 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '@morrow/catalog';
+import { SUBJECT_UPDATED, type EffectCode, type EventEffect } from '@morrow/contracts';
+import type { Queryable } from '@morrow/database';
+import { typesOf } from '@morrow/engine';
+import { formatInstant } from '@morrow/time';
+import { HistoryReader } from '../history/history.reader.js';
+import { CredentialsService } from '../masking/credentials.service.js';
+import { Mask } from '../masking/mask.js';
+import { eventView } from '../runs/run.view.js';
+import type { LoggedEvent } from './event-log.reader.js';
+import type { EventView } from './event-log.schema.js';
+
+/** For the effects that are stored with no detail. */
+const DETAILS: Partial<Record<EffectCode, string>> = {
+  started: 'It started this run.',
+  cancelled: "It met the run's cancelOn.",
+  not_live: 'The workflow was switched off or deleted.',
+  overlap: 'This run has the same overlap key, and had not ended.',
+  duplicate: 'An event with this source and id had been accepted already.',
+};
+
+const NOTHING_MOVED: EventEffect = { code: 'no_match', detail: 'The attributes were stored, and no wait moved.' };
+
+function noWorkflow(type: string, known: readonly string[]): string {
+  return known.includes(type) ? 'No workflow listened for this type then.' : 'No workflow listens for this type.';
+}
+
+@Injectable()
+export class EventViews {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly reader: HistoryReader,
+    private readonly credentials: CredentialsService,
+  ) {}
+
+  async of(db: Queryable, name: string, events: readonly LoggedEvent[]): Promise<EventView[]> {
+    const workspace = (await this.catalog.latest()).get(name);
+    const known = workspace ? [...typesOf(workspace)] : [];
+    const views: EventView[] = [];
+    for (const logged of events) {
+      const { event, acceptedAt, part } = logged;
+      const [own, ...masks] = await this.masksFor(db, name, logged);
+      const hidden = (text: string): string => own.text(masks.reduce((shown, mask) => mask.text(shown), text));
+      const detailOf = ({ code, detail, more }: EventEffect): string => {
+        if (more) return `And ${more.toLocaleString('en')} more.`;
+        return code === 'no_workflow' ? noWorkflow(event.type, known) : detail ? hidden(detail) : (DETAILS[code] ?? '');
+      };
+      const effects =
+        logged.allEffects.length === 0 && event.type === SUBJECT_UPDATED ? [NOTHING_MOVED] : logged.effects;
+      views.push({
+        event: {
+          ...eventView(
+            masks.reduce((shown, mask) => mask.event(shown), event),
+            own,
+          ),
+          ...(event.data ? {} : { data: undefined }),
+        },
+        acceptedAt: formatInstant(acceptedAt),
+        effects: effects.map((effect) => ({
+          workflow: effect.workflow,
+          run: effect.run,
+          ...effect,
+          detail: detailOf(effect),
+        })),
+        later: part === 'later' || undefined,
+      });
+      await breathe();
+    }
+    return views;
+  }
+
+  /** Hides the event's own credentials, and those of a run of each workflow that has it. */
+  private async masksFor(
+    db: Queryable,
+    workspace: string,
+    { event, allEffects }: LoggedEvent,
+  ): Promise<[Mask, ...Mask[]]> {
+    const values = new Set<string>();
+    Mask.learning(values).event(event);
+    const masks: [Mask, ...Mask[]] = [Mask.hiding(values)];
+    const keepers = allEffects.filter(({ code, run }) => run && (code === 'started' || code === 'woke'));
+    const runs = [...new Map(keepers.toReversed().map(({ workflow, run }) => [workflow, run])).values()];
+    for (const run of runs) {
+      const history = run === undefined ? undefined : await this.reader.find(db, workspace, run);
+      if (history) masks.push(await this.credentials.maskFor(db, history));
+    }
+    return masks;
+  }
+}
