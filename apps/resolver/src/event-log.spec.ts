@@ -152,6 +152,10 @@ it("shows an event that was sent twice as a duplicate, and none of Morrow's own 
     expect(items).toMatchObject([{ effects: [{ code: 'duplicate' }] }, { effects: [{ code: 'started' }] }]);
     expect(items[0].event).not.toHaveProperty('data');
   }
+  const [read] = await morrow.triggers([{ type: 'once' }]);
+  for (const [n, record] of ['t-0-1', 't-0-1', 't-0-2', 't-0-2'].entries())
+    await morrow.deliver('triggers', [{ ...read, acceptedAt: read.acceptedAt + n, record }]);
+  expect(await itemsOf(read.event.id)).toHaveLength(2);
 });
 
 it('gives one item for an event that takes several transactions', async () => {

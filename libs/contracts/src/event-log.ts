@@ -49,6 +49,8 @@ export interface Acceptance<Event = MorrowEvent> {
   sequence: number;
   /** Present if a run raised it. */
   depth?: number;
+  /** As in a trigger. */
+  record?: string;
 }
 
 /** A line of the event log. An event whose data is empty, and not shared, has none kept. */
@@ -59,8 +61,8 @@ export interface EventLine extends Acceptance<KeptEvent> {
 }
 
 /** Tells the acceptances of one workspace apart. */
-export const acceptanceId = ({ event, acceptedAt, sequence }: Acceptance): string =>
-  `${acceptedAt}/${sequence}/${event.id}\0${event.source}`;
+export const acceptanceId = ({ event, acceptedAt, sequence, record }: Acceptance): string =>
+  `${record ?? `${acceptedAt}/${sequence}`}/${event.id}\0${event.source}`;
 
 /** How many of the events that no workflow cares for a workspace keeps, and of how many types it keeps a count. */
 export const UNROUTED = { events: 1000, types: 500 } as const;

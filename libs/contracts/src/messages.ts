@@ -20,6 +20,8 @@ export interface Trigger {
   depth?: number;
   /** For an event that another set off at once: when the first of that chain was accepted. */
   causedAt?: Instant;
+  /** Names the record that it was read from, if reading that again would give another `acceptedAt`. Then that is no duplicate. */
+  record?: string;
 }
 
 /** The resolver ignores a timer whose generation it no longer wants, so none is ever taken back. */

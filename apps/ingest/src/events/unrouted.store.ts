@@ -57,9 +57,10 @@ const TRIM = statement(
 
 export async function storeUnrouted(tx: Tx, workspace: string, unrouted: Unrouted, now: Instant): Promise<void> {
   const { lines, counts, lostThrough } = unrouted;
+  const since = Math.min(...lines.map(({ record, acceptedAt }) => (record ? 0 : acceptedAt)));
   const [, pages] = await Promise.all([
     tx.query(NOTE_LOSS, [workspace, lostThrough]),
-    tx.query<Parameters<typeof linesOf>[0]>(READ_SINCE, [workspace, Math.min(...lines.map((line) => line.acceptedAt))]),
+    tx.query<Parameters<typeof linesOf>[0]>(READ_SINCE, [workspace, since]),
   ]);
   // Kafka may hand over a record again.
   const known = new Set(pages.flatMap(linesOf).map((text) => text && acceptanceId(JSON.parse(text) as EventLine)));

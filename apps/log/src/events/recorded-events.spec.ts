@@ -27,9 +27,14 @@ it('gives what no workflow cares for once, unmasked, and counts a record that is
   const note = (...list) => service.get(UnroutedEvents).note(workspace, list);
   const first = { event, acceptedAt: 1000, sequence: 1 };
   const last = { event: { ...event, id: 'b' }, acceptedAt: 3000, sequence: 3, depth: 1 };
-  note(first);
+  note(first, { event, acceptedAt: 1500, sequence: 9, record: 't-0-9' });
   await untilRecorded('a');
-  note(first, { event, acceptedAt: 2000, sequence: 2 }, last);
+  note(
+    first,
+    { event, acceptedAt: 2000, sequence: 2 },
+    { event, acceptedAt: 1900, sequence: 9, record: 't-0-9' },
+    last,
+  );
   await untilRecorded('b');
   expect(await recorded()).toEqual([first, last]);
   expect([await recorded(0, 1001), await recorded(2001, 3001), await recorded(2001, 3000)]).toEqual([
@@ -37,7 +42,7 @@ it('gives what no workflow cares for once, unmasked, and counts a record that is
     [last],
     [],
   ]);
-  expect(await counts()).toEqual({ seen: 3 });
+  expect(await counts()).toEqual({ seen: 4 });
   expect(await unroutedCompleteFrom(database, 'default')).toBeUndefined();
 });
 
@@ -51,7 +56,7 @@ it('keeps the newest thousand, and counts all under a bounded number of types', 
   expect(kept.map(({ event }) => event.id)).toEqual(many(1000, (n) => `e${200 + n}`));
   expect(await unroutedCompleteFrom(database, 'default')).toBe(kept[0].acceptedAt + 1);
   const all = Object.values(await counts());
-  expect([all.length, all.reduce((a, b) => a + b)]).toEqual([501, 1203]);
+  expect([all.length, all.reduce((a, b) => a + b)]).toEqual([501, 1204]);
 });
 
 it('keeps no more of large events than their allowance, and says from when all are whole', async () => {

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { eventHash, type Trigger } from '@morrow/contracts';
+import { acceptanceId, eventHash, type Trigger } from '@morrow/contracts';
 import { statement, type Queryable } from '@morrow/database';
 import type { Instant } from '@morrow/time';
 
@@ -62,18 +62,18 @@ export async function firstSeen<T>(
   return digests.map((digest) => fresh.delete(digest));
 }
 
-const eventIdentity = ({ workspace, event: { source, id }, acceptedAt, sequence }: Trigger): Identity => ({
+const eventIdentity = ({ workspace, event: { source, id }, acceptedAt, sequence, record }: Trigger): Identity => ({
   workspace,
   source,
   id,
-  acceptance: eventHash(String(sequence), acceptedAt % 2 ** 31),
+  acceptance: record ? eventHash(record, 0) : eventHash(String(sequence), acceptedAt % 2 ** 31),
 });
 
 /** No event has an empty source, so these can be remembered among the ids of events. */
-const duplicateIdentity = ({ workspace, event, acceptedAt, sequence }: Trigger): Identity => ({
-  workspace,
+const duplicateIdentity = (trigger: Trigger): Identity => ({
+  workspace: trigger.workspace,
   source: '',
-  id: JSON.stringify([event.source, event.id, acceptedAt, sequence]),
+  id: acceptanceId(trigger),
 });
 
 /**
