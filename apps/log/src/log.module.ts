@@ -23,6 +23,15 @@ import { StatsController } from './stats/stats.controller.js';
     StatsController,
     ConsoleController,
   ],
-  providers: [HistoryReader, CredentialsService, DeletionService, ReplayService, RetentionService, SourceReplay],
+  providers: [
+    EventViews,
+    FilingService,
+    HistoryReader,
+    CredentialsService,
+    DeletionService,
+    ReplayService,
+    RetentionService,
+    SourceReplay,
+  ],
 })
 export class LogModule {}

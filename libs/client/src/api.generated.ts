@@ -866,6 +866,60 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/event-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List events and what became of each, newest first */
+        get: operations["EventLog_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/event-log/tail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow the event log
+         * @description Oldest first. Each answer goes on exactly where the one before stopped.
+         */
+        get: operations["EventLog_tail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/event-log/unrouted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count, by type, the events that no workflow cared for */
+        get: operations["EventLog_unrouted"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs": {
         parameters: {
             query?: never;
@@ -967,60 +1021,6 @@ export interface paths {
         put?: never;
         /** Replay the failed actions that match a filter and have not been replayed */
         post: operations["Actions_replayAll"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/event-log": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** List events and what became of each, newest first */
-        get: operations["EventLog_list"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/event-log/tail": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Follow the event log
-         * @description Oldest first. Each answer goes on exactly where the one before stopped.
-         */
-        get: operations["EventLog_tail"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/event-log/unrouted": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Count, by type, the events that no workflow cared for */
-        get: operations["EventLog_unrouted"];
-        put?: never;
-        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2262,6 +2262,63 @@ export interface components {
                 abbreviation: string;
             }[];
         };
+        EventLogPage: {
+            items: components["schemas"]["LoggedEvent"][];
+            /** @description The cursor of the next page; null on the last one. */
+            next: string | null;
+        };
+        LoggedEvent: {
+            event: components["schemas"]["LoggedEventBody"];
+            /** Format: date-time */
+            acceptedAt: string;
+            effects: components["schemas"]["EventEffect"][];
+            /** @description Only in the tail: the event has come before, and these are further effects. */
+            later?: boolean;
+        };
+        LoggedEventBody: {
+            id: string;
+            source: string;
+            type: string;
+            subject?: string;
+            time: string;
+            /** @description Absent from a duplicate, and wherever else it is not kept. */
+            data?: unknown;
+            extensions?: {
+                [key: string]: string | number | boolean;
+            };
+        };
+        EventEffect: {
+            workflow?: string;
+            run?: string;
+            /** @enum {string} */
+            code: "started" | "cancelled" | "woke" | "moved" | "failed" | "condition_unmet" | "incomplete" | "not_live" | "overlap" | "duplicate" | "no_match" | "no_workflow";
+            detail: string;
+            /** @description It stands for this many effects of its code and workflow, beyond the 20 that are listed. */
+            more?: number;
+        };
+        EventLogTail: {
+            items: components["schemas"]["LoggedEvent"][];
+            /** @description Ask again with this, for what has been recorded since. */
+            cursor: string;
+            /** @description More is waiting already. */
+            more: boolean;
+        };
+        UnroutedEvents: {
+            /** @description The commonest first. */
+            items: {
+                type: string;
+                count: number;
+                /** Format: date-time */
+                lastAt: string;
+            }[];
+            /** @description How many were of types beyond the 500 that are counted by name. */
+            others: number;
+            /**
+             * Format: date-time
+             * @description From this instant on, the log has all such events whole. Null if none has had to make room.
+             */
+            completeFrom: string | null;
+        };
         RunPage: {
             items: components["schemas"]["Run"][];
             /** @description The cursor of the next page; null on the last one. */
@@ -2632,63 +2689,6 @@ export interface components {
             code: string;
             message: string;
         };
-        EventLogPage: {
-            items: components["schemas"]["LoggedEvent"][];
-            /** @description The cursor of the next page; null on the last one. */
-            next: string | null;
-        };
-        LoggedEvent: {
-            event: components["schemas"]["LoggedEventBody"];
-            /** Format: date-time */
-            acceptedAt: string;
-            effects: components["schemas"]["EventEffect"][];
-            /** @description Only in the tail: the event has come before, and these are further effects. */
-            later?: boolean;
-        };
-        LoggedEventBody: {
-            id: string;
-            source: string;
-            type: string;
-            subject?: string;
-            time: string;
-            /** @description Absent from a duplicate, and wherever else it is not kept. */
-            data?: unknown;
-            extensions?: {
-                [key: string]: string | number | boolean;
-            };
-        };
-        EventEffect: {
-            workflow?: string;
-            run?: string;
-            /** @enum {string} */
-            code: "started" | "cancelled" | "woke" | "moved" | "failed" | "condition_unmet" | "incomplete" | "not_live" | "overlap" | "duplicate" | "no_match" | "no_workflow";
-            detail: string;
-            /** @description It stands for this many effects of its code and workflow, beyond the 20 that are listed. */
-            more?: number;
-        };
-        EventLogTail: {
-            items: components["schemas"]["LoggedEvent"][];
-            /** @description Ask again with this, for what has been recorded since. */
-            cursor: string;
-            /** @description More is waiting already. */
-            more: boolean;
-        };
-        UnroutedEvents: {
-            /** @description The commonest first. */
-            items: {
-                type: string;
-                count: number;
-                /** Format: date-time */
-                lastAt: string;
-            }[];
-            /** @description How many were of types beyond the 500 that are counted by name. */
-            others: number;
-            /**
-             * Format: date-time
-             * @description From this instant on, the log has all such events whole. Null if none has had to make room.
-             */
-            completeFrom: string | null;
-        };
         DeadLetterPage: {
             items: components["schemas"]["DeadLetter"][];
             /** @description The cursor of the next page; null on the last one. */
@@ -2854,6 +2854,12 @@ export type Resolution = components['schemas']['Resolution'];
 export type OccurrencesRequest = components['schemas']['OccurrencesRequest'];
 export type Occurrences = components['schemas']['Occurrences'];
 export type Zone = components['schemas']['Zone'];
+export type EventLogPage = components['schemas']['EventLogPage'];
+export type LoggedEvent = components['schemas']['LoggedEvent'];
+export type LoggedEventBody = components['schemas']['LoggedEventBody'];
+export type EventEffect = components['schemas']['EventEffect'];
+export type EventLogTail = components['schemas']['EventLogTail'];
+export type UnroutedEvents = components['schemas']['UnroutedEvents'];
 export type RunPage = components['schemas']['RunPage'];
 export type Run = components['schemas']['Run'];
 export type RunStep = components['schemas']['RunStep'];
@@ -2871,12 +2877,6 @@ export type ActionReplayed = components['schemas']['ActionReplayed'];
 export type ReplayFilter = components['schemas']['ReplayFilter'];
 export type ActionsReplayed = components['schemas']['ActionsReplayed'];
 export type HeldReplay = components['schemas']['HeldReplay'];
-export type EventLogPage = components['schemas']['EventLogPage'];
-export type LoggedEvent = components['schemas']['LoggedEvent'];
-export type LoggedEventBody = components['schemas']['LoggedEventBody'];
-export type EventEffect = components['schemas']['EventEffect'];
-export type EventLogTail = components['schemas']['EventLogTail'];
-export type UnroutedEvents = components['schemas']['UnroutedEvents'];
 export type DeadLetterPage = components['schemas']['DeadLetterPage'];
 export type DeadLetter = components['schemas']['DeadLetter'];
 export type DeadLetterDetail = components['schemas']['DeadLetterDetail'];
@@ -5038,6 +5038,119 @@ export interface operations {
             };
         };
     };
+    EventLog_list: {
+        parameters: {
+            query?: {
+                /** @description The most items in one page. */
+                limit?: number;
+                /** @description The `next` of the page before. */
+                cursor?: string;
+                id?: string;
+                type?: string;
+                subject?: string;
+                source?: string;
+                /** @description Only events that were accepted at this instant or later. */
+                from?: string;
+                /** @description Only events that were accepted before this instant. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventLogPage"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EventLog_tail: {
+        parameters: {
+            query?: {
+                /** @description The most items in one page. */
+                limit?: number;
+                /** @description The `cursor` of the answer before. Without it, the newest events. */
+                cursor?: string;
+                id?: string;
+                type?: string;
+                subject?: string;
+                source?: string;
+                /** @description Only events that were accepted at this instant or later. */
+                from?: string;
+                /** @description Only events that were accepted before this instant. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EventLogTail"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    EventLog_unrouted: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnroutedEvents"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     Runs_list: {
         parameters: {
             query?: {
@@ -5314,119 +5427,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ActionsReplayed"];
-                };
-            };
-            /** @description A refusal or a failure. */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    EventLog_list: {
-        parameters: {
-            query?: {
-                /** @description The most items in one page. */
-                limit?: number;
-                /** @description The `next` of the page before. */
-                cursor?: string;
-                id?: string;
-                type?: string;
-                subject?: string;
-                source?: string;
-                /** @description Only events that were accepted at this instant or later. */
-                from?: string;
-                /** @description Only events that were accepted before this instant. */
-                to?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Success. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["EventLogPage"];
-                };
-            };
-            /** @description A refusal or a failure. */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    EventLog_tail: {
-        parameters: {
-            query?: {
-                /** @description The most items in one page. */
-                limit?: number;
-                /** @description The `cursor` of the answer before. Without it, the newest events. */
-                cursor?: string;
-                id?: string;
-                type?: string;
-                subject?: string;
-                source?: string;
-                /** @description Only events that were accepted at this instant or later. */
-                from?: string;
-                /** @description Only events that were accepted before this instant. */
-                to?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Success. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["EventLogTail"];
-                };
-            };
-            /** @description A refusal or a failure. */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    EventLog_unrouted: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Success. */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["UnroutedEvents"];
                 };
             };
             /** @description A refusal or a failure. */
