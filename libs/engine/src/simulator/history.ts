@@ -1,15 +1,13 @@
-import {
-  byPosition,
-  RUN_STATUSES,
-  STEP_STATUSES,
-  type LogEntry,
-  type RunRecord,
-  type StepRecord,
-} from '@morrow/contracts';
+import { byPosition, LIMITS, RUN_STATUSES, STEP_STATUSES, type LogEntry, type RunRecord, type StepRecord } from '@morrow/contracts';
 import { parseJson, stringifyJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
 import { actionOf } from '@morrow/workflow';
 import { z } from 'zod';
+import { UnacceptableInput } from '../start/triggers.js';
+
+const MAX_REQUEST_CHARACTERS = 32 * 1024 * 1024;
+/** A step takes a few decisions. This also stops what takes no step at all, such as dropped ticks. */
+const MAX_DECISIONS = 5 * LIMITS.simulationSteps;
 
 const instant = z.iso.datetime();
 const notes = z.array(z.object({ code: z.string(), message: z.string() }));
@@ -68,10 +66,24 @@ export class History {
   private readonly runs = new Map<string, { run: RunRecord; steps: Map<string, StepRecord> }>();
   private readonly actions: Simulation['actions'] = [];
   /** The size of the requests that it holds. */
-  characters = 0;
-  steps = 0;
+  private characters = 0;
+  private steps = 0;
+  private decisions = 0;
 
-  add({ run, steps, attempts }: LogEntry): void {
+  /** Takes what one decision has logged. */
+  write(entries: readonly LogEntry[]): void {
+    for (const entry of entries) this.add(entry);
+    if (++this.decisions > MAX_DECISIONS || this.steps > LIMITS.simulationSteps) {
+      throw new UnacceptableInput(`A simulation may have ${LIMITS.simulationSteps} steps at most. Try an earlier end.`);
+    }
+    if (this.characters > MAX_REQUEST_CHARACTERS) {
+      throw new UnacceptableInput(
+        `A simulation's requests may come to ${MAX_REQUEST_CHARACTERS / 2 ** 20} MiB at most.`,
+      );
+    }
+  }
+
+  private add({ run, steps, attempts }: LogEntry): void {
     const known = this.runs.get(run.id)?.steps ?? new Map<string, StepRecord>();
     this.runs.set(run.id, { run, steps: known });
     this.steps -= known.size;

@@ -1,10 +1,10 @@
 import { addDuration, readDuration, type TimeSettings } from '@morrow/time';
-import { checkWorkflow, type Problem, schemaProblems, type WorkflowDocument } from '@morrow/workflow';
+import { checkWorkflow, schemaProblems, type Problem, type WorkflowDocument } from '@morrow/workflow';
 import { UnacceptableInput } from '../start/triggers.js';
 import { differencesFrom } from './expectation.js';
-import type { Simulation } from './history.js';
-import { type Scenario, scenarioSchema } from './scenario.schema.js';
-import { type Happening, play } from './timeline.js';
+import { History, type Simulation } from './history.js';
+import { scenarioSchema, type Scenario } from './scenario.schema.js';
+import { play, type Happening } from './timeline.js';
 import { VirtualCatalog } from './virtual-catalog.js';
 import { VirtualExecutor } from './virtual-executor.js';
 import { World } from './world.js';
@@ -48,14 +48,15 @@ export function* simulateInSlices(value: unknown): Generator<void, Simulated> {
   if (errors.length > 0) return { ok: false, errors };
 
   const catalog = new VirtualCatalog(settings, vars);
-  const world = new World(scenario.start, catalog, new VirtualExecutor(scenario.responses));
+  const history = new History();
+  const world = new World(scenario.start, catalog, new VirtualExecutor(scenario.responses), history);
   try {
     yield* play(world, happenings, scenario.end);
   } catch (error) {
     if (!(error instanceof UnacceptableInput)) throw error;
     return { ok: false, errors: [{ path: '', code: 'too_large', message: error.message }] };
   }
-  const simulation = world.history.result();
+  const simulation = history.result();
   if (scenario.expect) simulation.differences = yield* differencesFrom(simulation, scenario.expect);
   return { ok: true, simulation };
 }

@@ -7,6 +7,7 @@ import type { Operation } from '../run/waits/operations.js';
 import { route } from '../start/route.js';
 import type { Run } from '../state/run.js';
 import { heldId } from '../state/timer.js';
+import { Repeats } from './repeats.js';
 import type { TimelineEntry } from './scenario.schema.js';
 import type { World } from './world.js';
 
@@ -16,7 +17,7 @@ export type Happening = TimelineEntry & { document?: WorkflowDocument; outageEnd
 /** The resolver's share of a happening. During an outage it is put off, so what it touches is looked up only then. */
 type Work = () => Input[];
 
-function onEvent(world: World, { at, test }: Happening, given: NonNullable<Happening['event']>): Work {
+function onEvent(world: World, repeats: Repeats, { at, test }: Happening, given: NonNullable<Happening['event']>): Work {
   const { catalog, environment } = world;
   const { name: workspace, workflows } = catalog.workspace;
   const sequence = environment.sequence();
@@ -24,7 +25,7 @@ function onEvent(world: World, { at, test }: Happening, given: NonNullable<Happe
   const event: MorrowEvent = { id, source, type, subject, time, data: stringifyJson(data) };
   if (!test) {
     const trigger = route(catalog.workspace, event, at, sequence);
-    return () => (trigger ? [{ kind: 'trigger', workspace, trigger }] : []);
+    return () => (trigger && !repeats.isRepeat(event, at) ? [{ kind: 'trigger', workspace, trigger }] : []);
   }
   const tests = [...workflows].flatMap(([name, { workflow }]): Input[] => {
     const { trigger } = workflow;
@@ -82,11 +83,11 @@ function onDelete(world: World, target: NonNullable<Happening['delete']>, at: In
 }
 
 /** Does what ingest would do at once, and gives the rest. */
-function accept(world: World, happening: Happening): Work {
+function accept(world: World, repeats: Repeats, happening: Happening): Work {
   const { catalog } = world;
   const { name: workspace } = catalog.workspace;
   const { at, event, subject, cancel, runNow, reschedule, document, enable, disable } = happening;
-  if (event) return onEvent(world, happening, event);
+  if (event) return onEvent(world, repeats, happening, event);
   if (subject) {
     const change = { replace: stringifyJson(subject.attributes) };
     return () => [{ kind: 'changeSubject', workspace, subject: subject.id, change }];
@@ -105,6 +106,7 @@ function accept(world: World, happening: Happening): Work {
 /** Plays happenings, oldest first, up to and including `end`. After an outage the backlog goes before the timers. */
 export function* play(world: World, happenings: readonly Happening[], end: Instant): Generator<void> {
   const backlog: Work[] = [];
+  const repeats = new Repeats(world.environment.retentionMs);
   let downUntil = -Infinity;
   function* catchUp(to: Instant): Generator<void> {
     if (to < downUntil) return;
@@ -115,7 +117,7 @@ export function* play(world: World, happenings: readonly Happening[], end: Insta
   for (const happening of happenings) {
     if (happening.at > end) break;
     yield* catchUp(happening.at);
-    if (happening.outageEndsAt === undefined) backlog.push(accept(world, happening));
+    if (happening.outageEndsAt === undefined) backlog.push(accept(world, repeats, happening));
     else downUntil = Math.max(downUntil, happening.outageEndsAt);
   }
   yield* catchUp(end);
