@@ -14,7 +14,7 @@ export const PREFIXES = {
     '/hooks',
   ],
   resolver: ['/v1/time', '/v1/subjects', '/v1/simulations', '/v1/waits', '/v1/later', '/v1/schedules', '/v1/queues'],
-  log: ['/v1/runs', '/v1/actions', '/v1/dead-letters', '/v1/stats', '/v1/event-log'],
+  log: ['/v1/runs', '/v1/actions', '/v1/dead-letters', '/v1/stats', '/v1/event-log', '/v1/backtests'],
 };
 
 export function ownerOf(path) {

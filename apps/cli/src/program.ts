@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { backtestCommand } from './commands/backtest.command.js';
 import { checkCommand } from './commands/check.command.js';
 import { doctorCommand } from './commands/doctor.command.js';
 import { eventsCommand } from './commands/events.command.js';
@@ -32,6 +33,7 @@ export const program = new Command('morrow')
   .addCommand(nextCommand)
   .addCommand(checkCommand)
   .addCommand(simulateCommand)
+  .addCommand(backtestCommand)
   .addCommand(publishCommand)
   .addCommand(sendCommand)
   .addCommand(eventsCommand)

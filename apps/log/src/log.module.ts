@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { ActionsController } from './actions/actions.controller.js';
 import { ReplayService } from './actions/replay.service.js';
+import { BacktestsController } from './backtests/backtests.controller.js';
 import { ConsoleController } from './console/console.controller.js';
 import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
 import { SourceReplay } from './dead-letters/source-replay.service.js';
@@ -21,6 +22,7 @@ import { StatsController } from './stats/stats.controller.js';
     ActionsController,
     DeadLettersController,
     StatsController,
+    BacktestsController,
     ConsoleController,
   ],
   providers: [

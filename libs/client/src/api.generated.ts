@@ -1116,6 +1116,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/backtests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Play recorded events through a draft and the published version, and compare their calls
+         * @description Nothing is sent or stored.
+         */
+        post: operations["Backtests_backtest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -2786,6 +2806,94 @@ export interface components {
             errors: number;
             lateness: components["schemas"]["Lateness"];
         };
+        Backtest: {
+            workflow: string;
+            /** @description The published one. */
+            version: number | null;
+            /** @description The workspace's. */
+            timezone: string;
+            /** Format: date-time */
+            since: string;
+            /**
+             * Format: date-time
+             * @description How far events were played: the present, unless a limit came first.
+             */
+            until: string;
+            /** @description False if a limit was reached, or events of the period were not kept. */
+            complete: boolean;
+            /** @description How many were played: those of the types that either version cares for. */
+            events: number;
+            runs: {
+                published: number;
+                draft: number;
+            };
+            calls: {
+                published: number;
+                draft: number;
+            };
+            /** @description A call may count as both moved and changed. */
+            counts: {
+                unchanged: number;
+                added: number;
+                dropped: number;
+                moved: number;
+                changed: number;
+                broken: number;
+                mended: number;
+            };
+            /** @description By kind and step. */
+            differences: components["schemas"]["BacktestDifference"][];
+            /** @description What it cannot know. */
+            notes: {
+                code: string;
+                message: string;
+            }[];
+        };
+        BacktestDifference: {
+            /**
+             * @description `broken`: the step fails only in the draft. `mended`: only in the published version.
+             * @enum {string}
+             */
+            kind: "added" | "dropped" | "moved" | "changed" | "broken" | "mended";
+            workflow: string;
+            /** @description Null for a run that fails to start, or times out. */
+            step: string | null;
+            count: number;
+            /** @description For `moved`: by how much the draft is later. */
+            shiftMs?: {
+                least: number;
+                most: number;
+            };
+            examples: {
+                event: {
+                    id: string;
+                    type: string;
+                };
+                subject?: string;
+                /** @description The item's index in each loop around the step, outermost first. */
+                indexes: number[];
+                published?: components["schemas"]["BacktestOutcome"];
+                draft?: components["schemas"]["BacktestOutcome"];
+                /** @description For `changed`: the first ten values that differ. */
+                fields?: {
+                    path: string;
+                    published?: unknown;
+                    draft?: unknown;
+                }[];
+            }[];
+        };
+        BacktestOutcome: {
+            /** Format: date-time */
+            at: string;
+            /** @description The action's kind, if there is a call. */
+            kind?: string;
+            /** @description As the simulator shows it, and masked as the log masks it. */
+            request?: unknown;
+            failure?: {
+                code: string;
+                message: string;
+            };
+        };
         /** @description An RFC 9457 problem. */
         Problem: {
             type: string;
@@ -2885,6 +2993,9 @@ export type ReplayedDeadLetters = components['schemas']['ReplayedDeadLetters'];
 export type Stats = components['schemas']['Stats'];
 export type Lateness = components['schemas']['Lateness'];
 export type StatsBucket = components['schemas']['StatsBucket'];
+export type Backtest = components['schemas']['Backtest'];
+export type BacktestDifference = components['schemas']['BacktestDifference'];
+export type BacktestOutcome = components['schemas']['BacktestOutcome'];
 export type Problem = components['schemas']['Problem'];
 export type $defs = Record<string, never>;
 export interface operations {
@@ -5620,6 +5731,47 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Stats"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Backtests_backtest: {
+        parameters: {
+            query?: {
+                /** @description A duration back from now, or a date or instant. Dates are in the zone of the workspace. */
+                since?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+                "application/yaml": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Backtest"];
                 };
             };
             /** @description A refusal or a failure. */

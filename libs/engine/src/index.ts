@@ -8,6 +8,7 @@ export type { Replay } from './start/start-replay.js';
 export * from './attempts/retry-after.js';
 export { stillToSend } from './run/actions/results.js';
 export type { Operated, Operation } from './run/waits/operations.js';
+export * from './simulator/backtest/index.js';
 export { type Simulation, simulationSchema } from './simulator/history.js';
 export { scenarioSchema } from './simulator/scenario.schema.js';
 export * from './simulator/simulate.js';

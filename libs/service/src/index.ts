@@ -9,6 +9,7 @@ export * from './http/paging.js';
 export * from './http/problem.js';
 export * from './http/route.decorators.js';
 export { PAGE_POLICY } from './http/security-headers.js';
+export * from './http/turns.js';
 export { keyText, validate } from './http/validation.js';
 export { describeApi } from './openapi/describe-api.js';
 export { Logger } from './runtime/logger.js';

@@ -12,5 +12,5 @@ executor:
   paths: []
   topics: [actions]
 log:
-  paths: [/v1/runs, /v1/actions, /v1/dead-letters, /v1/stats, /v1/event-log, /]
+  paths: [/v1/runs, /v1/actions, /v1/dead-letters, /v1/stats, /v1/event-log, /v1/backtests, /]
   topics: [dead-letters]

@@ -23,7 +23,7 @@ export class Agenda {
   arm(timer: ArmedTimer): void {
     this.armed.set(timer.id, timer);
     // A wait that ends exactly at its `notAfter` still begins, so expiries go last.
-    if (!timer.silent) this.heap.add(timer, timer.dueAt, timer.id.endsWith('~expiry'));
+    if (!timer.silent) this.heap.add(timer, timer.dueAt, timer.id.endsWith('~expiry') ? 1 : 0);
   }
 
   disarm({ id, generation }: Timer): void {

@@ -1,14 +1,14 @@
 interface Place<Item> {
   at: number;
   rank: number;
+  count: number;
   item: Item;
 }
 
-const LAST = 2 ** 40;
+const compare = <Item>(a: Place<Item>, b: Place<Item>): number => a.at - b.at || a.rank - b.rank || a.count - b.count;
+const isBefore = <Item>(a: Place<Item>, b: Place<Item>): boolean => compare(a, b) < 0;
 
-const isBefore = <Item>(a: Place<Item>, b: Place<Item>): boolean => (a.at - b.at || a.rank - b.rank) < 0;
-
-/** Items by an instant, and at one instant in the order in which they came. */
+/** Items by instant, then by rank, then in the order in which they came. */
 export class Heap<Item> {
   private readonly places: Place<Item>[] = [];
   private count = 0;
@@ -22,13 +22,12 @@ export class Heap<Item> {
   }
 
   get items(): Item[] {
-    return this.places.toSorted((a, b) => a.at - b.at || a.rank - b.rank).map(({ item }) => item);
+    return this.places.toSorted(compare).map(({ item }) => item);
   }
 
-  /** `goesLast`: behind all at its instant that do not say so. */
-  add(item: Item, at = 0, goesLast = false): void {
+  add(item: Item, at = 0, rank = 0): void {
     const { places } = this;
-    const place = { at, rank: this.count++ + (goesLast ? LAST : 0), item };
+    const place = { at, rank, count: this.count++, item };
     let index = places.length;
     for (let parent = places[(index - 1) >> 1]; parent && isBefore(place, parent); parent = places[(index - 1) >> 1]) {
       places[index] = parent;

@@ -1,4 +1,12 @@
-import { byPosition, LIMITS, RUN_STATUSES, STEP_STATUSES, type LogEntry, type RunRecord, type StepRecord } from '@morrow/contracts';
+import {
+  byPosition,
+  LIMITS,
+  RUN_STATUSES,
+  STEP_STATUSES,
+  type LogEntry,
+  type RunRecord,
+  type StepRecord,
+} from '@morrow/contracts';
 import { parseJson, stringifyJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
 import { actionOf } from '@morrow/workflow';

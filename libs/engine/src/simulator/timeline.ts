@@ -17,7 +17,12 @@ export type Happening = TimelineEntry & { document?: WorkflowDocument; outageEnd
 /** The resolver's share of a happening. During an outage it is put off, so what it touches is looked up only then. */
 type Work = () => Input[];
 
-function onEvent(world: World, repeats: Repeats, { at, test }: Happening, given: NonNullable<Happening['event']>): Work {
+function onEvent(
+  world: World,
+  repeats: Repeats,
+  { at, test }: Happening,
+  given: NonNullable<Happening['event']>,
+): Work {
   const { catalog, environment } = world;
   const { name: workspace, workflows } = catalog.workspace;
   const sequence = environment.sequence();

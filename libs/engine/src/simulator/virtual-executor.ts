@@ -3,7 +3,14 @@ import { stringifyJson } from '@morrow/json';
 import type { Instant } from '@morrow/time';
 import { ACTIONS, isOutbound } from '@morrow/workflow';
 import { objection } from '../attempts/objection.js';
-import { endSlots, freeSlots, IDLE_THROTTLE, takeSlots, throttleOpensAt, type ThrottleState } from '../attempts/throttle.js';
+import {
+  endSlots,
+  freeSlots,
+  IDLE_THROTTLE,
+  takeSlots,
+  throttleOpensAt,
+  type ThrottleState,
+} from '../attempts/throttle.js';
 import type { Workspace } from '../workspace.js';
 import { Heap } from './heap.js';
 import type { Scenario } from './scenario.schema.js';

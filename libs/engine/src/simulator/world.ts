@@ -14,7 +14,6 @@ const RETENTION_MS = 30 * 24 * 3_600_000;
 
 /** Morrow on a virtual clock: the real `decide`, with everything around it in memory. Its generators yield after each decision. */
 export class World {
-  readonly store = new MemoryStore((name, version) => this.catalog.version(name, version));
   readonly agenda = new Agenda();
   readonly environment: Environment;
   private readonly raised = new Heap<Trigger>();
@@ -24,6 +23,7 @@ export class World {
     readonly catalog: VirtualCatalog,
     readonly executor: VirtualExecutor,
     private readonly log: { write(entries: readonly LogEntry[]): void },
+    readonly store = new MemoryStore((name, version) => catalog.version(name, version)),
   ) {
     let [ids, sequence] = [0, 0];
     this.environment = {
@@ -51,7 +51,8 @@ export class World {
     for (let at = this.nextAt; at <= instant; at = this.nextAt) {
       const timer = this.agenda.next;
       this.now = Math.max(this.now, at);
-      if (timer?.dueAt === at) yield* this.decide({ kind: 'due', workspace: timer.workspace, timer, caughtUpTo: this.now });
+      if (timer?.dueAt === at)
+        yield* this.decide({ kind: 'due', workspace: timer.workspace, timer, caughtUpTo: this.now });
       yield* this.settle();
     }
     this.now = instant;
