@@ -36,7 +36,11 @@ it('keeps the other runs of a page while some are deleted at once', async () => 
 
 it('sends each failed action once when two callers replay in bulk', async () => {
   await log.write(lives(50, 'failing', { fails: true }));
-  await Promise.all(many(2, () => log.get(ReplayService).replayAll({ workspace: 'default', workflow: 'failing' })));
+  await Promise.all(
+    many(2, () =>
+      log.get(ReplayService).replayAll({ workspace: 'default', workflow: 'failing' }, undefined, async () => {}),
+    ),
+  );
   const commands = await log.takeCommands();
   expect(commands).toHaveLength(45 + 5 * 55);
   expect(new Set(commands.map(({ of, action }) => of.run + action.id)).size).toBe(commands.length);

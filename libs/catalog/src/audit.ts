@@ -1,6 +1,7 @@
 import { newId } from '@morrow/contracts';
 import { statement, type Tx } from '@morrow/database';
 import { stringifyJson } from '@morrow/json';
+import { formatInstant } from '@morrow/time';
 import type { Principal } from './access.js';
 
 const RECORD = statement(
@@ -23,11 +24,25 @@ export interface Done {
   workspace?: string;
 }
 
+/** A filter with the named instants as people write them. */
+export const withInstants = <Filter extends object>(filter: Filter, ...names: (keyof Filter)[]): object =>
+  Object.fromEntries(
+    Object.entries(filter).map(([name, value]: [string, unknown]) => [
+      name,
+      typeof value === 'number' && names.includes(name as keyof Filter) ? formatInstant(value) : value,
+    ]),
+  );
+
+/** For pages of work that may go on after the request, which has recorded its entry by then. */
+export async function addToAuditCount(tx: Tx, id: string, count: number): Promise<void> {
+  await tx.query('update catalog.audit set count = coalesce(count, 0) + $2 where id = $1', [id, count]);
+}
+
 const textOf = (value: object | undefined): string | undefined => value && stringifyJson(value);
 
 /** The entry of one request in the audit trail. */
 export class Audit {
-  private readonly id = newId(Date.now());
+  readonly id = newId(Date.now());
 
   constructor(
     private readonly caller: Principal,

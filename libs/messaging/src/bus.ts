@@ -86,10 +86,14 @@ export abstract class Bus {
   ): Promise<void> {
     this.closing.signal.throwIfAborted();
     const chunks = packFor(topic, messages);
-    if (chunks.some((chunk) => this.fullness(topic, ownerOf(chunk)) >= 1)) {
-      throw new Overloaded(`The workspace has too much waiting on ${topic} already.`);
-    }
+    for (const chunk of chunks) this.demandRoom(topic, ownerOf(chunk));
     if (chunks.length > 0) await this.store(topic, chunks, deadlineMs);
+  }
+
+  /** Throws `Overloaded` where `publish` would. For a request that uses `send`, which refuses nothing. */
+  demandRoom(topic: Topic, workspace: string): void {
+    if (this.fullness(topic, workspace) >= 1)
+      throw new Overloaded(`The workspace has too much waiting on ${topic} already.`);
   }
 
   /** Whether a sender that can wait should, well before `publish` would refuse it. */
@@ -127,8 +131,11 @@ export abstract class Bus {
     this.startConsuming(channel);
   }
 
-  /** Puts a dead letter's message back on the topic that it came from. Throws `Unreplayable` if it cannot go there. */
-  async replay(letter: DeadLetter): Promise<void> {
+  /**
+   * Puts a dead letter's message back on the topic that it came from. Throws `Unreplayable` if it cannot go there.
+   * A record of a public topic goes at once and not with the commit, so this comes last in its transaction.
+   */
+  async replay(tx: Tx, letter: DeadLetter): Promise<void> {
     const payload = Buffer.from(letter.payload, 'base64');
     if (letter.topic === 'events') return this.replayEvent(letter, payload);
     const { messages } = unpack(`[${payload.toString()}]`);
@@ -138,7 +145,8 @@ export abstract class Bus {
     if (!isOwn || !topic) {
       throw new Unreplayable('This dead letter does not hold a readable message, so it cannot be sent again.');
     }
-    await this.publish(topic, messages as never[]);
+    this.demandRoom(topic, letter.workspace);
+    this.send(tx, topic, messages as never[]);
   }
 
   async health(): Promise<BusHealth> {

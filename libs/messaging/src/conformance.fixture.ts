@@ -202,8 +202,10 @@ export function conformance(transport: Transport) {
     expect(letters[0]).toMatchObject({ id: letters[1].id, workspace: 'acme', topic: 'due', reason: 'unlucky \uFFFD' });
 
     mended = true;
-    await expect(bus.replay({ ...letters[0], workspace: 'other' })).rejects.toThrow(Unreplayable);
-    await bus.replay(letters[0]);
+    await expect(database.transaction((tx) => bus.replay(tx, { ...letters[0], workspace: 'other' }))).rejects.toThrow(
+      Unreplayable,
+    );
+    await database.transaction((tx) => bus.replay(tx, letters[0]));
     await bus.drained('due');
     expect(arrivals(seen).at(-1)).toEqual(sent[13]);
   });
@@ -222,7 +224,7 @@ export function conformance(transport: Transport) {
     await bus.drained('dead-letters');
     expect(arrivals(seen)).toEqual([timer('next')]);
     expect(new Set(letters.map(({ payload }) => atob(payload)))).toEqual(new Set(['[{"cut']));
-    await expect(bus.replay(letters[0])).rejects.toThrow(Unreplayable);
+    await expect(database.transaction((tx) => bus.replay(tx, letters[0]))).rejects.toThrow(Unreplayable);
   });
 
   it('stops at a record of an unknown version, loses nothing, and serves the other topics', async () => {

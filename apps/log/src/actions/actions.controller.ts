@@ -1,9 +1,11 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { withInstants, type Audit } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import {
   Allow,
+  Audited,
   Caller,
   decodeCursor,
   encodeCursor,
@@ -98,9 +100,13 @@ export class ActionsController {
     description: 'One that is held back is refused as `not_replayable`, with the reason as the code in `errors`.',
   })
   @Returns(replayedSchema, 202)
-  async replay(@Caller() { workspace }: Principal, @Param('id') id: string): Promise<{ run: string }> {
+  async replay(
+    @Caller() { workspace }: Principal,
+    @Param('id') id: string,
+    @Audited('action.replay') audit: Audit,
+  ): Promise<{ run: string }> {
     const { run, key } = readActionId(id);
-    return { run: await this.replays.replayOne(workspace, run, key) };
+    return { run: await this.replays.replayOne(workspace, run, key, audit) };
   }
 
   /** A filter counts in the query as in the body: ignoring either would send more than was meant. */
@@ -112,6 +118,7 @@ export class ActionsController {
     @Caller() { workspace }: Principal,
     @Query({ schema: replayQuery }) query: ReplayQuery,
     @Body({ schema: replayBody.prefault({}) }) body: ReplayBody,
+    @Audited('action.replay') audit: Audit,
   ): Promise<BulkReplayed> {
     const { cursor, all, ...filter } = { ...query, ...body };
     // Only failed actions are replayed, so a status narrows nothing.
@@ -122,6 +129,7 @@ export class ActionsController {
     const { replayed, held, next } = await this.replays.replayAll(
       { ...filter, workspace },
       decodeCursor(cursor, actionPositionSchema),
+      (tx, count) => audit.record(tx, { filter: withInstants({ all, ...filter }, 'from', 'to'), count }),
     );
     return { replayed, held, next: next ? encodeCursor(next) : null };
   }

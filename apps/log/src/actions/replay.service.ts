@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog } from '@morrow/catalog';
+import { Catalog, type Audit } from '@morrow/catalog';
 import { newId, type AttemptRecord, type Echoes, type Note, type PreparedAction } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { stillToSend, type Replay } from '@morrow/engine';
@@ -56,7 +56,7 @@ export class ReplayService {
   ) {}
 
   /** Answers the new run's id. Unlike a bulk replay, this sends an action that was replayed before. */
-  async replayOne(workspace: string, run: string, key: string): Promise<string> {
+  async replayOne(workspace: string, run: string, key: string, audit: Audit): Promise<string> {
     await this.catchUp(workspace);
     return this.database.transaction(async (tx) => {
       await lockLog(tx, workspace);
@@ -64,6 +64,7 @@ export class ReplayService {
       const [action] = history ? await readSteps(tx, history, { key, actionsOnly: true }, 1) : [];
       if (!action) throw noSuchAction();
       const { runs, held } = await this.send(tx, workspace, [action].filter(isReplayable));
+      await audit.record(tx, { count: runs.length, details: { run: runs[0] } });
       if (runs[0] !== undefined) return runs[0];
       if (!held[0]) throw new Problem(409, 'not_replayable', whyNot(action));
       const { code, message } = held[0];
@@ -72,12 +73,20 @@ export class ReplayService {
   }
 
   /** Leaves out test runs, and what has been replayed. It goes from new to old, and so never meets its own replays. */
-  async replayAll(filter: ActionFilter, from: ActionPosition | undefined): Promise<Progress> {
+  async replayAll(
+    filter: ActionFilter,
+    from: ActionPosition | undefined,
+    record: (tx: Tx, count: number) => Promise<void>,
+  ): Promise<Progress> {
     await this.catchUp(filter.workspace);
     const deadline = AbortSignal.timeout(BULK_DEADLINE_MS);
     let progress: Progress = { replayed: 0, held: [], next: from };
     do {
-      const page = await this.database.transaction((tx) => this.replayPage(tx, filter, progress.next));
+      const page = await this.database.transaction(async (tx) => {
+        const done = await this.replayPage(tx, filter, progress.next);
+        await record(tx, done.replayed);
+        return done;
+      });
       progress = {
         replayed: progress.replayed + page.replayed,
         held: [...progress.held, ...page.held],

@@ -1,10 +1,12 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Audit } from '@morrow/catalog';
 import type { DeadLetter } from '@morrow/contracts';
-import { Database } from '@morrow/database';
+import { Database, type Tx } from '@morrow/database';
 import { Bus, Consumes, Unreplayable, type Batch } from '@morrow/messaging';
 import {
   Allow,
+  Audited,
   Caller,
   decodeCursor,
   keyText,
@@ -93,10 +95,16 @@ export class DeadLettersController {
     description: "A source's is mapped at once, and a 409 says why it still cannot be.",
   })
   @Returns(undefined, 204)
-  async replay(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) id: string): Promise<void> {
-    await this.replayOne(workspace, await this.find(workspace, id)).catch((error: unknown) => {
-      throw error instanceof Unreplayable ? new Problem(409, 'not_replayable', error.message) : error;
-    });
+  async replay(
+    @Caller() { workspace }: Principal,
+    @Param('id', { schema: keyText }) id: string,
+    @Audited('dead-letter.replay') audit: Audit,
+  ): Promise<void> {
+    await this.replayOne(workspace, await this.find(workspace, id), (tx) => audit.record(tx)).catch(
+      (error: unknown) => {
+        throw error instanceof Unreplayable ? new Problem(409, 'not_replayable', error.message) : error;
+      },
+    );
   }
 
   @Post('replay')
@@ -106,6 +114,7 @@ export class DeadLettersController {
   async replayAll(
     @Caller() { workspace }: Principal,
     @Body({ schema: replaySchema }) { source, cursor }: Replay,
+    @Audited('dead-letter.replay') audit: Audit,
   ): Promise<Replayed> {
     const after = decodeCursor(cursor, positionSchema);
     const { items, next } = toPage(
@@ -113,11 +122,12 @@ export class DeadLettersController {
       REPLAYS_AT_ONCE,
       (position) => position,
     );
+    const record = (tx: Tx): Promise<void> => audit.record(tx, { filter: { source }, count: 1 });
     const counts = { replayed: 0, failed: 0 };
     for (const { id } of items) {
       const letter = await findLetter(this.database, workspace, id);
       try {
-        if (letter) await this.replayOne(workspace, letter).then(() => (counts.replayed += 1));
+        if (letter) await this.replayOne(workspace, letter, record).then(() => (counts.replayed += 1));
       } catch (error) {
         if (!(error instanceof Unreplayable)) throw error;
         counts.failed += 1;
@@ -130,14 +140,24 @@ export class DeadLettersController {
   @Allow('admin')
   @ApiOperation({ summary: 'Delete a dead letter' })
   @Returns(undefined, 204)
-  async delete(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) id: string): Promise<void> {
-    await removeLetter(this.database, workspace, await this.find(workspace, id));
+  async delete(
+    @Caller() { workspace }: Principal,
+    @Param('id', { schema: keyText }) id: string,
+    @Audited('dead-letter.delete') audit: Audit,
+  ): Promise<void> {
+    const letter = await this.find(workspace, id);
+    await this.database.transaction(async (tx) => {
+      if (await removeLetter(tx, workspace, letter)) await audit.record(tx);
+    });
   }
 
-  private async replayOne(workspace: string, letter: StoredLetter): Promise<void> {
-    if (letter.origin) return this.sources.replay(workspace, letter, letter.origin);
-    await this.bus.replay({ ...letter, workspace, payload: letter.payload.toString('base64') });
-    await removeLetter(this.database, workspace, letter);
+  private async replayOne(workspace: string, letter: StoredLetter, record: (tx: Tx) => Promise<void>): Promise<void> {
+    if (letter.origin) return this.sources.replay(workspace, letter, letter.origin, record);
+    await this.database.transaction(async (tx) => {
+      if (!(await removeLetter(tx, workspace, letter))) return;
+      await record(tx);
+      await this.bus.replay(tx, { ...letter, workspace, payload: letter.payload.toString('base64') });
+    });
   }
 
   private async find(workspace: string, id: string): Promise<StoredLetter> {

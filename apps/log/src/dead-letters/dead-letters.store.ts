@@ -40,7 +40,8 @@ const FIND = statement(
 
 const REMOVE = statement(
   'log.remove-dead-letter',
-  `update log.dead_letters set document = null, payload = null where id = $1 and workspace || '' = $2 and at + 0 = $3`,
+  `update log.dead_letters set document = null, payload = null where id = $1 and workspace || '' = $2 and at + 0 = $3 and document is not null
+   returning 1`,
 );
 
 type Details = Pick<DeadLetter, 'topic' | 'reason' | 'key' | 'headers' | 'origin'>;
@@ -101,7 +102,7 @@ export async function findLetter(db: Queryable, workspace: string, id: string): 
   return (await db.query<Row>(FIND, [id, workspace])).map(fromRow)[0];
 }
 
-/** Leaves a letter that has been set aside anew since it was read. */
-export async function removeLetter(db: Queryable, workspace: string, { id, at }: StoredLetter): Promise<void> {
-  await db.query(REMOVE, [id, workspace, at]);
+/** Answers false, and leaves the letter, if it has been removed or set aside anew since it was read. */
+export async function removeLetter(db: Queryable, workspace: string, { id, at }: StoredLetter): Promise<boolean> {
+  return (await db.query(REMOVE, [id, workspace, at])).length > 0;
 }

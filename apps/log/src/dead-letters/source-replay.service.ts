@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { MorrowEvent, Origin, Trigger } from '@morrow/contracts';
-import { Database } from '@morrow/database';
+import { Database, type Tx } from '@morrow/database';
 import { route, type Workspace } from '@morrow/engine';
 import { Bus, Unreplayable } from '@morrow/messaging';
 import { Registry } from '@morrow/sources';
@@ -17,8 +17,8 @@ export class SourceReplay {
     private readonly registry: Registry,
   ) {}
 
-  /** Throws `Unreplayable` if some of it still cannot be mapped. The letter then stays, for that part. */
-  async replay(name: string, letter: StoredLetter, origin: Origin): Promise<void> {
+  /** Throws `Unreplayable` if some of it still cannot be mapped. The letter then stays, for that part. `record` is called if any of it goes on. */
+  async replay(name: string, letter: StoredLetter, origin: Origin, record: (tx: Tx) => Promise<void>): Promise<void> {
     const { workspaces, sources } = await this.catalog.read();
     const [workspace, source] = [workspaces.get(name), sources.get(name)?.get(origin.source)?.source];
     if (!workspace || !source) throw new Unreplayable(`The source "${origin.source}" has been deleted.`);
@@ -29,14 +29,21 @@ export class SourceReplay {
       registry: this.registry,
       now: origin.acceptedAt,
     });
-    await this.bus.publish(
-      'triggers',
-      events.map((event, index) => this.triggerOf(workspace, event, origin, index)),
-    );
-    if (!failure) return removeLetter(this.database, name, letter);
-    const { reason, items = origin.items } = failure;
-    await restateLetter(this.database, name, { ...letter, reason, origin: { ...origin, items } });
-    throw new Unreplayable(reason);
+    this.bus.demandRoom('triggers', name);
+    await this.database.transaction(async (tx) => {
+      if (failure) {
+        const { reason, items = origin.items } = failure;
+        await restateLetter(tx, name, { ...letter, reason, origin: { ...origin, items } });
+        if (events.length === 0) return;
+      } else if (!(await removeLetter(tx, name, letter))) return;
+      await record(tx);
+      this.bus.send(
+        tx,
+        'triggers',
+        events.map((event, index) => this.triggerOf(workspace, event, origin, index)),
+      );
+    });
+    if (failure) throw new Unreplayable(failure.reason);
   }
 
   /**

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import type { Audit } from '@morrow/catalog';
 import type { Command } from '@morrow/contracts';
-import { Database } from '@morrow/database';
+import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Loops, Problem } from '@morrow/service';
 import type { History } from '../history/history.js';
@@ -45,9 +46,14 @@ export class DeletionService implements OnApplicationBootstrap {
   }
 
   /** The run leaves the log only once it is cancelled, so that nothing runs unseen. */
-  async deleteRun({ workspace, run, isOpen }: History): Promise<void> {
+  async deleteRun({ workspace, run, isOpen }: History, audit: Audit): Promise<void> {
+    const record = (tx: Tx): Promise<void> => audit.record(tx, { details: { workflow: run.workflow } });
     if (isOpen) {
-      await this.bus.publish('commands', [{ kind: 'cancel-run', workspace, at: this.database.now(), run: run.id }]);
+      this.bus.demandRoom('commands', workspace);
+      await this.database.transaction(async (tx) => {
+        await record(tx);
+        this.bus.send(tx, 'commands', [{ kind: 'cancel-run', workspace, at: this.database.now(), run: run.id }]);
+      });
       if (!(await this.bus.caughtUp('commands', workspace, AbortSignal.timeout(CANCEL_DEADLINE_MS)))) {
         throw new Problem(
           503,
@@ -56,16 +62,19 @@ export class DeletionService implements OnApplicationBootstrap {
         );
       }
     }
-    await this.database.transaction((tx) => Promise.all([lockLog(tx, workspace), deleteRuns(tx, workspace, [run])]));
+    await this.database.transaction((tx) =>
+      Promise.all([lockLog(tx, workspace), deleteRuns(tx, workspace, [run]), record(tx)]),
+    );
   }
 
-  async clear(workspace: string, workflow: string): Promise<{ removing: boolean }> {
+  async clear(workspace: string, workflow: string, audit: Audit): Promise<{ removing: boolean }> {
     // Events accepted just before should become runs first. Any that are read later start none.
     await this.bus.caughtUp('triggers', workspace, AbortSignal.timeout(INTAKE_DEADLINE_MS));
     // Events are stamped to the next whole millisecond.
-    const clearing = { workspace, workflow, through: this.database.now() + 1 };
+    const clearing = { workspace, workflow, through: this.database.now() + 1, audit: audit.id };
     await this.database.transaction(async (tx) => {
       await addClearing(tx, clearing);
+      await audit.record(tx, { filter: { workflow } });
       this.bus.send(tx, 'commands', [cancelOf(clearing)]);
     });
     if (!(await this.cancelled(clearing))) {

@@ -1,3 +1,4 @@
+import { addToAuditCount } from '@morrow/catalog';
 import type { Queryable, Tx } from '@morrow/database';
 import { EVENTS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
@@ -14,6 +15,8 @@ export interface Clearing {
   workspace: string;
   workflow: string;
   through: Instant;
+  /** The entry that counts the runs as they are removed. */
+  audit: string | null;
 }
 
 const CLEARED = 'workflow = $1 and workspace = $2 and started_at <= $3';
@@ -58,14 +61,14 @@ export async function deleteRuns(
 
 export async function addClearing(db: Queryable, clearing: Clearing): Promise<void> {
   await db.query(
-    `insert into log.clearings as old (workflow, workspace, through) values ($1, $2, $3)
-     on conflict (workflow, workspace) do update set through = greatest(old.through, $3)`,
-    paramsOf(clearing),
+    `insert into log.clearings as old (workflow, workspace, through, audit) values ($1, $2, $3, $4)
+     on conflict (workflow, workspace) do update set through = greatest(old.through, $3), audit = $4`,
+    [...paramsOf(clearing), clearing.audit],
   );
 }
 
 export const unfinishedClearings = (db: Queryable): Promise<Clearing[]> =>
-  db.query(`select workspace, workflow, through from log.clearings order by through limit 100`);
+  db.query(`select workspace, workflow, through, audit from log.clearings order by through limit 100`);
 
 export async function hasOpenRuns(db: Queryable, clearing: Clearing): Promise<boolean> {
   const sql = `select from resolver.runs where ${CLEARED} and status is not null limit 1`;
@@ -87,5 +90,6 @@ export async function removePage(tx: Tx, clearing: Clearing): Promise<boolean> {
   const runs = rows.filter((row) => !row.spilled || ++spilled <= SPILLED_RUNS_IN_A_PAGE);
   await tx.query('set local enable_sort = on');
   await deleteRuns(tx, clearing.workspace, runs);
+  if (clearing.audit) await addToAuditCount(tx, clearing.audit, runs.length);
   return runs.length > 0;
 }

@@ -1,9 +1,11 @@
 import { Controller, Delete, Get, Param, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Audit } from '@morrow/catalog';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import {
   Allow,
+  Audited,
   Caller,
   decodeCursor,
   encodeCursor,
@@ -106,8 +108,12 @@ export class RunsController {
   @Allow('admin')
   @ApiOperation({ summary: 'Cancel a run and delete it from the log' })
   @Returns(undefined, 204)
-  async delete(@Caller() { workspace }: Principal, @Param('id') id: string): Promise<void> {
-    await this.deletion.deleteRun(await withRun(this, workspace, id, (_, history) => Promise.resolve(history)));
+  async delete(
+    @Caller() { workspace }: Principal,
+    @Param('id') id: string,
+    @Audited('run.delete') audit: Audit,
+  ): Promise<void> {
+    await this.deletion.deleteRun(await withRun(this, workspace, id, (_, history) => Promise.resolve(history)), audit);
   }
 
   @Delete()
@@ -117,8 +123,9 @@ export class RunsController {
   clear(
     @Caller() { workspace }: Principal,
     @Query({ schema: clearQuery }) { workflow }: { workflow: string },
+    @Audited('run.delete') audit: Audit,
   ): Promise<{ removing: boolean }> {
-    return this.deletion.clear(workspace, workflow);
+    return this.deletion.clear(workspace, workflow, audit);
   }
 
   private async listed(tx: Tx, history: History, limit: number): Promise<RunView> {

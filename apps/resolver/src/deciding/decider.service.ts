@@ -48,6 +48,14 @@ export interface Applied<K extends InputKind> {
 
 type Share = Pick<Applied<InputKind>, 'behind'> & { answers: unknown[] };
 
+/** Writes what must commit with some inputs or not at all, such as their audit entry. It is given their answers. */
+export type Alongside<K extends InputKind> = (tx: Tx, answers: Answer<K>[]) => Promise<void>;
+
+interface Turn {
+  inputs: readonly Input[];
+  alongside?: (tx: Tx, answers: never) => Promise<void>;
+}
+
 /** The run that an input names, which can be locked before anything is decided. */
 function runOf(input: Input): string | undefined {
   if (input.kind === 'due') return addressOf(input.timer.id).owner;
@@ -90,10 +98,9 @@ async function foresee(snapshot: Snapshot, inputs: readonly Input[]): Promise<vo
 export class Decider {
   private readonly runStarts = new RunStartCache();
   private readonly splitter = new Splitter(MOST_INPUTS);
-  private readonly turns = new SharedWork<readonly Input[], Share>(async (lists) => {
-    const { answers, behind } = await this.database.transaction((tx) => this.apply(tx, lists.flat()), { keyed: true });
-    return lists.map(({ length }) => ({ answers: answers.splice(0, length), behind }));
-  });
+  private readonly turns = new SharedWork<Turn, Share>((turns) =>
+    this.database.transaction((tx) => this.takeTurns(tx, turns), { keyed: true }),
+  );
   private sequence = FIRST_SEQUENCE;
 
   constructor(
@@ -109,23 +116,23 @@ export class Decider {
    */
   async commit<K extends InputKind>(
     inputs: readonly Input<K>[],
-    parts: Partial<Parts<Input<K>>> = {},
+    { alongside, ...parts }: Partial<Parts<Input<K>>> & { alongside?: Alongside<K> } = {},
   ): Promise<Answer<K>[]> {
     const answers: unknown[] = [];
     await this.splitter.run(inputs[0]?.workspace ?? '', inputs, {
-      work: async (part, load) => answers.push(...(await this.share(part, load)).answers),
+      work: async (part, load) => answers.push(...(await this.share(part, load, alongside)).answers),
       ...parts,
     });
     return answers as Answer<K>[];
   }
 
-  async commitOne<K extends InputKind>(input: Input<K>): Promise<Answer<K>> {
-    return (await this.commit([input]))[0];
+  async commitOne<K extends InputKind>(input: Input<K>, alongside?: Alongside<K>): Promise<Answer<K>> {
+    return (await this.commit([input], { alongside }))[0];
   }
 
   /** One part of `commit`. */
-  share<K extends InputKind>(inputs: readonly Input<K>[], load: number): Promise<Share> {
-    return this.turns.run(inputs as readonly unknown[] as readonly Input[], load);
+  share<K extends InputKind>(inputs: readonly Input<K>[], load: number, alongside?: Alongside<K>): Promise<Share> {
+    return this.turns.run({ inputs: inputs as readonly unknown[] as readonly Input[], alongside }, load);
   }
 
   /** At most once in a transaction, unless it throws `TooMuchWork`: the writes travel with its commit. */
@@ -139,6 +146,20 @@ export class Decider {
       if (error instanceof TooMuchWork) await snapshot.abandon();
       throw error;
     }
+  }
+
+  private async takeTurns(tx: Tx, turns: readonly Turn[]): Promise<Share[]> {
+    const { answers, behind } = await this.apply(
+      tx,
+      turns.flatMap(({ inputs }) => inputs),
+    );
+    const shares: Share[] = [];
+    for (const { inputs, alongside } of turns) {
+      const own = answers.splice(0, inputs.length);
+      await alongside?.(tx, own as never);
+      shares.push({ answers: own, behind });
+    }
+    return shares;
   }
 
   private async decideUntilSure<K extends InputKind>(

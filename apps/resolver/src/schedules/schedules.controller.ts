@@ -1,23 +1,24 @@
-import { Catalog } from '@morrow/catalog';
+import { Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Catalog, type Audit } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { liveSchedules } from '@morrow/engine';
 import {
   Allow,
+  Audited,
   Caller,
   decodeCursor,
   keyText,
-  type Page,
   pageOf,
   pageQuery,
-  type PageQuery,
-  type Principal,
   Problem,
   Returns,
   toPage,
+  type Page,
+  type PageQuery,
+  type Principal,
 } from '@morrow/service';
 import { formatInstant, type Instant } from '@morrow/time';
-import { Controller, Get, Param, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { z } from 'zod';
 import { Decider } from '../deciding/decider.service.js';
 import { readSchedules } from './schedules.store.js';
@@ -89,20 +90,36 @@ export class SchedulesController {
   @Allow('operator')
   @ApiOperation({ summary: 'Start an extra run, and keep the pending tick' })
   @Returns(scheduleSchema)
-  runNow(@Caller() caller: Principal, @Param('workflow', { schema: keyText }) workflow: string): Promise<ScheduleView> {
-    return this.operate(caller, workflow, 'run-now');
+  runNow(
+    @Caller() caller: Principal,
+    @Param('workflow', { schema: keyText }) workflow: string,
+    @Audited('schedule.run-now') audit: Audit,
+  ): Promise<ScheduleView> {
+    return this.operate(caller, workflow, 'run-now', audit);
   }
 
   @Post(':workflow/cancel')
   @Allow('operator')
   @ApiOperation({ summary: 'Drop the pending tick alone' })
   @Returns(scheduleSchema)
-  cancel(@Caller() caller: Principal, @Param('workflow', { schema: keyText }) workflow: string): Promise<ScheduleView> {
-    return this.operate(caller, workflow, 'cancel');
+  cancel(
+    @Caller() caller: Principal,
+    @Param('workflow', { schema: keyText }) workflow: string,
+    @Audited('schedule.cancel') audit: Audit,
+  ): Promise<ScheduleView> {
+    return this.operate(caller, workflow, 'cancel', audit);
   }
 
-  private async operate(caller: Principal, workflow: string, verb: 'run-now' | 'cancel'): Promise<ScheduleView> {
-    const done = await this.decider.commitOne({ kind: 'operateSchedule', workspace: caller.workspace, workflow, verb });
+  private async operate(
+    caller: Principal,
+    workflow: string,
+    verb: 'run-now' | 'cancel',
+    audit: Audit,
+  ): Promise<ScheduleView> {
+    const done = await this.decider.commitOne(
+      { kind: 'operateSchedule', workspace: caller.workspace, workflow, verb },
+      (tx, [answer]) => audit.record(tx, { count: answer ? 1 : 0 }),
+    );
     if (!done) throw notOn(workflow);
     return this.read(caller, workflow);
   }

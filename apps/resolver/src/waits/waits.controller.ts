@@ -1,34 +1,45 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Audit } from '@morrow/catalog';
 import { isId } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { addressOf, type Operation } from '@morrow/engine';
-import { Allow, Caller, decodeCursor, type Page, type Principal, Problem, Returns, toPage } from '@morrow/service';
+import {
+  Allow,
+  Audited,
+  Caller,
+  decodeCursor,
+  Problem,
+  Returns,
+  toPage,
+  type Page,
+  type Principal,
+} from '@morrow/service';
 import { formatInstant } from '@morrow/time';
-import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Decider } from '../deciding/decider.service.js';
 import { problemOf } from '../refusal.problem.js';
 import {
-  type Bulk,
-  type BulkDone,
   bulkDoneSchema,
   bulkQuery,
-  type BulkQuery,
   bulkRescheduleSchema,
   bulkSchema,
-  type Forecast,
   forecastQuery,
-  type ForecastQuery,
   forecastSchema,
-  type NewTime,
   operatedSchema,
-  type OperatedView,
   rescheduleSchema,
   waitPageSchema,
   waitsQuery,
+  type Bulk,
+  type BulkDone,
+  type BulkQuery,
+  type Forecast,
+  type ForecastQuery,
+  type NewTime,
+  type OperatedView,
   type WaitsQuery,
   type WaitView,
 } from './wait.schema.js';
-import { waitPosition, WaitsService } from './waits.service.js';
+import { recordIn, waitPosition, WaitsService } from './waits.service.js';
 import { findWaits, type WaitRow } from './waits.store.js';
 
 function viewOf({ dueAt, reason, ...wait }: WaitRow): WaitView {
@@ -94,16 +105,24 @@ export class WaitsController {
   @Allow('operator')
   @ApiOperation({ summary: 'Cancel a wait and what it holds, for good' })
   @Returns(operatedSchema)
-  cancel(@Caller() caller: Principal, @Param('id') id: string): Promise<OperatedView> {
-    return this.operate(caller, id, { verb: 'cancel' });
+  cancel(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Audited('wait.cancel') audit: Audit,
+  ): Promise<OperatedView> {
+    return this.operate(caller, id, { verb: 'cancel' }, audit);
   }
 
   @Post(':id/run-now')
   @Allow('operator')
   @ApiOperation({ summary: 'End a wait now; the switches and its condition are still checked' })
   @Returns(operatedSchema)
-  runNow(@Caller() caller: Principal, @Param('id') id: string): Promise<OperatedView> {
-    return this.operate(caller, id, { verb: 'run-now' });
+  runNow(
+    @Caller() caller: Principal,
+    @Param('id') id: string,
+    @Audited('wait.run-now') audit: Audit,
+  ): Promise<OperatedView> {
+    return this.operate(caller, id, { verb: 'run-now' }, audit);
   }
 
   @Post(':id/reschedule')
@@ -114,8 +133,9 @@ export class WaitsController {
     @Caller() caller: Principal,
     @Param('id') id: string,
     @Body({ schema: rescheduleSchema }) timing: NewTime,
+    @Audited('wait.reschedule') audit: Audit,
   ): Promise<OperatedView> {
-    return this.operate(caller, id, rescheduleTo(timing));
+    return this.operate(caller, id, rescheduleTo(timing), audit);
   }
 
   @Post('cancel')
@@ -126,8 +146,9 @@ export class WaitsController {
     @Caller() { workspace }: Principal,
     @Query({ schema: bulkQuery }) query: BulkQuery,
     @Body({ schema: bulkSchema.prefault({}) }) body: Bulk,
+    @Audited('wait.cancel') audit: Audit,
   ): Promise<BulkDone> {
-    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'cancel' });
+    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'cancel' }, audit);
   }
 
   @Post('run-now')
@@ -138,8 +159,9 @@ export class WaitsController {
     @Caller() { workspace }: Principal,
     @Query({ schema: bulkQuery }) query: BulkQuery,
     @Body({ schema: bulkSchema.prefault({}) }) body: Bulk,
+    @Audited('wait.run-now') audit: Audit,
   ): Promise<BulkDone> {
-    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'run-now' });
+    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'run-now' }, audit);
   }
 
   @Post('reschedule')
@@ -150,16 +172,25 @@ export class WaitsController {
     @Caller() { workspace }: Principal,
     @Query({ schema: bulkQuery }) query: BulkQuery,
     @Body({ schema: bulkRescheduleSchema }) body: Bulk & NewTime,
+    @Audited('wait.reschedule') audit: Audit,
   ): Promise<BulkDone> {
     const part = (ofFilter: boolean): object =>
       Object.fromEntries(Object.entries(body).filter(([key]) => key in bulkSchema.shape === ofFilter));
-    return this.waits.operateAll(workspace, { ...query, ...part(true) }, rescheduleTo(part(false)));
+    return this.waits.operateAll(workspace, { ...query, ...part(true) }, rescheduleTo(part(false)), audit);
   }
 
-  private async operate({ workspace }: Principal, id: string, operation: Operation): Promise<OperatedView> {
+  private async operate(
+    { workspace }: Principal,
+    id: string,
+    operation: Operation,
+    audit: Audit,
+  ): Promise<OperatedView> {
     const { owner, step } = addressOf(id);
     if (!isId(owner) || !step) throw new Problem(404, 'not_found', 'That is not the id of a wait.');
-    const answer = await this.decider.commitOne({ kind: 'operate', workspace, wait: id, operation });
+    const answer = await this.decider.commitOne(
+      { kind: 'operate', workspace, wait: id, operation },
+      recordIn(audit, operation),
+    );
     if (!answer.ok) throw problemOf(answer, '');
     return { id, dueAt: answer.dueAt === undefined ? undefined : formatInstant(answer.dueAt) };
   }

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DUE_SPAN, foldAllTallies, PRESENT, readCounts, SPANS_MS } from '@morrow/catalog';
+import { Injectable } from '@nestjs/common';
+import { DUE_SPAN, foldAllTallies, PRESENT, readCounts, SPANS_MS, withInstants, type Audit } from '@morrow/catalog';
 import { groupBy, isId } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { addressOf, type Operation } from '@morrow/engine';
 import { decodeCursor, encodeCursor, keyText, Problem } from '@morrow/service';
 import { formatInstant, type Instant } from '@morrow/time';
-import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Decider } from '../deciding/decider.service.js';
+import { Decider, type Alongside } from '../deciding/decider.service.js';
 import { problemOf } from '../refusal.problem.js';
 import type { Bulk, BulkDone, Forecast, ForecastQuery } from './wait.schema.js';
 import { countWaits, findWaits, MOST_COUNTED } from './waits.store.js';
@@ -21,6 +21,17 @@ const bulkPosition = z.object({ startedAt: z.int(), after: waitPosition.optional
 
 const sumOf = (rows: readonly { count: number }[]): number => rows.reduce((sum, { count }) => sum + count, 0);
 
+const countDone = (answers: readonly { ok: boolean }[]): number => answers.filter(({ ok }) => ok).length;
+
+export const recordIn =
+  (audit: Audit, operation: Operation, filter?: object): Alongside<'operate'> =>
+  (tx, answers) =>
+    audit.record(tx, {
+      filter,
+      count: countDone(answers),
+      details: operation.verb === 'reschedule' ? operation.timing : undefined,
+    });
+
 @Injectable()
 export class WaitsService {
   constructor(
@@ -29,7 +40,12 @@ export class WaitsService {
   ) {}
 
   /** Each page is a transaction of its own, so due waits are never held up for long. */
-  async operateAll(workspace: string, { all, cursor, ...filter }: Bulk, operation: Operation): Promise<BulkDone> {
+  async operateAll(
+    workspace: string,
+    { all, cursor, ...filter }: Bulk,
+    operation: Operation,
+    audit: Audit,
+  ): Promise<BulkDone> {
     if (!all && Object.values(filter).every((value) => value === undefined)) {
       throw Problem.invalid([
         { path: '', code: 'no_filter', message: 'Give a filter, or "all": true to act on every wait.' },
@@ -49,10 +65,11 @@ export class WaitsService {
       );
       const answers = await this.decider.commit(
         waits.map(({ id }) => ({ kind: 'operate', workspace, wait: id, operation })),
+        { alongside: recordIn(audit, operation, withInstants({ all, ...filter }, 'dueBefore', 'dueAfter')) },
       );
       const refusal = answers.find((answer) => !answer.ok && answer.code !== 'too_late');
       if (refusal && !refusal.ok) throw problemOf(refusal, '');
-      count += answers.filter(({ ok }) => ok).length;
+      count += countDone(answers);
       const last = waits[BULK_PAGE - 1];
       if (!last) return { count, next: null };
       position.after = [last.dueAt, last.id];

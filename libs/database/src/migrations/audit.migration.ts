@@ -18,5 +18,8 @@ export const auditMigration = sqlMigration(
     details text);
   create index on catalog.audit (workspace, at, id);
   create index on catalog.audit (at, id) where key_id = 'root';
+
+  alter table log.clearings add audit uuid;
+  alter table catalog.workflows add pruned boolean not null default false;
   `,
 );

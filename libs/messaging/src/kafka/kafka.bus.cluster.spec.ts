@@ -132,7 +132,12 @@ describe('on Kafka', () => {
     expect([...new Map(letters.map(({ id, workspace }) => [id, workspace])).values()].sort()).toEqual(codecs);
 
     mended = true;
-    await bus.replay(letters.find(({ workspace }) => workspace === 'zstd'));
+    await database.transaction((tx) =>
+      bus.replay(
+        tx,
+        letters.find(({ workspace }) => workspace === 'zstd'),
+      ),
+    );
     await bus.drained('triggers');
     expect(records.at(-1)).toMatchObject({ key: 'poison', value: Buffer.from([0, 255]), headers: { codec: 'zstd' } });
   });
