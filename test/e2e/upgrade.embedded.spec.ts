@@ -91,6 +91,7 @@ it('works out again what 0.1.0 stored under older zone rules, and says so', asyn
           '2027-12-06T17 instant',
           '2027-12-06T17 rescheduled-to-instant',
         ]);
+        expect((await api.get('/v1/workflows/date')).waitingRuns).toEqual([{ version: 1, count: 1 }]);
         expect(await api.get('/v1/later/call')).toMatchObject({ dueAt: '2027-12-06T16:00:00Z' });
 
         // Between the new instants and the old ones.
@@ -104,6 +105,7 @@ it('works out again what 0.1.0 stored under older zone rules, and says so', asyn
         expect(await api.untilEnded({ workflow: 'deadline' })).toMatchObject([
           { notes: [{ message: expect.stringContaining('2027-12-06T12:') }] },
         ]);
+        expect((await api.get('/v1/workflows/not-after')).waitingRuns).toEqual([]);
         expect((await api.call('GET', '/metrics')).text).toMatch(/^morrow_zone_rules_info{version="20\d\d[a-z]"} 1$/m);
       },
       { env },

@@ -73,3 +73,16 @@ export async function foldAllTallies(database: Database): Promise<void> {
 
 export const readCounts = (db: Queryable, period: Period, workspace: string, workflow?: string): Promise<Sum[]> =>
   db.query(READ_COUNTS, [period.spanMs, period.from, period.to, workspace, workflow]);
+
+/** How many unfinished runs each version of a workflow has, the newest first. */
+export async function countByVersion(
+  database: Database,
+  workspace: string,
+  workflow: string,
+): Promise<{ version: number; count: number }[]> {
+  await foldAllTallies(database);
+  return (await readCounts(database, PRESENT, workspace, workflow))
+    .filter(({ metric, count }) => metric.startsWith('on ') && count > 0)
+    .map(({ metric, count }) => ({ version: Number(metric.slice('on '.length)), count }))
+    .sort((a, b) => b.version - a.version);
+}

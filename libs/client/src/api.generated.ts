@@ -1205,6 +1205,11 @@ export interface components {
             disabledSteps: string[];
             draft: components["schemas"]["WorkflowDefinition"];
             published: components["schemas"]["WorkflowVersion"] | null;
+            /** @description The versions that have unfinished runs, the newest first. */
+            waitingRuns: {
+                version: number;
+                count: number;
+            }[];
             /** @description What does not stop the draft from being published: variables that it needs and that are not set. */
             warnings: components["schemas"]["FieldError"][];
         };

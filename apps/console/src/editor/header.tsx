@@ -5,12 +5,15 @@ import { flushSync } from 'react-dom';
 import { useAct } from '../api/acting.js';
 import { useCan } from '../api/caller.js';
 import { askFirst } from '../components/confirm.js';
+import { counted } from '../components/format.js';
 import { href, navigate } from '../components/router.js';
 import { useEditor } from './editor.context.js';
 import type { Saving } from './use-saving.js';
 
 export function HeaderBadges({ isDirty }: { isDirty: boolean }): ReactNode {
   const { saved, canEdit } = useEditor();
+  const older = saved?.waitingRuns.filter(({ version }) => version !== saved.version) ?? [];
+  const behind = older.reduce((sum, { count }) => sum + count, 0);
   return (
     <>
       {saved?.version ? (
@@ -20,6 +23,7 @@ export function HeaderBadges({ isDirty }: { isDirty: boolean }): ReactNode {
       ) : (
         <Badge color="gray">{saved ? 'Not published' : 'New'}</Badge>
       )}
+      {behind > 0 && <Badge color="yellow">{counted(behind, 'run')} on older versions</Badge>}
       {isDirty && <Badge color="orange">Unsaved changes</Badge>}
       {!isDirty && saved?.published && saved.unpublishedChanges && <Badge color="blue">Unpublished changes</Badge>}
       {!canEdit && <Badge color="gray">Read only</Badge>}

@@ -1,7 +1,7 @@
 import { Badge, Button, Group, NavLink, Stack, Title } from '@mantine/core';
 import type { WorkflowVersionSummary } from '@morrow/client';
 import { History } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useApi, useCursors } from '../api/reading.js';
 import { DataText } from '../components/data-text.js';
 import { Empty } from '../components/empty.js';
@@ -48,6 +48,10 @@ function Version({ version, onRestored }: Restoring & Pick<WorkflowVersionSummar
 export function VersionsTab({ onRestored }: Restoring): ReactNode {
   const { name, saved } = useEditor();
   const newest = saved?.version;
+  function waitingOn(version: number): string {
+    const count = saved?.waitingRuns.find((runs) => runs.version === version)?.count;
+    return count ? ` · ${count.toLocaleString()} waiting` : '';
+  }
   const [chosen, choose] = useState<number>();
   const { cursor, forward, back } = useCursors(name);
   const versions = useApi(
@@ -58,7 +62,7 @@ export function VersionsTab({ onRestored }: Restoring): ReactNode {
   if (!newest) {
     return (
       <Empty icon={History} title="Nothing is published yet">
-        Publishing makes a version that never changes. A run stays on the version that it started with.
+        Publishing makes a version that never changes. A run stays on its version until it is moved.
       </Empty>
     );
   }
@@ -75,7 +79,7 @@ export function VersionsTab({ onRestored }: Restoring): ReactNode {
                   component="button"
                   active={version === (chosen ?? newest)}
                   label={`Version ${version}`}
-                  description={formatInstant(publishedAt)}
+                  description={formatInstant(publishedAt) + waitingOn(version)}
                   rightSection={version === newest && <Badge color="green">Newest</Badge>}
                   onClick={() => choose(version)}
                 />

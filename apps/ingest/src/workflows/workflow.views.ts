@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { Between } from 'typeorm';
-import { Catalog, VersionEntity, type VersionRow } from '@morrow/catalog';
+import { Catalog, countByVersion, VersionEntity, type VersionRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
-import { type JsonObject, parseJson } from '@morrow/json';
-import { decodeCursor, keyText, type Page, type PageQuery, Problem, toPage } from '@morrow/service';
+import { parseJson, type JsonObject } from '@morrow/json';
+import { decodeCursor, keyText, Problem, toPage, type Page, type PageQuery } from '@morrow/service';
 import { formatInstant, type TimeSettings } from '@morrow/time';
 import { describeTrigger, type Workflow, type WorkflowDocument } from '@morrow/workflow';
+import { Between } from 'typeorm';
 import { compileStored, isSameDocument, warningsAbout } from './document.js';
 import {
+  versionNumber,
   type DefinitionView,
   type Detail,
   type StepView,
   type Summary,
-  versionNumber,
   type VersionSummary,
   type VersionView,
 } from './workflows.schema.js';
@@ -96,6 +96,7 @@ export class WorkflowViews {
     const { disabledSteps } = row;
     const newest = await this.database.transaction((tx) => findVersion(tx, row, row.version));
     const workspace = (await this.catalog.latest()).get(row.workspace);
+    const counts = await countByVersion(this.database, row.workspace, row.name);
     return {
       ...summaryOf(
         { ...row, version: newest?.version ?? null, document: newest?.document ?? null },
@@ -104,6 +105,7 @@ export class WorkflowViews {
       disabledSteps,
       draft: definitionOf(row.draftSource, row.draftDocument, disabledSteps),
       published: newest && versionOf(newest, disabledSteps),
+      waitingRuns: counts.filter(({ version }) => version >= row.firstVersion),
       warnings: warningsAbout(row.draftSource, row.draftDocument, workspace?.vars),
     };
   }

@@ -57,6 +57,9 @@ export const detailSchema = summarySchema
     disabledSteps: z.array(z.string()),
     draft: definitionSchema,
     published: versionSchema.nullable(),
+    waitingRuns: z
+      .array(z.object({ version: z.int(), count: z.int() }))
+      .describe('The versions that have unfinished runs, the newest first.'),
     warnings,
   })
   .meta({ id: 'Workflow' });

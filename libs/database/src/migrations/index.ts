@@ -9,6 +9,7 @@ import { logMigration } from './log.migration.js';
 import { messagingMigration } from './messaging.migration.js';
 import { resolverUpkeepMigration } from './resolver-upkeep.migration.js';
 import { resolverMigration } from './resolver.migration.js';
+import { runVersionsMigration } from './run-versions.migration.js';
 import { sourcesMigration } from './sources.migration.js';
 import type { Migration } from './sql.migration.js';
 import { timerMigration } from './timer.migration.js';
@@ -30,4 +31,5 @@ export const migrations: Migration[] = [
   sourcesMigration,
   eventLogMigration,
   auditMigration,
+  runVersionsMigration,
 ];

@@ -51,4 +51,5 @@ function count(edit: RunEdit): void {
   else tally.started(run.startedAt);
   if (run.ended) tally.ended(status, run.ended.at);
   else tally.unfinished(status, 1);
+  tally.on(run.version, Number(!run.ended) - Number(statusBefore !== undefined));
 }

@@ -10,8 +10,8 @@ export const binOf = (latenessMs: number): number =>
 
 export const greatestIn = (bin: number): number => (bin === 0 ? 0 : Math.floor(GROWTH ** (bin - 1)));
 
-/** `started`, the waits that are `due` in an hour or stand `at` a step, a run's status, or a bin of lateness. */
-export type Metric = 'started' | 'due' | `at ${string}` | RunStatus | number;
+/** `started`, the waits that are `due` in an hour or stand `at` a step, the runs `on` a version, a run's status, or a bin of lateness. */
+export type Metric = 'started' | 'due' | `at ${string}` | `on ${number}` | RunStatus | number;
 
 /** `minute` counts from 1970, and is 0 for a count of the present. This is stored. */
 export type Count = [workspace: string, workflow: string, minute: number, metric: Metric, count: number];
@@ -29,6 +29,10 @@ export class WorkflowTally {
 
   unfinished(status: RunStatus, change: number): void {
     this.add(0, status, change);
+  }
+
+  on(version: number, change: number): void {
+    if (version > 0) this.add(0, `on ${version}`, change);
   }
 
   wait(step: string, dueAt: Instant, change: number): void {
