@@ -20,5 +20,7 @@ export interface KeptEvent extends MorrowEvent {
 
 export const SUBJECT_UPDATED = 'morrow.subject.updated';
 export const SUBJECT_DELETED = 'morrow.subject.deleted';
+/** Those of Morrow's own types that producers may send. */
+export const changesSubject = (type: string): boolean => type === SUBJECT_UPDATED || type === SUBJECT_DELETED;
 export const ACTION_REPLAYED = 'morrow.action.replayed';
 export const RUN_ERRORED = 'morrow.run.errored';

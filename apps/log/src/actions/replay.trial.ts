@@ -40,6 +40,7 @@ export class ReplayTrial implements Source {
   readonly hold = (): undefined => undefined;
   readonly run = (): undefined => undefined;
   readonly runStart = (): undefined => undefined;
+  readonly runsOf = (): [] => [];
 
   version(...id: [workspace: string, workflow: string, version: number]): Workflow | undefined {
     return this.ask(id, () => this.catalog.version(this.db, ...id));

@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
-import { SUBJECT_UPDATED, type EffectCode, type EventEffect } from '@morrow/contracts';
+import { SUBJECT_DELETED, SUBJECT_UPDATED, type EffectCode, type EventEffect } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
 import { typesOf } from '@morrow/engine';
 import { formatInstant } from '@morrow/time';
@@ -21,7 +21,11 @@ const DETAILS: Partial<Record<EffectCode, string>> = {
   duplicate: 'An event with this source and id had been accepted already.',
 };
 
-const NOTHING_MOVED: EventEffect = { code: 'no_match', detail: 'The attributes were stored, and no wait moved.' };
+/** By type, for a change to a subject that reached no run. */
+const NO_RUN = new Map<string, EventEffect[]>([
+  [SUBJECT_UPDATED, [{ code: 'no_match', detail: 'The attributes were stored, and no wait moved.' }]],
+  [SUBJECT_DELETED, [{ code: 'no_match', detail: 'The subject was deleted, and had no run to cancel.' }]],
+]);
 
 function noWorkflow(type: string, known: readonly string[]): string {
   return known.includes(type) ? 'No workflow listened for this type then.' : 'No workflow listens for this type.';
@@ -47,8 +51,7 @@ export class EventViews {
         if (more) return `And ${more.toLocaleString('en')} more.`;
         return code === 'no_workflow' ? noWorkflow(event.type, known) : detail ? hidden(detail) : (DETAILS[code] ?? '');
       };
-      const effects =
-        logged.allEffects.length === 0 && event.type === SUBJECT_UPDATED ? [NOTHING_MOVED] : logged.effects;
+      const effects = (logged.allEffects.length === 0 && NO_RUN.get(event.type)) || logged.effects;
       views.push({
         event: {
           ...eventView(

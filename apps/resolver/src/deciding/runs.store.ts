@@ -1,5 +1,6 @@
 import type { Command } from '@morrow/contracts';
-import { type Queryable, statement } from '@morrow/database';
+import { statement, type Queryable } from '@morrow/database';
+import type { Instant } from '@morrow/time';
 
 const idsBy = (column: string): string => `
   select id from resolver.runs
@@ -18,4 +19,28 @@ export async function unfinishedRuns(
   // Events are stamped to the next whole millisecond.
   const rows = await db.query<{ id: string }>(sql, [workspace, value, at + 1, limit, close === true]);
   return rows.map(({ id }) => id);
+}
+
+export interface RunList {
+  workspace: string;
+  subject: string;
+  startedBy: Instant;
+  limit: number;
+}
+
+const RUN_LISTS = statement(
+  'resolver.runLists',
+  `select array(select id from resolver.runs
+                where subject = wanted.subject and started_at <= started_by and workspace || '' = wanted.workspace
+                  and status in ('waiting', 'running') order by started_at, id limit size)::text[] as ids
+   from unnest($1::text[], $2::text[], $3::bigint[], $4::int[]) with ordinality wanted (workspace, subject, started_by, size, n)
+   order by n`,
+);
+
+/** The unfinished runs of each subject. */
+export async function readRunLists(db: Queryable, lists: readonly RunList[]): Promise<string[][]> {
+  const columns = (['workspace', 'subject', 'startedBy', 'limit'] as const).map((name) =>
+    lists.map((list) => list[name]),
+  );
+  return (await db.query<{ ids: string[] }>(RUN_LISTS, columns)).map(({ ids }) => ids);
 }

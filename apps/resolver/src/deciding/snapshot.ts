@@ -13,8 +13,10 @@ import {
   type Workspace,
 } from '@morrow/engine';
 import { TooMuchWork } from '@morrow/messaging';
+import type { Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import type { RunStartCache } from './run-start.cache.js';
+import { readRunLists, type RunList } from './runs.store.js';
 import {
   lockKeys,
   lockRuns,
@@ -94,6 +96,7 @@ export class Snapshot implements Source {
   private readonly pages = new Questions<PageKey, { limit: number; entries: Entry[] }>((told, { entries }) =>
     isDeepStrictEqual(told?.entries ?? [], entries),
   );
+  private readonly runLists = new Questions<RunList, string[]>((told = [], ids) => isDeepStrictEqual(told, ids));
   private readonly versions = new Questions<[string, string, number], Workflow>();
   private fetched = false;
 
@@ -115,7 +118,7 @@ export class Snapshot implements Source {
   }
 
   private get kinds(): { waiting: boolean; surprised: boolean }[] {
-    return [this.keyLocks, this.runs, this.runStarts, this.entries, this.pages, this.versions];
+    return [this.keyLocks, this.runs, this.runStarts, this.entries, this.pages, this.runLists, this.versions];
   }
 
   hold(workspace: string, name: string): void {
@@ -136,6 +139,11 @@ export class Snapshot implements Source {
     if (!runStart) return this.runStarts.ask(id, id);
     this.runStarts.answers.set(id, runStart);
     return runStart;
+  }
+
+  runsOf(workspace: string, subject: string, startedBy: Instant, limit: number): readonly string[] {
+    const id = entryId(workspace, subject, `${startedBy}/${limit}`);
+    return this.runLists.answers.get(id) ?? this.runLists.ask(id, { workspace, subject, startedBy, limit }) ?? [];
   }
 
   rowOf(id: string): RunRow | undefined {
@@ -187,7 +195,7 @@ export class Snapshot implements Source {
   /** The statements share a round trip and run in this order, so the catalog is read under the locks. */
   private async lock(): Promise<void> {
     const { tx } = this;
-    for (const kind of [this.keyLocks, this.runs, this.pages]) kind.askAgain();
+    for (const kind of [this.keyLocks, this.runs, this.pages, this.runLists]) kind.askAgain();
     // No lock but its own guards a subject, and an event never changes.
     this.entries.askAgain(({ workspace, collection, key }) =>
       collection === SUBJECTS ? !!this.keyLocks.pending(`${workspace}/${collection}/${key}`) : collection !== EVENTS,
@@ -239,6 +247,7 @@ export class Snapshot implements Source {
         if (keys.some(({ collection }) => collection === EVENTS)) this.entries.surprised = true;
         return values;
       }),
+      this.runLists.answer((lists) => readRunLists(tx, lists)),
       this.pages.answer(async (keys) => {
         const pages = keys.map(({ limit }) => ({ limit, entries: [] as Entry[] }));
         for (const { n, key, value } of this.bounded(await readPages(tx, keys, this.mostBytes)))

@@ -1,4 +1,4 @@
-import { LIMITS, RUN_STATUSES, SUBJECT_UPDATED } from '@morrow/contracts';
+import { changesSubject, LIMITS, RUN_STATUSES, SUBJECT_DELETED, SUBJECT_UPDATED } from '@morrow/contracts';
 import { isJsonObject } from '@morrow/json';
 import { instantSchema, timeSettingsSchema } from '@morrow/time';
 import { z } from 'zod';
@@ -19,12 +19,12 @@ const event = z
     time: z.string().optional(),
     data: z.unknown().optional(),
   })
-  .refine(({ type }) => !type.startsWith('morrow.') || type === SUBJECT_UPDATED, {
+  .refine(({ type }) => !type.startsWith('morrow.') || changesSubject(type), {
     path: ['type'],
-    message: `Types that start with "morrow." are reserved, except ${SUBJECT_UPDATED}`,
+    message: `Types that start with "morrow." are reserved, except ${SUBJECT_UPDATED} and ${SUBJECT_DELETED}`,
   })
-  .refine(({ type, subject, data = {} }) => type !== SUBJECT_UPDATED || (subject && isJsonObject(data)), {
-    message: `${SUBJECT_UPDATED} needs a subject, and an object as its data`,
+  .refine(({ type, subject, data = {} }) => !changesSubject(type) || (subject && isJsonObject(data)), {
+    message: 'A change to a subject needs that subject, and an object as its data',
   });
 
 const waits = z.strictObject({

@@ -1,4 +1,4 @@
-import { SUBJECT_UPDATED, type EventEffect, type MorrowEvent, type Trigger } from '@morrow/contracts';
+import { changesSubject, type EventEffect, type MorrowEvent, type Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import type { Listened, PublishedWorkflow, Workspace } from '../workspace.js';
@@ -58,7 +58,7 @@ export function whyUnrouted(workspace: Workspace, type: string): EventEffect[] {
 
 /** Whether events of a type can cancel, end or move the waits of runs that are under way. */
 export const reachesRuns = (workspace: Workspace, type: string): boolean =>
-  type === SUBJECT_UPDATED || !!interestIn(workspace, type)?.listened.length;
+  changesSubject(type) || !!interestIn(workspace, type)?.listened.length;
 
 /** The trigger for an accepted event, or nothing when no workflow cares for it. */
 export function route(

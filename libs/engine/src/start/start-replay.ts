@@ -12,8 +12,8 @@ import { newRun } from './start-run.js';
 export type Replay = Command & { kind: 'replay' };
 
 /** Lets the replay of an action from before the deletion know of it. */
-export function noteDeletion(decision: Decision, subject: string): void {
-  decision.collections.deletions().put(digest(subject), decision.now, { expiresAt: decision.inLogUntil });
+export function noteDeletion(decision: Decision, subject: string, at = decision.now): void {
+  decision.collections.deletions().put(digest(subject), at, { expiresAt: decision.inLogUntil });
 }
 
 function whyCancelled({ workspace, collections }: Decision, { of }: Replay, original: Original): Note | undefined {

@@ -1,8 +1,9 @@
-import { SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
+import { SUBJECT_DELETED, SUBJECT_UPDATED, type Trigger } from '@morrow/contracts';
 import { addDuration, type Instant } from '@morrow/time';
 import type { CompiledTrigger, Evaluated, EventTrigger, Scope, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { headOf, logEvent, noteEffect, unmet } from '../effects.js';
+import { cancelRunsOf } from '../reactions/deletion.js';
 import { hear, matchKeysOf } from '../reactions/listeners.js';
 import { settingsFor } from '../run/run-edit.js';
 import { FiringScope } from '../run/scope.js';
@@ -12,6 +13,7 @@ import { changeSubject } from '../subjects.js';
 import { isLive } from '../workspace.js';
 import { isCleared } from './clearings.js';
 import { interestIn } from './route.js';
+import { noteDeletion } from './start-replay.js';
 import { startFailed, startRun } from './start-run.js';
 
 /** An input that can never be applied. Nothing of it takes effect, and it becomes a dead letter. */
@@ -30,6 +32,16 @@ export function entriesMet(entries: readonly EventTrigger[], type: string, scope
 
 const progressOf = ({ workspace, collections }: Decision, workflow: string): Collection<Record<string, Instant>> =>
   collections.progress(`${workflow}/${workspace.workflows.get(workflow)?.firstVersion}`);
+
+/** Leaves its runs. Answers whether it was stored. */
+export function removeSubject(decision: Decision, subject: string, at = decision.now): boolean {
+  forgetProgress(decision, subject);
+  const subjects = decision.collections.subjects().hold(subject);
+  const stored = subjects.get(subject);
+  subjects.remove(subject);
+  noteDeletion(decision, subject, at);
+  return stored !== undefined;
+}
 
 /** What a deleted subject did must not count towards an `all` trigger if its id comes back. */
 export function forgetProgress(decision: Decision, subject: string): void {
@@ -149,8 +161,10 @@ export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = fa
     noteEffect(decision, heard, { code: 'not_live', workflow });
   // Listeners first, so that an event never cancels the run that it starts.
   const unheard = hearings.filter(({ matchKey }) => matchKey > done.matchKey);
-  let isFull = false;
-  for (const each of unheard) {
+  const deletes = type === SUBJECT_DELETED ? subject : undefined;
+  if (deletes !== undefined && !isRepeat) removeSubject(decision, deletes, acceptedAt);
+  let isFull = deletes !== undefined && done.starts === 0 && !cancelRunsOf(decision, deletes, heard);
+  for (const each of isFull ? [] : unheard) {
     if ((isFull = effort.isSpent && each !== unheard[0])) break;
     hear(decision, each, heard);
     done.matchKey = each.matchKey;

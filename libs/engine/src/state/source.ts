@@ -1,5 +1,5 @@
 import type { Attempt, KeptEvent, Original, PreparedAction } from '@morrow/contracts';
-import type { Timing } from '@morrow/time';
+import type { Instant, Timing } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 
 /** What a run with no published version runs. */
@@ -32,6 +32,8 @@ export interface Source {
   hold(workspace: string, name: string): void;
   run(workspace: string, id: string): string | undefined;
   runStart(workspace: string, id: string): RunStart | undefined;
+  /** Up to `limit` unfinished runs of a subject, of those that started by an instant. */
+  runsOf(workspace: string, subject: string, startedBy: Instant, limit: number): readonly string[];
   version(workspace: string, workflow: string, version: number): Workflow | undefined;
   entry(workspace: string, collection: string, key: string): string | undefined;
   /** A collection's first entries after a key, in the order of `compareKeys`: at least `limit`, if there are that many. */

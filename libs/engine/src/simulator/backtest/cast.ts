@@ -1,4 +1,4 @@
-import { RUN_ERRORED, SUBJECT_UPDATED, type Acceptance } from '@morrow/contracts';
+import { RUN_ERRORED, SUBJECT_DELETED, SUBJECT_UPDATED, type Acceptance } from '@morrow/contracts';
 import { compileWorkflow, type StepDocument, type Workflow, type WorkflowDocument } from '@morrow/workflow';
 import { listenedFor, type Workspace } from '../../workspace.js';
 
@@ -51,7 +51,7 @@ export async function castOf(
     }
   }
   const readsAttributes = workflows.some((workflow) => workflow.readsAttributes);
-  const types = new Set(workflows.flatMap(typesHeardBy));
+  const types = new Set([...workflows.flatMap(typesHeardBy), SUBJECT_DELETED]);
   if (readsAttributes) types.add(SUBJECT_UPDATED);
   return { draft, published, downstream: documents.slice(versions.length), types, readsAttributes };
 }
