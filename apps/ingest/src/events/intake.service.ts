@@ -26,7 +26,8 @@ export interface Intake {
 @Injectable()
 export class IntakeService {
   readonly accepted: Counter<'via'>;
-  private sequence = 0;
+  /** That of the next event. */
+  sequence = 0;
 
   constructor(
     private readonly catalog: Catalog,

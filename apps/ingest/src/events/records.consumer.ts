@@ -63,11 +63,13 @@ export class RecordsConsumer {
     let accepted = 0;
     for (const [record, { events, failure }] of outcomes) {
       const { acceptedAt } = record;
+      const place = record.hasAppendTime ? undefined : placeOf(record);
       const routed = events.flatMap((event, index) => {
         if (tracer) spans.push(startAcceptance(tracer, name, event));
         const sequence = sequenceOf(record) + index;
         const trigger = route(workspace, event, acceptedAt, sequence);
-        if (!trigger) dropped.push({ event, acceptedAt, sequence });
+        if (trigger) trigger.record = place;
+        else dropped.push({ event, acceptedAt, sequence, record: place });
         return trigger ?? [];
       });
       // Reading cannot stop for room, since the cancels and the waits that would make some need it to go on.

@@ -68,8 +68,9 @@ export class HooksController {
     if (challenge) return answer(response, challenge);
     const extensions = traceOf(request.headers);
     const arrivals = events.map((event) => ({ ...event, extensions }));
+    const sequence = this.intake.sequence++;
     const { ids } = await this.intake.accept(intake, workspaceName, arrivals, 'source');
-    const given = { ...input, id, source: name, acceptedAt: now, sequence: 0, items: failure?.items };
+    const given = { ...input, id, source: name, acceptedAt: now, sequence, items: failure?.items };
     const letter = failure && sourceDeadLetter(workspaceName, given, failure.reason);
     if (letter) await this.bus.publish('dead-letters', [letter], { deadlineMs: intake.deadline - performance.now() });
     const taken = JSON.stringify({ ids, deadLetter: letter?.id });

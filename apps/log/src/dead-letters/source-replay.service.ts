@@ -1,11 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
-import type { MorrowEvent, Origin, Trigger } from '@morrow/contracts';
+import { changesSubject, eventKeys, type MorrowEvent, type Origin, type Trigger } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { route, type Workspace } from '@morrow/engine';
 import { Bus, Unreplayable } from '@morrow/messaging';
+import { awaitBacklog } from '@morrow/service';
 import { Registry } from '@morrow/sources';
+import { findLines } from '../events/pages.store.js';
 import { removeLetter, restateLetter, type StoredLetter } from './dead-letters.store.js';
+
+const CATCH_UP_MS = 5000;
 
 /** Maps what a source could not, by the source as it is now. */
 @Injectable()
@@ -17,7 +21,10 @@ export class SourceReplay {
     private readonly registry: Registry,
   ) {}
 
-  /** Throws `Unreplayable` if some of it still cannot be mapped. The letter then stays, for that part. `record` is called if any of it goes on. */
+  /**
+   * Throws `Unreplayable` if some of it still cannot be mapped. The letter then stays, for that part. `record` is called
+   * if any of it goes on.
+   */
   async replay(name: string, letter: StoredLetter, origin: Origin, record: (tx: Tx) => Promise<void>): Promise<void> {
     const { workspaces, sources } = await this.catalog.read();
     const [workspace, source] = [workspaces.get(name), sources.get(name)?.get(origin.source)?.source];
@@ -29,6 +36,12 @@ export class SourceReplay {
       registry: this.registry,
       now: origin.acceptedAt,
     });
+    if (source.document.subject && events.length > 0) await awaitBacklog(this.bus, 'triggers', name, CATCH_UP_MS);
+    const triggers: Trigger[] = [];
+    for (const [index, event] of events.entries()) {
+      const trigger = this.triggerOf(workspace, event, origin, index);
+      if (!(await this.isSuperseded(trigger))) triggers.push(trigger);
+    }
     this.bus.demandRoom('triggers', name);
     await this.database.transaction(async (tx) => {
       if (failure) {
@@ -37,11 +50,7 @@ export class SourceReplay {
         if (events.length === 0) return;
       } else if (!(await removeLetter(tx, name, letter))) return;
       await record(tx);
-      this.bus.send(
-        tx,
-        'triggers',
-        events.map((event, index) => this.triggerOf(workspace, event, origin, index)),
-      );
+      this.bus.send(tx, 'triggers', triggers);
     });
     if (failure) throw new Unreplayable(failure.reason);
   }
@@ -54,5 +63,17 @@ export class SourceReplay {
     const sequence = origin.sequence + (origin.items?.[index] ?? index);
     const routed = route(workspace, event, this.database.now(), sequence);
     return { workspace: workspace.name, event, sequence, starts: [], ...routed, acceptedAt: origin.acceptedAt };
+  }
+
+  /** An old change to a subject would undo a newer one. */
+  private async isSuperseded({ workspace, event, acceptedAt, sequence }: Trigger): Promise<boolean> {
+    if (!changesSubject(event.type)) return false;
+    const { source, subject } = event;
+    for await (const line of findLines(this.database, { workspace, from: acceptedAt, allOf: eventKeys({ subject }) })) {
+      const isLater = (line.acceptedAt - acceptedAt || line.sequence - sequence) > 0;
+      if (isLater && line.event.source === source && line.event.subject === subject && changesSubject(line.event.type))
+        return true;
+    }
+    return false;
   }
 }

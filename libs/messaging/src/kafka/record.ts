@@ -58,6 +58,7 @@ export function eventDecoder(head: Pick<EventRecord, 'workspace' | 'topic' | 'of
       offset: Number(offset),
       timestamp: Number(timestamp),
       acceptedAt: hasAppendTime ? Math.max(Number(timestamp), of?.since ?? 0) : (readAt = Math.max(readAt, now())),
+      hasAppendTime,
       unreadable: reason,
       key: key ?? undefined,
       headers: Object.fromEntries(texts),

@@ -60,6 +60,8 @@ export interface EventRecord {
   /** With the place, it tells the record from one in a topic that was deleted and made again. */
   timestamp: number;
   acceptedAt: number;
+  /** The broker stamped it, so it is accepted at the same instant however often it is read. */
+  hasAppendTime?: boolean;
   /** Why the batch that this stands for could not be read. */
   unreadable?: string;
   of?: Pick<SourceTopic, 'source' | 'since'>;
