@@ -1,9 +1,9 @@
 // A backtest of a dunning flow whose runs all still wait when the period ends. After a build:
 // `node test/bench/backtest.bench.js [embedded|postgres] [EVENTS…]`.
-// It gives the time, the process's peak memory, and how late the waits of another workflow were, at rest and meanwhile.
+// It gives the time and CPU, the process's peak memory, and how late the waits of another workflow were, at rest and meanwhile.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPostgres, startReceiver, startStack, until } from '../stack/index.js';
-import { residentMb } from './rig/usage.js';
+import { cpuSeconds, residentMb } from './rig/usage.js';
 
 const [mode = 'embedded', ...sizes] = process.argv.slice(2);
 const BATCH = 1000;
@@ -28,12 +28,12 @@ const event = (n) => ({
   data: { invoice: `in_${n % 5 === 4 ? n - 1 : n}`, amount: n, currency: 'usd', memo: 'x'.repeat(100) },
 });
 
-/** Has ten waits a second end for as long as the work lasts. */
+/** Has four waits a second end for as long as the work lasts. */
 async function latenessDuring({ api }, receiver, work) {
   let [isDone, sent] = [false, 0];
   receiver.hits.length = 0;
   const done = work.finally(() => (isDone = true));
-  for (; !isDone; sent++) await Promise.all([api.send({ type: 'other', data: { at: Date.now() + 500 } }), sleep(100)]);
+  for (; !isDone; sent++) await Promise.all([api.send({ type: 'other', data: { at: Date.now() + 500 } }), sleep(250)]);
   await done;
   await until('the waits have ended', () => receiver.hits.length >= sent);
   const late = receiver.hits.map(({ at, body }) => at - body.at).sort((a, b) => a - b);
@@ -53,7 +53,8 @@ async function measure(stack, receiver, count) {
   const atRest = await latenessDuring(stack, receiver, sleep(3000));
 
   const memory = () => residentMb({ morrow: processes[0].pid }, 'VmRSS').morrow;
-  const [beforeMb, beganAt] = [memory(), Date.now()];
+  const cpu = () => cpuSeconds({ morrow: processes[0].pid }).morrow;
+  const [beforeMb, beforeCpu, beganAt] = [memory(), cpu(), Date.now()];
   let [peakMb, result, seconds] = [beforeMb];
   const watch = setInterval(() => (peakMb = Math.max(peakMb, memory())), 100).unref();
   const backtest = api.ok('POST', '/v1/backtests', dunning('5 days', { amount: '{{ event.data.amount }}' }));
@@ -63,7 +64,8 @@ async function measure(stack, receiver, count) {
 
   const { events, complete, counts } = result;
   if (complete && counts.moved !== 0.6 * count) throw new Error(`${counts.moved} calls moved`);
-  console.log(`${events} of ${count} events in ${seconds.toFixed(1)} s; from ${beforeMb} MB to ${peakMb} MB`);
+  const times = `${seconds.toFixed(1)} s, with ${(cpu() - beforeCpu).toFixed(1)} s of CPU`;
+  console.log(`${events} of ${count} events in ${times}; from ${beforeMb} MB to ${peakMb} MB`);
   console.log(`  Other waits were late by ${meanwhile}; at rest, ${atRest}`);
   if (!complete) console.log(`  ${result.notes[0].message}`);
 }

@@ -15,7 +15,7 @@ import { SideWorld } from './side.world.js';
 import { SIDES, type Side } from './trace.js';
 
 /** The shares of the limits after which no further event is begun. The rest is for the runs that still wait. */
-const LAST_START = { time: 0.7, memory: 0.85 };
+const LAST_START = { time: 0.6, memory: 0.85 };
 
 export type Limit = keyof typeof LAST_START;
 
