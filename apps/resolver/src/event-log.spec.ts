@@ -146,7 +146,7 @@ it("shows an event that was sent twice as a duplicate, and none of Morrow's own 
   await morrow.deliver('triggers', [first, first, other, resent(other), resent(other)]);
   await morrow.deliver('triggers', [first]);
   expect(await itemsOf(first.event.id)).toHaveLength(1);
-  for (const _ of [1, 2]) await morrow.deliver('triggers', [resent(first), first, resent(other)]);
+  for (let round = 0; round < 2; round++) await morrow.deliver('triggers', [resent(first), first, resent(other)]);
   for (const { event } of [first, other]) {
     const items = await itemsOf(event.id);
     expect(items).toMatchObject([{ effects: [{ code: 'duplicate' }] }, { effects: [{ code: 'started' }] }]);
