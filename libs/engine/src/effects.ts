@@ -1,8 +1,15 @@
 // What became of each event, for the event log. Nothing here is read by a later decision, except by a job of its own.
 import { addEffect, type Acceptance, type EventEffect, type EventLine, type KeptEvent } from '@morrow/contracts';
 import type { Expression } from '@morrow/workflow';
-import type { Decision } from './decision.js';
+import type { ChangeSet } from './state/change-set.js';
 import { partsOfOrder, type Cause, type Job } from './state/collections.js';
+
+/** The part of a decision that effects are noted on. */
+interface Noting {
+  readonly changeSet: ChangeSet;
+  readonly workspace: { name: string };
+  paging?: { order: string; effects: EventEffect[] };
+}
 
 /** Of a condition, or of a value that was matched. */
 const LONGEST_QUOTE = 500;
@@ -31,7 +38,7 @@ export const headOf = ({ id, source, type, subject, time }: KeptEvent): KeptEven
   data: '',
 });
 
-function linesOf({ changeSet, workspace }: Decision): Map<string, EventLine> {
+function linesOf({ changeSet, workspace }: Noting): Map<string, EventLine> {
   let lines = changeSet.events.get(workspace.name);
   if (!lines) changeSet.events.set(workspace.name, (lines = new Map<string, EventLine>()));
   return lines;
@@ -41,7 +48,7 @@ const keyOf = ({ order, event }: Cause): string => `${order}${event.id}\0${event
 
 /** Puts an event in the log. */
 export function logEvent(
-  decision: Decision,
+  decision: Noting,
   order: string,
   { event, acceptedAt, sequence, depth }: Acceptance<KeptEvent>,
   effects: EventEffect[] = [],
@@ -51,7 +58,7 @@ export function logEvent(
   return line;
 }
 
-function write(decision: Decision, cause: Cause, effect: EventEffect): void {
+function write(decision: Noting, cause: Cause, effect: EventEffect): void {
   let line = linesOf(decision).get(keyOf(cause));
   if (!line) {
     line = logEvent(decision, cause.order, { event: headOf(cause.event), ...partsOfOrder(cause.order) });
@@ -60,7 +67,7 @@ function write(decision: Decision, cause: Cause, effect: EventEffect): void {
   addEffect(line.effects, effect);
 }
 
-export function noteEffect(decision: Decision, cause: Cause, effect: EventEffect): void {
+export function noteEffect(decision: Noting, cause: Cause, effect: EventEffect): void {
   const { paging } = decision;
   if (paging?.order !== cause.order || addEffect(paging.effects, effect)) write(decision, cause, effect);
 }
@@ -70,7 +77,7 @@ export function noteEffect(decision: Decision, cause: Cause, effect: EventEffect
  * at its end. `otherwise` is the effect of a job that has had none.
  */
 export function notingEffects<J extends Job>(
-  decision: Decision,
+  decision: Noting,
   job: J,
   cause: Cause | undefined,
   otherwise: EventEffect | undefined,

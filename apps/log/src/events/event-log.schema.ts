@@ -2,7 +2,9 @@ import { EFFECT_CODES, LISTED_EFFECTS, UNROUTED } from '@morrow/contracts';
 import { keyText, pageOf, pageQuery } from '@morrow/service';
 import { instantSchema } from '@morrow/time';
 import { z } from 'zod';
-import { eventSchema, instantText } from '../runs/run.schema.js';
+import { eventSchema } from './event.shape.js';
+
+const instantText = z.iso.datetime();
 
 export const eventLogQuery = pageQuery.extend({
   id: keyText.optional(),

@@ -8,9 +8,9 @@ import { formatInstant } from '@morrow/time';
 import { HistoryReader } from '../history/history.reader.js';
 import { CredentialsService } from '../masking/credentials.service.js';
 import { Mask } from '../masking/mask.js';
-import { eventView } from '../runs/run.view.js';
 import type { LoggedEvent } from './event-log.reader.js';
 import type { EventView } from './event-log.schema.js';
+import { eventView } from './event.shape.js';
 
 /** For the effects that are stored with no detail. */
 const DETAILS: Partial<Record<EffectCode, string>> = {

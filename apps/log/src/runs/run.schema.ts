@@ -3,6 +3,7 @@ import { keyText, pageOf, pageQuery } from '@morrow/service';
 import { instantSchema } from '@morrow/time';
 import { ACTION_KINDS, ACTIONS, STEP_KINDS } from '@morrow/workflow';
 import { z } from 'zod';
+import { eventSchema } from '../events/event.shape.js';
 
 export const instantText = z.iso.datetime();
 const notes = z.array(z.object({ code: z.string(), message: z.string() }));
@@ -105,18 +106,6 @@ const runSchema = z
     nextSteps: z.string().nullable().describe('When there are more steps: the `cursor` for GET /v1/runs/{id}.'),
   })
   .meta({ id: 'Run' });
-
-export const eventSchema = z
-  .object({
-    id: z.string(),
-    source: z.string(),
-    type: z.string(),
-    subject: z.string().optional(),
-    time: z.string(),
-    data: z.unknown(),
-    extensions: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
-  })
-  .meta({ id: 'RunEvent' });
 
 export const runDetailSchema = runSchema
   .extend({ event: eventSchema.optional(), steps: z.array(stepDetailSchema) })

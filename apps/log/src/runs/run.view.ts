@@ -1,23 +1,13 @@
-import type { ActionRequest, AttemptRecord, MorrowEvent, Outcome, RunRecord, StepRecord } from '@morrow/contracts';
-import { RawJson } from '@morrow/json';
+import type { ActionRequest, AttemptRecord, Outcome, RunRecord, StepRecord } from '@morrow/contracts';
 import { formatInstant, type Instant } from '@morrow/time';
 import { actionOf, isOutbound, type StepKind } from '@morrow/workflow';
+import { payloadOf } from '../events/event.shape.js';
 import type { LoggedStep } from '../history/steps.store.js';
 import type { Mask } from '../masking/mask.js';
-import type { AttemptView, RunDetail, RunView, StepView } from './run.schema.js';
+import type { AttemptView, RunView, StepView } from './run.schema.js';
 
 const instantText = (instant: Instant | undefined): string | undefined =>
   instant === undefined ? undefined : formatInstant(instant);
-
-/** JSON is embedded as it was written. Half a surrogate pair is escaped, as UTF-8 cannot carry it. */
-function payloadOf(text: string): RawJson | string {
-  try {
-    JSON.parse(text);
-  } catch {
-    return text;
-  }
-  return new RawJson(text.replace(/\p{Surrogate}/gu, (half) => `\\u${half.charCodeAt(0).toString(16)}`));
-}
 
 export const actionIdOf = ({ history, step }: LoggedStep): string => `${history.run.id}.${step.key}`;
 
@@ -33,11 +23,6 @@ export const runView = (
   startedAt: formatInstant(startedAt),
   endedAt: instantText(endedAt) ?? null,
 });
-
-export function eventView(stored: MorrowEvent, mask: Mask): NonNullable<RunDetail['event']> {
-  const event = mask.event(stored);
-  return { ...event, data: payloadOf(event.data) };
-}
 
 export const stepView = (step: StepRecord, mask: Mask): StepView => ({
   id: step.id,

@@ -16,6 +16,7 @@ import {
   type Principal,
 } from '@morrow/service';
 import { isAction } from '@morrow/workflow';
+import { eventView } from '../events/event.shape.js';
 import type { History } from '../history/history.js';
 import { HistoryReader, inSnapshot } from '../history/history.reader.js';
 import { fitting, readAttempts, readEvent, readSteps } from '../history/steps.store.js';
@@ -34,7 +35,7 @@ import {
   type RunsQuery,
   type RunView,
 } from './run.schema.js';
-import { actionIdOf, attemptView, eventView, isReplayable, runView, stepView } from './run.view.js';
+import { actionIdOf, attemptView, isReplayable, runView, stepView } from './run.view.js';
 
 const STEPS_OF_A_LISTED_RUN = 200;
 const STEPS_IN_A_LIST = 20_000;
