@@ -29,8 +29,9 @@ const ROUTES = {
     POST /v1/workflows/{name}/test, PUT /v1/workspace, PATCH /v1/workspace, GET /v1/workspace/signing-secret,
     POST /v1/workspace/signing-secret/rotate, PUT /v1/secrets/{name}, DELETE /v1/secrets/{name}, GET /v1/keys,
     POST /v1/keys, DELETE /v1/keys/{id}, DELETE /v1/runs/{id}, DELETE /v1/runs, DELETE /v1/dead-letters/{id},
-    PUT /v1/sources/{name}, DELETE /v1/sources/{name}`,
-  root: 'GET /v1/workspaces, POST /v1/workspaces, GET /v1/workspaces/{name}, PATCH /v1/workspaces/{name}',
+    PUT /v1/sources/{name}, DELETE /v1/sources/{name}, GET /v1/audit`,
+  root: `GET /v1/workspaces, POST /v1/workspaces, GET /v1/workspaces/{name}, PATCH /v1/workspaces/{name},
+    POST /v1/workspaces/rotate-key`,
 };
 const allowed = Object.fromEntries(
   Object.entries(ROUTES).flatMap(([roles, routes]) => routes.split(/,\s+/).map((route) => [route, roles])),

@@ -11,6 +11,7 @@ export const PREFIXES = {
     '/v1/secrets',
     '/v1/sources',
     '/v1/me',
+    '/v1/audit',
     '/hooks',
   ],
   resolver: ['/v1/time', '/v1/subjects', '/v1/simulations', '/v1/waits', '/v1/later', '/v1/schedules', '/v1/queues'],

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { auditCommand } from './commands/audit.command.js';
 import { backtestCommand } from './commands/backtest.command.js';
 import { checkCommand } from './commands/check.command.js';
 import { doctorCommand } from './commands/doctor.command.js';
@@ -10,6 +11,7 @@ import { migrateCommand } from './commands/migrate.command.js';
 import { nextCommand } from './commands/next.command.js';
 import { openapiCommand } from './commands/openapi.command.js';
 import { publishCommand } from './commands/publish.command.js';
+import { rotateKeyCommand } from './commands/rotate-key.command.js';
 import { runsCommand } from './commands/runs.command.js';
 import { schemaCommand } from './commands/schema.command.js';
 import { sendCommand } from './commands/send.command.js';
@@ -42,6 +44,8 @@ export const program = new Command('morrow')
   .addCommand(cancelCommand)
   .addCommand(runNowCommand)
   .addCommand(keysCommand)
+  .addCommand(auditCommand)
+  .addCommand(rotateKeyCommand)
   .addCommand(sourcesCommand)
   .addCommand(exportCommand)
   .addCommand(importCommand)

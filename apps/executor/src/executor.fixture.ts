@@ -101,7 +101,7 @@ export async function startExecutor(env = {}, results: AttemptResult[] = []) {
           hosts,
           savedAt,
           kind: typeof value === 'string' ? 'value' : Object.keys(value)[0],
-          sealed: catalog.vault.seal(
+          sealed: catalog.vault.newest.seal(
             workspace,
             name,
             typeof value === 'string' ? value : JSON.stringify(Object.values(value)[0]),

@@ -3,6 +3,9 @@ import { CallerController } from './access/caller.controller.js';
 import { KeysController } from './access/keys.controller.js';
 import { SecretsController } from './access/secrets.controller.js';
 import { SigningSecretController } from './access/signing-secret.controller.js';
+import { AuditController } from './audit/audit.controller.js';
+import { AuditRetention } from './audit/retention.service.js';
+import { RotationController } from './workspaces/rotation.controller.js';
 import { AcceptanceClock } from './events/acceptance.clock.js';
 import { EventTopicsService } from './events/event-topics.service.js';
 import { EventsController } from './events/events.controller.js';
@@ -35,6 +38,8 @@ import { WorkspacesController } from './workspaces/workspaces.controller.js';
     KeysController,
     SecretsController,
     SigningSecretController,
+RotationController,
+AuditController,
   ],
   providers: [
     AcceptanceClock,
@@ -44,6 +49,7 @@ import { WorkspacesController } from './workspaces/workspaces.controller.js';
     SourceTopicsService,
     LifecycleService,
     WorkflowViews,
+AuditRetention,
   ],
 })
 export class IngestModule {}

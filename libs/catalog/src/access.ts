@@ -1,4 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
+import { DEFAULT_WORKSPACE } from '@morrow/contracts';
 
 export const ROLES = ['viewer', 'producer', 'scheduler', 'operator', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
@@ -13,7 +14,7 @@ export interface Principal {
 }
 
 /** The root key is in no table, and no other key can have its id. */
-export const ROOT_KEY = { id: 'root', name: 'root' } as const;
+export const ROOT: Principal = { workspace: DEFAULT_WORKSPACE, role: 'admin', root: true, key: { id: 'root', name: 'root' } };
 
 export const newKey = (): string => `mk_${randomBytes(24).toString('hex')}`;
 

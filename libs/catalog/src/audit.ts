@@ -20,6 +20,8 @@ export interface Done {
   /** How many things this transaction changed. With 0, nothing is recorded. */
   count?: number;
   details?: object;
+  /** By default, the route's. */
+  action?: string;
   /** By default, the caller's. */
   workspace?: string;
 }
@@ -58,7 +60,7 @@ export class Audit {
     await tx.query(RECORD, [
       this.id,
       workspace,
-      this.action,
+      done.action ?? this.action,
       key.id,
       key.name,
       target,

@@ -37,6 +37,8 @@ export interface WorkflowRow {
   firstPublishedAt: Instant | null;
   enabled: boolean;
   enabledAt: Instant;
+  /** It is off only because its file is gone, so publishing it switches it on. */
+  pruned: boolean;
   disabledSteps: string[];
   listensFor: ListenedFor[];
   revision: number;
@@ -125,6 +127,7 @@ export const WorkflowEntity = new EntitySchema<WorkflowRow>({
     firstPublishedAt: { name: 'first_published_at', type: 'bigint', nullable: true },
     enabled: { type: 'boolean' },
     enabledAt: { name: 'enabled_at', type: 'bigint' },
+    pruned: { type: 'boolean' },
     disabledSteps: { name: 'disabled_steps', type: 'text', array: true },
     listensFor: { name: 'listens_for', type: 'simple-json' },
     revision: { type: 'bigint' },

@@ -73,7 +73,7 @@ it('refuses to open with another encryption key', async () => {
 });
 
 it('opens a secret only under its own workspace and name', () => {
-  const sealed = writer.vault.seal('acme', 'token', 'välue');
+  const sealed = writer.vault.newest.seal('acme', 'token', 'välue');
   expect(reader.vault.decrypt('acme', 'token', sealed)).toBe('välue');
   expect(() => reader.vault.decrypt('default', 'token', sealed)).toThrow();
   expect(() => reader.vault.decrypt('acme', 'other', sealed)).toThrow();

@@ -3,11 +3,12 @@ import type { Database, Queryable, Tx } from '@morrow/database';
 import type { Workspace } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { objectionTo, type CheckOptions, type Workflow } from '@morrow/workflow';
-import { hashKey, hasKeyShape, ROOT_KEY, type Principal } from './access.js';
+import { hashKey, hasKeyShape, ROOT, type Principal } from './access.js';
 import { applyChanges, EMPTY, type CatalogState, type SavedSource } from './catalog-state.js';
 import { WorkspaceEntity, type WorkspaceRow } from './catalog.entities.js';
 import { readChanges, readDocument, readRevision, takeNextRevision } from './catalog.store.js';
 import { useOf, type Delivery } from './delivery.js';
+import { demandKeys, keyInUse } from './rotation.js';
 import { SharedReading } from './shared-reading.js';
 import { newSigningSecret, SIGNING_SECRET, Vault } from './vault.js';
 import { VersionCache } from './version.cache.js';
@@ -65,23 +66,16 @@ export class Catalog {
     this.#rootHash = hashKey(options.rootKey);
   }
 
-  /** Makes the workspace `default` on first start, and refuses an encryption key other than that of the first start. */
+  /** Makes the workspace `default` on first start, and refuses encryption keys that do not open every secret. */
   static async open(database: Database, options: CatalogOptions): Promise<Catalog> {
     const catalog = new Catalog(database, options);
+    await database.declare(catalog.vault.newest.fingerprint);
     if (!(await catalog.latest()).has(DEFAULT_WORKSPACE)) {
       await catalog.change((change) =>
         catalog.addWorkspace(change, { name: DEFAULT_WORKSPACE, kafkaTopics: ['*'], mailSenders: ['*'] }),
       );
     }
-    const delivery = await catalog.delivery(database, DEFAULT_WORKSPACE);
-    try {
-      catalog.vault.signingSecrets(delivery, database.now());
-    } catch {
-      throw new Error(
-        'MORROW_ENCRYPTION_KEY is not the key with which the secrets in this database were encrypted. ' +
-          'Set it to the earlier value.',
-      );
-    }
+    await database.transaction((tx) => demandKeys(tx, catalog.vault));
     return catalog;
   }
 
@@ -106,7 +100,7 @@ export class Catalog {
   /** Only hashes are compared, so the time that it takes says nothing about a key. */
   async authenticate(key: string): Promise<Principal | undefined> {
     const hash = hashKey(key);
-    if (hash === this.#rootHash) return { workspace: DEFAULT_WORKSPACE, role: 'admin', root: true, key: ROOT_KEY };
+    if (hash === this.#rootHash) return ROOT;
     if (!hasKeyShape(key)) return undefined;
     const known = this.#state.principals.get(hash);
     if (known && this.#checkedAt > Math.max(this.#changedAt, performance.now() - KEY_TRUST_MS)) return known;
@@ -167,12 +161,20 @@ export class Catalog {
     return result;
   }
 
+  /** With the key that the workspace's other secrets have. One that is being made takes that of the first. */
+  async seal({ tx }: Change, workspace: string, name: string, value: string): Promise<string> {
+    const { vault } = this;
+    const key = (await keyInUse(tx, vault, workspace)) ?? (await keyInUse(tx, vault, DEFAULT_WORKSPACE)) ?? vault.newest;
+    return key.seal(workspace, name, value);
+  }
+
   /** Undefined when the name is taken. */
   async addWorkspace(
-    { tx, revision, now }: Change,
+    change: Change,
     given: Pick<WorkspaceRow, 'name' | 'kafkaTopics' | 'mailSenders'> &
       Partial<Pick<WorkspaceRow, 'eventsPerSecond' | 'waitingRuns'>>,
   ): Promise<WorkspaceRow | undefined> {
+    const { tx, revision, now } = change;
     if (await tx.manager.existsBy(WorkspaceEntity, { name: given.name })) return undefined;
     const row: WorkspaceRow = {
       eventsPerSecond: null,
@@ -182,7 +184,7 @@ export class Catalog {
       vars: '{}',
       createdAt: now,
       changedAt: now,
-      signingSecret: this.vault.seal(given.name, SIGNING_SECRET, newSigningSecret()),
+      signingSecret: await this.seal(change, given.name, SIGNING_SECRET, newSigningSecret()),
       previousSigningSecret: null,
       previousSignsUntil: null,
       revision,

@@ -5,5 +5,6 @@ export * from './catalog.entities.js';
 export * from './catalog.js';
 export * from './counts.store.js';
 export * from './delivery.js';
+export * from './rotation.js';
 export * from './vault.js';
 export * from './withdrawals.store.js';

@@ -532,6 +532,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workspaces/rotate-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Encrypt every workspace's secrets with the first key of MORROW_ENCRYPTION_KEY */
+        post: operations["Rotation_rotate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the changes that were made through the API, newest first */
+        get: operations["Audit_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/waits": {
         parameters: {
             query?: never;
@@ -1202,6 +1236,8 @@ export interface components {
             savedAt: string;
             /** @description Whether publishing the draft would make a version. */
             unpublishedChanges: boolean;
+            /** @description It is off because its file was gone, and publishing switches it on. */
+            pruned: boolean;
             disabledSteps: string[];
             draft: components["schemas"]["WorkflowDefinition"];
             published: components["schemas"]["WorkflowVersion"] | null;
@@ -1255,6 +1291,11 @@ export interface components {
             version: number;
             /** Format: date-time */
             publishedAt: string;
+        };
+        WorkflowSwitch: {
+            enabled: boolean;
+            /** @description It goes off only until it is next published. */
+            pruned?: boolean;
         };
         Switch: {
             enabled: boolean;
@@ -1538,6 +1579,37 @@ export interface components {
              * @description Until then, webhooks are signed with the previous one too.
              */
             previousSignsUntil?: string;
+        };
+        KeyRotation: {
+            /** @description How many secrets this request encrypted again. */
+            encrypted: number;
+            /** @description How many workspaces still need an older key. Send the request again until it is 0. */
+            remaining: number;
+            /** @description Whether the server has more than one key. */
+            hasOlderKeys: boolean;
+        };
+        AuditEntry: {
+            id: string;
+            /** Format: date-time */
+            at: string;
+            /** @description The one that was changed. */
+            workspace: string;
+            action: string;
+            /** @description The key's name. */
+            key: string;
+            /** @description Tells keys of one name apart. Only the root key has `root`. */
+            keyId: string;
+            /** @description The name or id of what was changed. */
+            target?: string;
+            /** @description Of a request for many. */
+            filter?: {
+                [key: string]: unknown;
+            };
+            /** @description How many it has changed. */
+            count?: number;
+            details?: {
+                [key: string]: unknown;
+            };
         };
         Wait: {
             id: string;
@@ -2926,6 +2998,7 @@ export type WorkflowStep = components['schemas']['WorkflowStep'];
 export type WorkflowVersion = components['schemas']['WorkflowVersion'];
 export type FieldError = components['schemas']['FieldError'];
 export type WorkflowVersionSummary = components['schemas']['WorkflowVersionSummary'];
+export type WorkflowSwitch = components['schemas']['WorkflowSwitch'];
 export type Switch = components['schemas']['Switch'];
 export type WorkflowCheck = components['schemas']['WorkflowCheck'];
 export type WorkflowTest = components['schemas']['WorkflowTest'];
@@ -2948,6 +3021,8 @@ export type CreatedKey = components['schemas']['CreatedKey'];
 export type Secret = components['schemas']['Secret'];
 export type NewSecret = components['schemas']['NewSecret'];
 export type SigningSecret = components['schemas']['SigningSecret'];
+export type KeyRotation = components['schemas']['KeyRotation'];
+export type AuditEntry = components['schemas']['AuditEntry'];
 export type Wait = components['schemas']['Wait'];
 export type Forecast = components['schemas']['Forecast'];
 export type WaitOperated = components['schemas']['WaitOperated'];
@@ -3178,6 +3253,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3201,7 +3278,12 @@ export interface operations {
                 /** @description Also publish it. */
                 publish?: string;
             };
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3221,6 +3303,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3241,7 +3325,12 @@ export interface operations {
     Workflows_delete: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3270,7 +3359,12 @@ export interface operations {
     Workflows_publish: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3281,6 +3375,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3373,7 +3469,12 @@ export interface operations {
     Workflows_switchWorkflow: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3381,13 +3482,15 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Switch"];
+                "application/json": components["schemas"]["WorkflowSwitch"];
             };
         };
         responses: {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3408,7 +3511,12 @@ export interface operations {
     Workflows_switchStep: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
                 id: string;
@@ -3424,6 +3532,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3568,6 +3678,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3588,7 +3700,12 @@ export interface operations {
     Sources_put: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3608,6 +3725,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3628,7 +3747,12 @@ export interface operations {
     Sources_delete: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -3778,6 +3902,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3798,7 +3924,12 @@ export interface operations {
     Settings_put: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3811,6 +3942,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -3831,7 +3964,12 @@ export interface operations {
     Settings_patch: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -3844,6 +3982,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -4179,6 +4319,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -4199,7 +4341,12 @@ export interface operations {
     Secrets_put: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4214,6 +4361,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -4234,7 +4383,12 @@ export interface operations {
     Secrets_delete: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path: {
                 name: string;
             };
@@ -4315,6 +4469,81 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SigningSecret"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Rotation_rotate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeyRotation"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Audit_list: {
+        parameters: {
+            query?: {
+                /** @description The most items in one page. */
+                limit?: number;
+                /** @description The `next` of the page before. */
+                cursor?: string;
+                /** @description Such as `wait.cancel`, or `wait` for all that begin so. */
+                action?: string;
+                /** @description A key's name or id. The root key's is `root`. */
+                key?: string;
+                /** @description Only changes at this instant or later. */
+                from?: string;
+                /** @description Only changes before this instant. */
+                to?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["AuditEntry"][];
+                        /** @description The cursor of the next page; null on the last one. */
+                        next: string | null;
+                    };
                 };
             };
             /** @description A refusal or a failure. */

@@ -10,7 +10,7 @@ import { batchesOf, identified, type Batch, type Events } from './batches.js';
 import { MorrowError, SendError } from './errors.js';
 import { stringifyJson } from './json.js';
 import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, QueryOf, Requester, Route } from './route.js';
-import { Transport, type ClientOptions, type Exchange } from './transport.js';
+import { Transport, type ClientOptions, type Exchange, type Tagged } from './transport.js';
 import { Waits } from './waits.js';
 
 interface Abortable {
@@ -33,6 +33,11 @@ export class Morrow implements Requester {
   /** Calls any route, as in `request('GET /v1/runs/{id}', { params: { id } })`. Only a GET is tried again. */
   request<R extends Route>(route: R, ...[input]: Arguments<R>): Promise<AnswerOf<R>> {
     return this.transport.exchange(route, input ?? {}) as Promise<AnswerOf<R>>;
+  }
+
+  /** As `request`, with the ETag of a workflow, a source, a secret or the settings. A write takes it as `ifMatch`. */
+  tagged<R extends Route>(route: R, ...[input]: Arguments<R>): Promise<Tagged<AnswerOf<R>>> {
+    return this.transport.tagged(route, input ?? {}) as Promise<Tagged<AnswerOf<R>>>;
   }
 
   /** Every item of a list, a page being read only when it is reached. */

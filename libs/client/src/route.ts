@@ -19,13 +19,16 @@ type Answer<Responses> = {
   [S in keyof Responses]: S extends 200 | 201 | 202 ? Content<Responses[S]> : S extends 204 ? void : never;
 }[keyof Responses];
 
+type Conditions<Header> = [NonNullable<Header>] extends [never] ? unknown : { ifMatch?: string | null; ifNoneMatch?: string };
+
 type Described<Operation> = Operation extends {
-  parameters: { path?: unknown; query?: unknown };
+  parameters: { path?: unknown; query?: unknown; header?: unknown };
   requestBody?: unknown;
   responses: infer Responses;
 }
   ? Member<'params', Operation['parameters']['path']> &
       Member<'query', Operation['parameters']['query']> &
+      Conditions<Operation['parameters']['header']> &
       Member<'body', Content<Operation['requestBody']>> & { answer: Answer<Responses> }
   : never;
 

@@ -21,9 +21,17 @@ export interface Exchange {
   /** Text is sent as it is, and anything else as JSON. */
   body?: unknown;
   contentType?: string;
+  ifMatch?: string | null;
+  ifNoneMatch?: string;
   signal?: AbortSignal;
   /** Whether doing it twice is the same as doing it once. Every GET is. */
   repeatable?: boolean;
+}
+
+export interface Tagged<Answer> {
+  answer: Answer;
+  /** For `ifMatch`. Null for a thing that has none. */
+  etag: string | null;
 }
 
 /** A URL drops these segments, and the request would reach another route. */
@@ -59,6 +67,10 @@ export class Transport {
   }
 
   async exchange(route: Route, exchange: Exchange): Promise<unknown> {
+    return (await this.tagged(route, exchange)).answer;
+  }
+
+  async tagged(route: Route, exchange: Exchange): Promise<Tagged<unknown>> {
     const { params, query = {}, body, signal, repeatable } = exchange;
     const [method = '', template = ''] = route.split(' /');
     const url = new URL(
@@ -69,6 +81,9 @@ export class Transport {
       if (value !== undefined) url.searchParams.set(name, String(value));
     }
     const headers: Record<string, string> = { authorization: `Bearer ${this.#options.key}` };
+    // What a proxy has kept from the caller is null, and must not turn into a write without a condition.
+    if (exchange.ifMatch !== undefined) headers['if-match'] = exchange.ifMatch ?? '""';
+    if (exchange.ifNoneMatch) headers['if-none-match'] = exchange.ifNoneMatch;
     const isText = typeof body === 'string';
     if (body !== undefined) {
       headers['content-type'] = exchange.contentType ?? (isText ? 'application/yaml' : 'application/json');
@@ -78,7 +93,7 @@ export class Transport {
     return withRetries(() => this.once(url, request, signal), retries, signal);
   }
 
-  private async once(url: URL, request: RequestInit, signal?: AbortSignal): Promise<unknown> {
+  private async once(url: URL, request: RequestInit, signal?: AbortSignal): Promise<Tagged<unknown>> {
     const { fetch: send = fetch, timeoutMs = 60_000 } = this.#options;
     const stop = new AbortController();
     const abort = (): void => stop.abort();
@@ -98,6 +113,6 @@ export class Transport {
       clearTimeout(timer);
       signal?.removeEventListener('abort', abort);
     }
-    return answerOf(response, text);
+    return { answer: answerOf(response, text), etag: response.headers.get('etag') };
   }
 }

@@ -12,12 +12,12 @@ import type { ReadUnread } from './migrations/sql.migration.js';
 import { Outages } from './outages.js';
 import { OWN_SCHEMA } from './schemas.js';
 import { checkServer } from './server/checks.js';
-import { Claim, type ClaimKind } from './server/claim.js';
+import { Claim, holdersWithout, type ClaimKind } from './server/claim.js';
 import { Server } from './server/server.js';
 import type { Session } from './server/session.js';
 import { statement, type Statement } from './statement.js';
 import { analyseOutgrown } from './statistics.js';
-import { Transaction, type TransactionOptions, type Transactor, type Tx } from './transaction.js';
+import { Transaction, type Queryable, type TransactionOptions, type Transactor, type Tx } from './transaction.js';
 
 /** The first of `url`, `folder` and `memory` that is set says where the data lives. */
 export interface DatabaseOptions {
@@ -118,6 +118,17 @@ export class Database implements Transactor {
   async transaction<T>(work: (tx: Tx) => Promise<T>, options: TransactionOptions = {}): Promise<T> {
     const connection = await this.connect(options.patient);
     return new Transaction(connection, this.dataSource, this.onError).run(work, options);
+  }
+
+  /** Lets others find out whether all serving processes agree on a number. */
+  async declare(number: number): Promise<void> {
+    await this.claim?.declare(number);
+  }
+
+  /** The serving processes that have declared another number, or none. Embedded, there are no others. */
+  async processesWithout(db: Queryable, number: number): Promise<string[]> {
+    if (this.kind === 'embedded') return [];
+    return (await db.query<{ process: string }>(holdersWithout(number))).map(({ process }) => process);
   }
 
   /** Why the database cannot take writes now, if it cannot. Anyone may be shown the reason. */

@@ -4,6 +4,7 @@ export type { Principal } from '@morrow/catalog';
 export { permits } from './http/access.js';
 export { awaitBacklog } from './http/backlog.js';
 export { jsonOf, textOf } from './http/body.js';
+export { Conditional, type Conditions, type State } from './http/conditions.js';
 export * from './http/limits.js';
 export * from './http/paging.js';
 export * from './http/problem.js';

@@ -1,4 +1,4 @@
-import { SIGNING_SECRET, Vault } from '@morrow/catalog';
+import { demandKeys, type Vault } from '@morrow/catalog';
 import { DEFAULT_WORKSPACE } from '@morrow/contracts';
 import { asOfMigrations, statement, type Database, type Tx } from '@morrow/database';
 import { endSchema, PAGE, tableSchema, type Header, type Row } from './export.format.js';
@@ -16,13 +16,8 @@ const FILLED_BY_STARTING = [
   ...OF_ONE_KAFKA,
 ];
 
-export function opensWith({ keyProof }: Header, encryptionKey: string): boolean {
-  try {
-    new Vault(encryptionKey).decrypt(DEFAULT_WORKSPACE, SIGNING_SECRET, keyProof);
-    return true;
-  } catch {
-    return false;
-  }
+export function opensWith({ keyProof }: Header, vault: Vault): boolean {
+  return vault.keyOf(DEFAULT_WORKSPACE, keyProof) !== undefined;
 }
 
 async function demandEmpty(tx: Tx, tables: readonly Table[]): Promise<void> {
@@ -82,11 +77,13 @@ async function load(tx: Tx, entries: AsyncIterable<Entry>): Promise<number> {
 }
 
 /** All or nothing. An export of an earlier version is loaded into that version's tables, and then migrated. */
-export function importData(database: Database, { header, entries }: OpenExport): Promise<number> {
+export function importData(database: Database, { header, entries }: OpenExport, vault?: Vault): Promise<number> {
   return database.transaction(
     async (tx) => {
       await demandEmpty(tx, await listTables(tx));
       const rows = await asOfMigrations(tx, header.migrations, () => load(tx, entries));
+      // An export from the middle of a rotation needs two keys, and its header proves only one.
+      if (vault) await demandKeys(tx, vault);
       await tx.query(`analyze ${(await listTables(tx)).map(({ name }) => name).join(', ')}`);
       return rows;
     },

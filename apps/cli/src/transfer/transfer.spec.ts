@@ -2,7 +2,7 @@ import { PassThrough, Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { Catalog, catalogEntities } from '@morrow/catalog';
+import { Catalog, catalogEntities, Vault } from '@morrow/catalog';
 import { Database, SCHEMAS } from '@morrow/database';
 import { openExport } from './export.reader.js';
 import { exportData } from './exporter.js';
@@ -49,7 +49,7 @@ it('covers every schema that the migrations make', async () => {
 
 it('tells the right encryption key, and does not hold it', async () => {
   const { header } = await openExport(Readable.from([file]));
-  expect([opensWith(header, KEY), opensWith(header, 'wrong')]).toEqual([true, false]);
+  expect([opensWith(header, new Vault(KEY)), opensWith(header, new Vault('wrong'))]).toEqual([true, false]);
   expect(linesOf(file).join()).not.toContain(KEY);
 });
 

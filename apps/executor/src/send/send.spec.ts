@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import { SIGNING_SECRET } from '@morrow/catalog';
 import { Webhook } from 'standardwebhooks';
 import { startSmtp } from '../../../../test/stack/smtp.js';
-import { attemptOf, startExecutor, startReceiver, type TestExecutor, webhook } from '../executor.fixture.js';
+import { attemptOf, startExecutor, startReceiver, webhook, type TestExecutor } from '../executor.fixture.js';
 import { Connections } from './connections.js';
 import { Dialer } from './dialer.js';
 import { EgressPolicy } from './egress.js';
@@ -44,7 +44,7 @@ afterAll(async () => {
 describe('a webhook', () => {
   it('carries its exact body, its id, the trace, and a signature by each secret in force', async () => {
     const [current, former] = ['a', 'b'].map((letter) => `whsec_${btoa(letter.repeat(32))}`);
-    const seal = (secret) => executor.catalog.vault.seal('default', SIGNING_SECRET, secret);
+    const seal = (secret) => executor.catalog.vault.newest.seal('default', SIGNING_SECRET, secret);
     const secrets = { signingSecret: seal(current), previousSigningSecret: seal(former) };
     await executor.changeWorkspace({ ...secrets, previousSignsUntil: Date.now() + 600_000 });
     const traceparent = '00-0af7651916cd43dd8448eb211c80319c-b7ad6b7169203331-01';

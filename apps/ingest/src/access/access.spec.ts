@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
-import { allowsHost, Catalog } from '@morrow/catalog';
+import { allowsHost, Catalog, SIGNING_SECRET } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { refusal, startIngest, withKey } from '../ingest.fixture.js';
 
@@ -128,10 +128,18 @@ describe('the signing secret', () => {
     const { secret, previousSignsUntil } = await api.ok('POST', '/v1/workspace/signing-secret/rotate');
     const until = Date.parse(previousSignsUntil);
     expect((until - Date.now()) / 3_600_000).toBeCloseTo(24, 1);
-    expect(catalog.vault.signingSecrets(await delivery(), until - 1)).toEqual([secret, old]);
-    expect(catalog.vault.signingSecrets(await delivery(), until)).toEqual([secret]);
+    const { workspace } = await delivery();
+    const signing = async () =>
+      (await delivery()).signingSecrets.map((each) => [
+        catalog.vault.decrypt(workspace, SIGNING_SECRET, each.sealed),
+        each.until,
+      ]);
+    expect(await signing()).toEqual([
+      [secret, undefined],
+      [old, until],
+    ]);
 
     const third = await api.ok('POST', '/v1/workspace/signing-secret/rotate', { keepPrevious: false });
-    expect(catalog.vault.signingSecrets(await delivery(), Date.now())).toEqual([third.secret]);
+    expect(await signing()).toEqual([[third.secret, undefined]]);
   });
 });

@@ -6,15 +6,18 @@ import {
   Allow,
   Audited,
   Caller,
+  Conditional,
   decodeCursor,
   pageOf,
   pageQuery,
   Problem,
   Returns,
   toPage,
+  type Conditions,
   type Page,
   type PageQuery,
   type Principal,
+  type State,
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
 import { MoreThan, Not } from 'typeorm';
@@ -28,6 +31,8 @@ const viewOf = ({ name, kind, hosts, savedAt }: SecretRow): Secret => ({
   hosts,
   savedAt: formatInstant(savedAt),
 });
+/** Not the sealed value, which a change of the encryption key replaces. No two saves have one instant. */
+const stateOf = ({ savedAt }: SecretRow): State => [savedAt];
 const missing = (name: string): Problem => new Problem(404, 'not_found', `There is no secret "${name}".`);
 
 @ApiTags('Secrets')
@@ -57,9 +62,14 @@ export class SecretsController {
   @Allow('viewer')
   @ApiOperation({ summary: 'Read a secret, without its value' })
   @Returns(secretSchema)
-  async get(@Caller() { workspace }: Principal, @Param('name', { schema: secretName }) name: string): Promise<Secret> {
+  async get(
+    @Caller() { workspace }: Principal,
+    @Param('name', { schema: secretName }) name: string,
+    @Conditional() conditions: Conditions,
+  ): Promise<Secret> {
     const row = await this.database.transaction((tx) => tx.manager.findOneBy(SecretEntity, { workspace, name }));
     if (!row) throw missing(name);
+    conditions.tag(stateOf(row));
     return viewOf(row);
   }
 
@@ -70,23 +80,29 @@ export class SecretsController {
     description: 'The hosts change only together with the value, so nobody can point a stored value at another host.',
   })
   @Returns(secretSchema)
-  put(
+  async put(
     @Caller() { workspace }: Principal,
     @Param('name', { schema: secretName }) name: string,
     @Body({ schema: newSecretSchema }) { value, basic, oauth2, hosts }: NewSecret,
     @Audited('secret.save') audit: Audit,
+    @Conditional() conditions: Conditions,
   ): Promise<Secret> {
-    const sealed = this.catalog.vault.seal(workspace, name, value ?? JSON.stringify(basic ?? oauth2));
     const kind = basic ? 'basic' : oauth2 ? 'oauth2' : 'value';
-    return this.catalog.change(async (change) => {
+    const saved = await this.catalog.change(async (change) => {
       const { manager } = change.tx;
+      const before = await manager.findOneBy(SecretEntity, { workspace, name });
+      conditions.demand(before ? stateOf(before) : undefined);
       demandRoom('secrets', await manager.countBy(SecretEntity, { workspace, name: Not(name) }));
-      const row: SecretRow = { workspace, name, kind, sealed, hosts: [...new Set(hosts)], savedAt: change.now };
+      const sealed = await this.catalog.seal(change, workspace, name, value ?? JSON.stringify(basic ?? oauth2));
+      const savedAt = Math.max(change.now, (before?.savedAt ?? 0) + 1);
+      const row: SecretRow = { workspace, name, kind, sealed, hosts: [...new Set(hosts)], savedAt };
       await manager.upsert(SecretEntity, row, ['workspace', 'name']);
       await touchWorkspace(change, workspace);
       await audit.record(change.tx, { details: { kind, hosts: row.hosts } });
-      return viewOf(row);
+      return row;
     });
+    conditions.tag(stateOf(saved));
+    return viewOf(saved);
   }
 
   @Delete(':name')
@@ -97,9 +113,13 @@ export class SecretsController {
     @Caller() { workspace }: Principal,
     @Param('name', { schema: secretName }) name: string,
     @Audited('secret.delete') audit: Audit,
+    @Conditional() conditions: Conditions,
   ): Promise<void> {
     await this.catalog.change(async (change) => {
-      if (!(await change.tx.manager.delete(SecretEntity, { workspace, name })).affected) throw missing(name);
+      const row = await change.tx.manager.findOneBy(SecretEntity, { workspace, name });
+      if (!row) throw missing(name);
+      conditions.demand(stateOf(row));
+      await change.tx.manager.delete(SecretEntity, { workspace, name });
       await audit.record(change.tx);
       await touchWorkspace(change, workspace);
     });

@@ -54,14 +54,15 @@ export class SigningSecretController {
     @Audited('signing-secret.rotate') audit: Audit,
   ): Promise<SigningSecret> {
     const secret = newSigningSecret();
-    return this.catalog.change(async ({ tx, revision, now }) => {
+    return this.catalog.change(async (change) => {
+const { tx, revision, now } = change;
       const { signingSecret } = await tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace });
       const until = keepPrevious ? now + OVERLAP_MS : null;
       await tx.manager.update(
         WorkspaceEntity,
         { name: workspace },
         {
-          signingSecret: this.catalog.vault.seal(workspace, SIGNING_SECRET, secret),
+          signingSecret: await this.catalog.seal(change, workspace, SIGNING_SECRET, secret),
           previousSigningSecret: keepPrevious ? signingSecret : null,
           previousSignsUntil: until,
           revision,

@@ -1,3 +1,6 @@
+import { Conditional, type Conditions, type State } from '@morrow/service';
+import type { Audit } from '@morrow/catalog';
+import { Audited } from '@morrow/service';
 import { Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog, SourceEntity, type SourceRow } from '@morrow/catalog';
@@ -30,6 +33,8 @@ import { SourceTopicsService } from './source-topics.service.js';
 import { documentSchema, sourceViewSchema, type SourceView } from './sources.schema.js';
 
 const documentOf = (row: SourceRow): SourceDocument => parseJson(row.document) as unknown as SourceDocument;
+
+const stateOf = ({ text }: SourceRow): State => [text];
 
 function viewOf(row: SourceRow, objection: string | undefined): SourceView {
   const { workspace, name, text, savedAt, fault } = row;
@@ -82,9 +87,10 @@ export class SourcesController {
   @Allow('viewer')
   @ApiOperation({ summary: 'Read a source, and what keeps it from working' })
   @Returns(sourceViewSchema)
-  async get(@Caller() { workspace }: Principal, @Param('name', { schema: keyText }) name: string): Promise<SourceView> {
+  async get(@Caller() { workspace }: Principal, @Param('name', { schema: keyText }) name: string, @Conditional() conditions: Conditions): Promise<SourceView> {
     const row = await this.database.transaction((tx) => tx.manager.findOneBy(SourceEntity, { workspace, name }));
     if (!row) throw noSource(name);
+    conditions.tag(stateOf(row));
     return viewOf(row, this.catalog.objectionTo(await this.catalog.read(), workspace, name));
   }
 
@@ -97,14 +103,15 @@ export class SourcesController {
     @Caller() caller: Principal,
     @Param('name', { schema: keyText }) name: string,
     @RawBody() body: Buffer,
-  ): Promise<SourceView> {
+@Audited('source.save') audit: Audit, @Conditional() conditions: Conditions  ): Promise<SourceView> {
     const { workspace } = caller;
     const text = textOf(body);
     const document = demandSource(name, text, await this.catalog.checkOptions(workspace));
-    const { since } = await this.catalog.change(async (change) => {
+    const saved = await this.catalog.change(async (change) => {
       const { tx, now } = change;
       demandRoom('sources', await tx.manager.countBy(SourceEntity, { workspace, name: Not(name) }));
       const before = await tx.manager.findOneBy(SourceEntity, { workspace, name });
+      conditions.demand(before ? stateOf(before) : undefined);
       const reading =
         before && keepsPlace(documentOf(before), document)
           ? before
@@ -112,19 +119,27 @@ export class SourcesController {
       const row = { ...reading, workspace, name, text, document: stringifyJson(document), savedAt: now };
       await tx.manager.upsert(SourceEntity, row, ['workspace', 'name']);
       await touchWorkspace(change, workspace);
+      await audit.record(tx);
       return row;
     });
-    await this.topics.offer(workspace, document, since);
-    return this.get(caller, name);
+    await this.topics.offer(workspace, document, saved.since);
+    // Not what it may have become since: the caller's next write would replace that unseen.
+    const { fault } = await this.get(caller, name, conditions);
+    conditions.tag(stateOf(saved));
+    return viewOf({ ...saved, fault }, undefined);
   }
 
   @Delete(':name')
   @Allow('admin')
   @ApiOperation({ summary: 'Delete a source', description: 'The runs that it started go on.' })
   @Returns(undefined, 204)
-  async delete(@Caller() { workspace }: Principal, @Param('name', { schema: keyText }) name: string): Promise<void> {
+  async delete(@Caller() { workspace }: Principal, @Param('name', { schema: keyText }) name: string, @Audited('source.delete') audit: Audit, @Conditional() conditions: Conditions): Promise<void> {
     await this.catalog.change(async (change) => {
-      if (!(await change.tx.manager.delete(SourceEntity, { workspace, name })).affected) throw noSource(name);
+      const row = await change.tx.manager.findOneBy(SourceEntity, { workspace, name });
+      if (!row) throw noSource(name);
+      conditions.demand(stateOf(row));
+      await change.tx.manager.delete(SourceEntity, { workspace, name });
+      await audit.record(change.tx);
       await touchWorkspace(change, workspace);
     });
   }

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, VersionEntity, type Change, type WorkflowRow } from '@morrow/catalog';
+import { Catalog, VersionEntity, type Audit, type Change, type WorkflowRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { listenedFor } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
-import { Problem } from '@morrow/service';
+import { Problem, type Conditions } from '@morrow/service';
 import { AcceptanceClock } from '../events/acceptance.clock.js';
 import { compileStored, draftOptions, isSameDocument, readDefinition, type Definition } from './document.js';
+import type { WorkflowSwitch } from './workflows.schema.js';
 import {
   blankRow,
   documentsNaming,
@@ -13,6 +14,8 @@ import {
   findVersion,
   findWorkflow,
   isPublished,
+  isSaved,
+  stateOf,
   writeWorkflow,
   type SavedWorkflow,
   type WorkflowId,
@@ -20,6 +23,22 @@ import {
 
 /** A change is safe once committed. The wait only lets the caller's next read see its effects, so it may give up. */
 const RESOLVER_WAIT_MS = 2000;
+
+/** A request to change one workflow. */
+export interface Write {
+  id: WorkflowId;
+  audit: Audit;
+  conditions: Conditions;
+}
+
+const switched = (row: SavedWorkflow, enabled: boolean, { now }: Change): SavedWorkflow =>
+  enabled ? { ...row, enabled, enabledAt: now, pruned: false } : { ...row, enabled };
+
+async function findToChange({ tx }: Change, { id, conditions }: Write): Promise<SavedWorkflow> {
+  const row = await findWorkflow(tx, id);
+  conditions.demand(stateOf(row));
+  return row;
+}
 
 /** Saves, publishes, switches and deletes workflows. */
 @Injectable()
@@ -31,37 +50,47 @@ export class LifecycleService {
     private readonly clock: AcceptanceClock,
   ) {}
 
-  async save(id: WorkflowId, source: string, publish: boolean): Promise<SavedWorkflow> {
+  async save({ id, audit, conditions }: Write, source: string, publish: boolean): Promise<SavedWorkflow> {
     const options = await this.catalog.checkOptions(id.workspace);
     const definition = readDefinition(id.name, source, publish ? options : draftOptions(options));
     return this.change(async (change) => {
       const before = await findOrStartWorkflow(change, id);
+      conditions.demand(isSaved(before) ? stateOf(before) : undefined);
       const savedAt = before.draftSource === source ? before.savedAt : change.now;
       const row = { ...before, draftSource: source, draftDocument: definition.document, savedAt };
       await writeWorkflow(change.tx, row);
-      return publish ? this.addVersion(change, row, definition) : row;
+      if (publish) return this.publishDraft(change, row, definition, audit);
+      await audit.record(change.tx);
+      return row;
     });
   }
 
-  async publish(id: WorkflowId): Promise<SavedWorkflow> {
+  async publish(write: Write): Promise<SavedWorkflow> {
+    const { id, audit } = write;
     const options = await this.catalog.checkOptions(id.workspace);
     return this.change(async (change) => {
-      const row = await findWorkflow(change.tx, id);
-      return this.addVersion(change, row, readDefinition(id.name, row.draftSource, options));
+      const row = await findToChange(change, write);
+      return this.publishDraft(change, row, readDefinition(id.name, row.draftSource, options), audit);
     });
   }
 
-  switchWorkflow(id: WorkflowId, enabled: boolean): Promise<SavedWorkflow> {
+  switchWorkflow(write: Write, { enabled, pruned }: WorkflowSwitch): Promise<SavedWorkflow> {
     return this.change(async (change) => {
-      const row = await findWorkflow(change.tx, id);
-      if (row.enabled === enabled) return row;
-      return this.release(change, { ...row, enabled, enabledAt: enabled ? change.now : row.enabledAt });
+      const before = await findToChange(change, write);
+      // What a person has switched off stays off, whatever becomes of its file.
+      const row = { ...before, pruned: !enabled && pruned === true && (before.enabled || before.pruned) };
+      await write.audit.record(change.tx, { details: { enabled, pruned } });
+      if (row.enabled !== enabled) return this.release(change, switched(row, enabled, change));
+      await writeWorkflow(change.tx, row);
+      return row;
     });
   }
 
-  switchStep(id: WorkflowId, step: string, enabled: boolean): Promise<SavedWorkflow> {
-    return this.catalog.change(async ({ tx, revision }) => {
-      const before = await findWorkflow(tx, id);
+  switchStep(write: Write, step: string, enabled: boolean): Promise<SavedWorkflow> {
+    const { id, audit } = write;
+    return this.catalog.change(async (change) => {
+      const { tx, revision } = change;
+      const before = await findToChange(change, write);
       const others = before.disabledSteps.filter((other) => other !== step);
       // A step that is gone from the newest version may still lie ahead of older runs.
       const documents = [before.draftDocument, ...(await documentsNaming(tx, before, step))];
@@ -70,19 +99,35 @@ export class LifecycleService {
       }
       const row = { ...before, disabledSteps: enabled ? others : [...others, step].sort(), revision };
       await writeWorkflow(tx, row);
+      await audit.record(tx, { target: id.name, details: { step, enabled } });
       return row;
     });
   }
 
-  async delete(id: WorkflowId): Promise<void> {
+  async delete(write: Write): Promise<void> {
+    const { id, audit } = write;
     await this.catalog.change(async (change) => {
-      const { version } = await findWorkflow(change.tx, id);
+      const { version } = await findToChange(change, write);
+      await audit.record(change.tx);
       await this.release(change, blankRow(id, version, change));
       this.bus.send(change.tx, 'commands', [
         { kind: 'cancel-runs', workspace: id.workspace, at: this.clock.now(), of: { workflow: id.name } },
       ]);
     });
     await this.resolverCaughtUp(id.workspace);
+  }
+
+  private async publishDraft(
+    change: Change,
+    before: SavedWorkflow,
+    definition: Definition,
+    audit: Audit,
+  ): Promise<SavedWorkflow> {
+    const back = before.pruned ? await this.release(change, switched(before, true, change)) : before;
+    const row = await this.addVersion(change, back, definition);
+    const details = { version: row.version, isNew: row.version > before.version, enabled: before.pruned || undefined };
+    await audit.record(change.tx, { action: 'workflow.publish', details });
+    return row;
   }
 
   private async addVersion(change: Change, row: SavedWorkflow, definition: Definition): Promise<SavedWorkflow> {

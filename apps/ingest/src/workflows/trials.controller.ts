@@ -1,3 +1,5 @@
+import type { Audit } from '@morrow/catalog';
+import { Audited } from '@morrow/service';
 import { Controller, Param, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog } from '@morrow/catalog';
@@ -96,7 +98,7 @@ export class TrialsController {
     @Caller() { workspace }: Principal,
     @Param('name', { schema: keyText }) name: string,
     @RawBody() body: Buffer,
-  ): Promise<TestRun> {
+@Audited('workflow.test') audit: Audit): Promise<TestRun> {
     const { step, send = false, document: given } = validate(testRequest, jsonOf(body));
     const texts = memberTexts(textOf(body));
     const source =
@@ -113,7 +115,11 @@ export class TrialsController {
     const at = this.clock.now();
     const event = sampleFor(workflow, texts.get('event') ?? '{}', at);
     const run = newId(at);
-    await this.bus.publish('commands', [{ kind: 'test', workspace, at, run, document, step, event, send }]);
+    this.bus.demandRoom('commands', workspace);
+    await this.database.transaction(async (tx) => {
+      await audit.record(tx, { details: { run, step, send } });
+      this.bus.send(tx, 'commands', [{ kind: 'test', workspace, at, run, document, step, event, send }]);
+    });
     return { run };
   }
 }

@@ -88,8 +88,8 @@ export class WorkflowViews {
     );
   }
 
-  async get(id: WorkflowId): Promise<Detail> {
-    return this.detailOf(await this.database.transaction((tx) => findWorkflow(tx, id)));
+  find(id: WorkflowId): Promise<SavedWorkflow> {
+    return this.database.transaction((tx) => findWorkflow(tx, id));
   }
 
   async detailOf(row: SavedWorkflow): Promise<Detail> {
@@ -102,6 +102,7 @@ export class WorkflowViews {
         { ...row, version: newest?.version ?? null, document: newest?.document ?? null },
         workspace?.settings,
       ),
+      pruned: row.pruned,
       disabledSteps,
       draft: definitionOf(row.draftSource, row.draftDocument, disabledSteps),
       published: newest && versionOf(newest, disabledSteps),

@@ -1,15 +1,19 @@
 import { Body, Controller, Delete, Get, Param, Post, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Audit } from '@morrow/catalog';
 import {
   Accepts,
   Allow,
+  Audited,
   Caller,
+  Conditional,
   keyText,
   pageOf,
   pageQuery,
   RawBody,
   Returns,
   textOf,
+  type Conditions,
   type Page,
   type PageQuery,
   type Principal,
@@ -26,13 +30,16 @@ import {
   versionNumber,
   versionSchema,
   versionSummarySchema,
+  workflowSwitchSchema,
   type Detail,
   type SaveQuery,
   type Summary,
   type Switch,
   type VersionSummary,
   type VersionView,
+  type WorkflowSwitch,
 } from './workflows.schema.js';
+import { stateOf, type SavedWorkflow } from './workflows.store.js';
 
 const Name = (): ParameterDecorator => Param('name', { schema: keyText });
 
@@ -56,8 +63,12 @@ export class WorkflowsController {
   @Allow('viewer')
   @ApiOperation({ summary: "Read a workflow's draft, newest version and switches" })
   @Returns(detailSchema)
-  get(@Caller() { workspace }: Principal, @Name() name: string): Promise<Detail> {
-    return this.views.get({ workspace, name });
+  async get(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Conditional() conditions: Conditions,
+  ): Promise<Detail> {
+    return this.answer(await this.views.find({ workspace, name }), conditions);
   }
 
   @Put(':name')
@@ -70,16 +81,26 @@ export class WorkflowsController {
     @Name() name: string,
     @Query({ schema: saveQuery }) { publish }: SaveQuery,
     @RawBody() body: Buffer,
+    @Audited('workflow.save') audit: Audit,
+    @Conditional() conditions: Conditions,
   ): Promise<Detail> {
-    return this.views.detailOf(await this.lifecycle.save({ workspace, name }, textOf(body), publish));
+    return this.answer(
+      await this.lifecycle.save({ id: { workspace, name }, audit, conditions }, textOf(body), publish),
+      conditions,
+    );
   }
 
   @Post(':name/publish')
   @Allow('admin')
   @ApiOperation({ summary: 'Publish the draft', description: 'An unchanged document makes no new version.' })
   @Returns(detailSchema)
-  async publish(@Caller() { workspace }: Principal, @Name() name: string): Promise<Detail> {
-    return this.views.detailOf(await this.lifecycle.publish({ workspace, name }));
+  async publish(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Audited('workflow.publish') audit: Audit,
+    @Conditional() conditions: Conditions,
+  ): Promise<Detail> {
+    return this.answer(await this.lifecycle.publish({ id: { workspace, name }, audit, conditions }), conditions);
   }
 
   @Get(':name/versions')
@@ -113,9 +134,14 @@ export class WorkflowsController {
   async switchWorkflow(
     @Caller() { workspace }: Principal,
     @Name() name: string,
-    @Body({ schema: switchSchema }) { enabled }: Switch,
+    @Body({ schema: workflowSwitchSchema }) body: WorkflowSwitch,
+    @Audited('workflow.switch') audit: Audit,
+    @Conditional() conditions: Conditions,
   ): Promise<Detail> {
-    return this.views.detailOf(await this.lifecycle.switchWorkflow({ workspace, name }, enabled));
+    return this.answer(
+      await this.lifecycle.switchWorkflow({ id: { workspace, name }, audit, conditions }, body),
+      conditions,
+    );
   }
 
   @Put(':name/steps/:id/enabled')
@@ -127,15 +153,31 @@ export class WorkflowsController {
     @Name() name: string,
     @Param('id', { schema: keyText }) step: string,
     @Body({ schema: switchSchema }) { enabled }: Switch,
+    @Audited('workflow.switch') audit: Audit,
+    @Conditional() conditions: Conditions,
   ): Promise<Detail> {
-    return this.views.detailOf(await this.lifecycle.switchStep({ workspace, name }, step, enabled));
+    return this.answer(
+      await this.lifecycle.switchStep({ id: { workspace, name }, audit, conditions }, step, enabled),
+      conditions,
+    );
   }
 
   @Delete(':name')
   @Allow('admin')
   @ApiOperation({ summary: 'Delete a workflow and cancel its runs', description: 'Its log stays.' })
   @Returns(undefined, 204)
-  delete(@Caller() { workspace }: Principal, @Name() name: string): Promise<void> {
-    return this.lifecycle.delete({ workspace, name });
+  delete(
+    @Caller() { workspace }: Principal,
+    @Name() name: string,
+    @Audited('workflow.delete') audit: Audit,
+    @Conditional() conditions: Conditions,
+  ): Promise<void> {
+    return this.lifecycle.delete({ id: { workspace, name }, audit, conditions });
+  }
+
+  private async answer(row: SavedWorkflow, conditions: Conditions): Promise<Detail> {
+    const detail = await this.views.detailOf(row);
+    conditions.tag(stateOf(row));
+    return detail;
   }
 }

@@ -54,6 +54,7 @@ const warnings = problems.describe(
 
 export const detailSchema = summarySchema
   .extend({
+    pruned: z.boolean().describe('It is off because its file was gone, and publishing switches it on.'),
     disabledSteps: z.array(z.string()),
     draft: definitionSchema,
     published: versionSchema.nullable(),
@@ -75,6 +76,10 @@ export const versionNumber = z.coerce
   .max(2 ** 31 - 1);
 
 export const switchSchema = z.strictObject({ enabled: z.boolean() }).meta({ id: 'Switch' });
+export const workflowSwitchSchema = switchSchema
+  .extend({ pruned: z.boolean().optional().describe('It goes off only until it is next published.') })
+  .meta({ id: 'WorkflowSwitch' });
+export type WorkflowSwitch = z.output<typeof workflowSwitchSchema>;
 export type Switch = z.output<typeof switchSchema>;
 
 export const checkSchema = z

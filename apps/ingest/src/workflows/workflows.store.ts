@@ -1,7 +1,7 @@
 import { IsNull, Not } from 'typeorm';
 import { type Change, VersionEntity, type VersionRow, WorkflowEntity, type WorkflowRow } from '@morrow/catalog';
 import type { Queryable, Tx } from '@morrow/database';
-import { Problem } from '@morrow/service';
+import { Problem, type State } from '@morrow/service';
 import { demandRoom } from '../capacity.js';
 
 export type WorkflowId = Pick<WorkflowRow, 'workspace' | 'name'>;
@@ -11,7 +11,9 @@ export type SavedWorkflow = WorkflowRow & { draftSource: string; draftDocument: 
 
 export const isPublished = (row: WorkflowRow): boolean => row.version >= row.firstVersion;
 
-const isSaved = (row: WorkflowRow | null): row is SavedWorkflow => typeof row?.draftSource === 'string';
+export const isSaved = (row: WorkflowRow | null): row is SavedWorkflow => typeof row?.draftSource === 'string';
+
+export const stateOf = (row: WorkflowRow): State => [row.draftSource ?? '', row.version, row.firstVersion, row.enabled, row.pruned, ...row.disabledSteps];
 
 export async function findWorkflow(tx: Tx, { workspace, name }: WorkflowId): Promise<SavedWorkflow> {
   const row = await tx.manager.findOneBy(WorkflowEntity, { workspace, name });
@@ -32,6 +34,7 @@ export const blankRow = ({ workspace, name }: WorkflowId, version: number, { now
   firstPublishedAt: null,
   enabled: true,
   enabledAt: now,
+  pruned: false,
   disabledSteps: [],
   listensFor: [],
   revision,

@@ -1,3 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Conditional, type Conditions, type State } from '@morrow/service';
+import type { Audit } from '@morrow/catalog';
+import { Audited } from '@morrow/service';
 import { Body, Controller, Get, Patch, Put } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog, WorkspaceEntity, type WorkspaceRow } from '@morrow/catalog';
@@ -23,6 +27,16 @@ type Stored = Pick<WorkspaceRow, 'name' | 'settings' | 'vars'>;
 function viewOf({ name, settings, vars }: Stored): SettingsView {
   const { timezone = 'UTC', dateOrder, synonyms = {}, calendars = {} } = JSON.parse(settings) as TimeSettings;
   return { name, timezone, dateOrder, synonyms, calendars, vars: parseJson(vars) as JsonObject };
+}
+
+const stateOf = ({ settings, vars }: Stored): State => [settings, vars];
+
+const namesChanged = <T extends object>(before: T, after: T): string[] =>
+  Object.keys({ ...before, ...after }).filter((name) => !isDeepStrictEqual(before[name as keyof T], after[name as keyof T]));
+
+/** Names only, since a variable may hold anything. */
+function changesOf({ vars: varsBefore, ...before }: SettingsView, { vars, ...after }: SettingsView): string[] {
+  return [...namesChanged(before, after), ...namesChanged(varsBefore, vars).map((name) => `vars.${name}`)];
 }
 
 function storedOf(workspace: string, { name = workspace, vars, ...time }: SettingsChange): Stored {
@@ -57,10 +71,10 @@ export class SettingsController {
   @Allow('viewer')
   @ApiOperation({ summary: "Read the workspace's settings" })
   @Returns(settingsSchema)
-  async get(@Caller() { workspace }: Principal): Promise<SettingsView> {
-    return viewOf(
-      await this.database.transaction((tx) => tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace })),
-    );
+  async get(@Caller() { workspace }: Principal, @Conditional() conditions: Conditions): Promise<SettingsView> {
+    const row = await this.database.transaction((tx) => tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace }));
+    conditions.tag(stateOf(row));
+    return viewOf(row);
   }
 
   @Put()
@@ -70,8 +84,8 @@ export class SettingsController {
   put(
     @Caller() { workspace }: Principal,
     @Body({ schema: settingsChangeSchema }) body: SettingsChange,
-  ): Promise<SettingsView> {
-    return this.save(workspace, () => body);
+@Audited('settings.save') audit: Audit, @Conditional() conditions: Conditions): Promise<SettingsView> {
+    return this.save(workspace, audit, conditions, () => body);
   }
 
   @Patch()
@@ -84,13 +98,14 @@ export class SettingsController {
   patch(
     @Caller() { workspace }: Principal,
     @Body({ schema: settingsChangeSchema }) body: SettingsChange,
-  ): Promise<SettingsView> {
-    return this.save(workspace, (stored) => mergeSettings(stored, body));
+@Audited('settings.save') audit: Audit, @Conditional() conditions: Conditions): Promise<SettingsView> {
+    return this.save(workspace, audit, conditions, (stored) => mergeSettings(stored, body));
   }
 
-  private save(workspace: string, settingsFrom: (stored: SettingsView) => SettingsChange): Promise<SettingsView> {
-    return this.catalog.change(async ({ tx, revision, now }) => {
+  private async save(workspace: string, audit: Audit, conditions: Conditions, settingsFrom: (stored: SettingsView) => SettingsChange): Promise<SettingsView> {
+    const saved = await this.catalog.change(async ({ tx, revision, now }) => {
       const before = await tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace });
+      conditions.demand(stateOf(before));
       const after = storedOf(workspace, settingsFrom(viewOf(before)));
       if (after.settings !== before.settings || after.vars !== before.vars) {
         await tx.manager.update(WorkspaceEntity, { name: workspace }, { ...after, changedAt: now, revision });
@@ -103,7 +118,10 @@ export class SettingsController {
           names.map((workflow) => ({ kind: 'sync-schedule', workspace, workflow, at: now })),
         );
       }
-      return viewOf(after);
+      await audit.record(tx, { target: workspace, details: { changed: changesOf(viewOf(before), viewOf(after)) } });
+      return after;
     });
+    conditions.tag(stateOf(saved));
+    return viewOf(saved);
   }
 }

@@ -1,3 +1,5 @@
+import type { Audit } from '@morrow/catalog';
+import { Audited } from '@morrow/service';
 import { Body, Controller, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { MoreThan } from 'typeorm';
@@ -74,14 +76,16 @@ export class WorkspacesController {
   @Allow('root')
   @ApiOperation({ summary: 'Make a workspace and its first admin key' })
   @Returns(createdWorkspaceSchema, 201)
-  async create(@Body({ schema: newWorkspaceSchema }) body: NewWorkspace): Promise<WorkspaceView & { key: string }> {
+  async create(@Body({ schema: newWorkspaceSchema }) body: NewWorkspace, @Audited('workspace.create') audit: Audit): Promise<WorkspaceView & { key: string }> {
     const { name, kafkaTopics = [], mailSenders = [], ...limits } = body;
     const created = await this.catalog.change(async (change) => {
       demandRoom('workspaces', await change.tx.manager.count(WorkspaceEntity));
       const row = await this.catalog.addWorkspace(change, { name, kafkaTopics, mailSenders, ...limits });
       if (!row) throw new Problem(409, 'exists', `There is already a workspace "${name}".`);
-      const { key } = await addKey(change, { workspace: name, name: 'First admin key', role: 'admin' });
-      return { row, key };
+      const first = await addKey(change, { workspace: name, name: 'First admin key', role: 'admin' });
+      const details = { kafkaTopics, mailSenders, ...limits, keyId: first.row.id };
+      await audit.record(change.tx, { workspace: name, target: name, details });
+      return { row, key: first.key };
     });
     await this.topics.offer(name);
     return { ...(await this.viewer())(created.row), key: created.key };
@@ -105,6 +109,7 @@ export class WorkspacesController {
   async allow(
     @Param('name', { schema: workspaceName }) name: string,
     @Body({ schema: allowancesSchema }) allowances: Allowances,
+@Audited('workspace.allow') audit: Audit,
   ): Promise<WorkspaceView> {
     const viewOf = await this.viewer();
     return this.catalog.change(async ({ tx, revision }) => {
@@ -112,6 +117,7 @@ export class WorkspacesController {
       // What was owed at the old rate would hold up the new.
       if (allowances.eventsPerSecond !== undefined)
         await tx.query('delete from catalog.rates where workspace = $1', [name]);
+      await audit.record(tx, { workspace: name, details: allowances });
       return viewOf(await find(tx, name));
     });
   }

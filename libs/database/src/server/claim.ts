@@ -30,6 +30,13 @@ const LOCK = `hashtext('morrow'), hashtext('claim')`;
 const HOLDERS = holding(['morrow'], `= hashtext('claim')`);
 /** Processes of 0.1.0, which do not mark their sessions. */
 export const UNMARKED_HOLDERS = `${HOLDERS} except ${holding(['morrow.sole', 'morrow.shared'], 'is not null')}`;
+const DECLARED = 'morrow.declared';
+
+/** A query for the serving processes that have not declared a number, in words. */
+export const holdersWithout = (number: number): string => `
+  select concat_ws(' ', 'Postgres pid', pid, 'from ' || host(client_addr)) as process
+  from (${HOLDERS} except ${holding([DECLARED], `= ${number}`)}) others left join pg_stat_activity using (pid) order by pid`;
+
 const RENEWALS = `${AS_USER};
   select string_agg(pid::text, ', ') as pids, max(state_change)::text as "renewedAt"
   from pg_stat_activity where pid in (${HOLDERS})`;
@@ -45,6 +52,7 @@ export class Claim {
   private session?: Session;
   /** Why the lock could not be taken again. */
   private fault?: unknown;
+  private declaration = '';
   private readonly stopping = new AbortController();
   private readonly mark: string;
   private readonly ownHolder: string;
@@ -82,6 +90,12 @@ export class Claim {
     throw this.notHeld();
   }
 
+  /** Shows a number to the other processes, for as long as this one holds its claim. */
+  async declare(number: number): Promise<void> {
+    this.declaration = `select pg_advisory_lock_shared(hashtext('${DECLARED}'), ${number})`;
+    await this.session?.rows(this.declaration);
+  }
+
   async release(): Promise<void> {
     this.stopping.abort();
     if (this.session) await this.drop(this.session);
@@ -96,7 +110,7 @@ export class Claim {
     const session = await this.server.visit();
     try {
       await this.server.prepare(session);
-      await session.rows(`set idle_session_timeout = ${LEASE_MS}; ${this.mark}`);
+      await session.rows(`set idle_session_timeout = ${LEASE_MS}; ${this.mark}; ${this.declaration}`);
       // The server may still hold this process's last session.
       await end(session, this.ownHolder);
       await this.awaitLock(session);

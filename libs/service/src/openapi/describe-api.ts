@@ -4,6 +4,7 @@ import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { DocumentBuilder, type OpenAPIObject, SwaggerModule } from '@nestjs/swagger';
 import { z } from 'zod';
+import { describeConditions } from '../http/conditions.js';
 import { PROBLEM_TYPE, problemSchema } from '../http/problem.js';
 import { ServiceModule } from '../service.module.js';
 
@@ -46,16 +47,18 @@ export async function describeApi(modules: readonly Type[], version: string): Pr
     standardSchemaConverter: (schema, { schemaType }) => convert(schema as z.ZodType, schemaType),
   });
   await app.close();
-  return withProblems(document);
+  return withCommonParts(document);
 }
 
-function withProblems(document: OpenAPIObject): OpenAPIObject {
+function withCommonParts(document: OpenAPIObject): OpenAPIObject {
   const text = JSON.stringify(convert(problemSchema, 'output')).replaceAll('#/definitions/', '#/components/schemas/');
   const { schema, components } = JSON.parse(text) as Converted;
   const problem = { description: 'A refusal or a failure.', content: { [PROBLEM_TYPE]: { schema } } };
   for (const path of Object.values(document.paths)) {
     for (const operation of [path.get, path.post, path.put, path.patch, path.delete]) {
-      if (operation) operation.responses.default ??= problem;
+      if (!operation) continue;
+      operation.responses.default ??= problem;
+      describeConditions(operation, operation === path.get);
     }
   }
   return {
