@@ -3,6 +3,7 @@ import { auditCommand } from './commands/audit.command.js';
 import { backtestCommand } from './commands/backtest.command.js';
 import { checkCommand } from './commands/check.command.js';
 import { doctorCommand } from './commands/doctor.command.js';
+import { eraseCommand } from './commands/erase.command.js';
 import { eventsCommand } from './commands/events.command.js';
 import { exportCommand } from './commands/export.command.js';
 import { importCommand } from './commands/import.command.js';
@@ -43,6 +44,7 @@ export const program = new Command('morrow')
   .addCommand(waitsCommand)
   .addCommand(cancelCommand)
   .addCommand(runNowCommand)
+  .addCommand(eraseCommand)
   .addCommand(keysCommand)
   .addCommand(auditCommand)
   .addCommand(rotateKeyCommand)

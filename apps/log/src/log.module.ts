@@ -5,6 +5,7 @@ import { BacktestsController } from './backtests/backtests.controller.js';
 import { ConsoleController } from './console/console.controller.js';
 import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
 import { SourceReplay } from './dead-letters/source-replay.service.js';
+import { ErasureService } from './erasure/erasure.service.js';
 import { EventLogController } from './events/event-log.controller.js';
 import { EventViews } from './events/event.views.js';
 import { FilingService } from './events/filing.service.js';
@@ -31,6 +32,7 @@ import { StatsController } from './stats/stats.controller.js';
     HistoryReader,
     CredentialsService,
     DeletionService,
+    ErasureService,
     ReplayService,
     RetentionService,
     SourceReplay,

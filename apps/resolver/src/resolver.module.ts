@@ -5,6 +5,7 @@ import { QueuesController } from './queues/queues.controller.js';
 import { ResolverConsumer } from './resolver.consumer.js';
 import { SchedulesController } from './schedules/schedules.controller.js';
 import { SimulationsController } from './simulations/simulations.controller.js';
+import { SubjectDeletion } from './subjects/deletion.service.js';
 import { SubjectsController } from './subjects/subjects.controller.js';
 import { TimeController } from './time/time.controller.js';
 import { IntakeWatch } from './upkeep/intake.watch.js';
@@ -31,6 +32,7 @@ import { WaitsService } from './waits/waits.service.js';
   providers: [
     Decider,
     WaitsService,
+    SubjectDeletion,
     IntakeWatch,
     TimerRunner,
     ListeningTimers,

@@ -714,7 +714,10 @@ export interface paths {
         /** Replace a subject's attributes; the waits that read them move */
         put: operations["Subjects_replace"];
         post?: never;
-        /** Delete a subject's attributes and cancel its runs */
+        /**
+         * Delete a subject's attributes and cancel its runs, and erase it if asked
+         * @description An erasure that is done within ten seconds is a 200, and any other a 202.
+         */
         delete: operations["Subjects_remove"];
         options?: never;
         head?: never;
@@ -723,6 +726,23 @@ export interface paths {
          * @description A key that may not read gets back only what it sent.
          */
         patch: operations["Subjects_merge"];
+        trace?: never;
+    };
+    "/v1/subjects/{id}/erasure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read how far a subject's latest erasure is */
+        get: operations["Subjects_erasure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/v1/later/{key}": {
@@ -1787,6 +1807,40 @@ export interface components {
         };
         SubjectAttributes: {
             [key: string]: unknown;
+        };
+        Erasure: {
+            /** @enum {string} */
+            status: "erasing" | "done";
+            /**
+             * Format: date-time
+             * @description What came for the subject up to this instant is erased.
+             */
+            through: string;
+            /** Format: date-time */
+            doneAt: string | null;
+            removed: {
+                runs: number;
+                events: number;
+                deadLetters: number;
+            };
+            /** @description What may hold the subject's data and is not its own: up to 100 of each, for you to look at and delete. */
+            kept: {
+                /** @description Runs of others that one of the subject's events started or woke. */
+                runs: string[];
+                /** @description Those that name no subject, and hold the number that is its id. */
+                deadLetters: string[];
+            };
+        };
+        ErasurePreview: {
+            /** @enum {boolean} */
+            dryRun: true;
+            /** @description Of its runs, ended or not. */
+            count: number;
+            examples: {
+                run: string;
+                workflow: string;
+                status: string;
+            }[];
         };
         /** @description One action and its time. All text is sent as it stands: there are no tokens. */
         LaterCall: {
@@ -3031,6 +3085,8 @@ export type WaitFilter = components['schemas']['WaitFilter'];
 export type WaitsOperated = components['schemas']['WaitsOperated'];
 export type WaitFilterWithNewTime = components['schemas']['WaitFilterWithNewTime'];
 export type SubjectAttributes = components['schemas']['SubjectAttributes'];
+export type Erasure = components['schemas']['Erasure'];
+export type ErasurePreview = components['schemas']['ErasurePreview'];
 export type LaterCall = components['schemas']['LaterCall'];
 export type ScheduledCall = components['schemas']['ScheduledCall'];
 export type LiveSchedule = components['schemas']['LiveSchedule'];
@@ -4924,7 +4980,12 @@ export interface operations {
     };
     Subjects_remove: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also remove the subject's runs, events and dead letters from all that is stored. For an admin. */
+                erase?: string;
+                /** @description With `erase`: only count the runs. */
+                dryRun?: string;
+            };
             header?: never;
             path: {
                 id: string;
@@ -4933,6 +4994,24 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
+            /** @description Erased, or counted. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"] | components["schemas"]["ErasurePreview"];
+                };
+            };
+            /** @description The erasure goes on. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
+                };
+            };
             /** @description Success. */
             204: {
                 headers: {
@@ -4973,6 +5052,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SubjectAttributes"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Subjects_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
                 };
             };
             /** @description A refusal or a failure. */

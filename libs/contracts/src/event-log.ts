@@ -64,5 +64,5 @@ export interface EventLine extends Acceptance<KeptEvent> {
 export const acceptanceId = ({ event, acceptedAt, sequence, record }: Acceptance): string =>
   `${record ?? `${acceptedAt}/${sequence}`}/${event.id}\0${event.source}`;
 
-/** How many of the events that no workflow cares for a workspace keeps, and of how many types it keeps a count. */
-export const UNROUTED = { events: 1000, types: 500 } as const;
+/** How many of the events that no workflow cares for a workspace keeps, of how many types it keeps a count, and how soon. */
+export const UNROUTED = { events: 1000, types: 500, writtenWithinMs: 2500 } as const;

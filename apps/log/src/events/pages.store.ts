@@ -24,6 +24,8 @@ export interface Search {
   /** Of acceptance: `from` is included, and `to` is not. */
   from?: Instant;
   to?: Instant;
+  /** Also the unrouted events that are no longer shown, and still stand in their pages. */
+  evenDropped?: boolean;
   /** Of pages, both included. */
   first?: number;
   last?: number;
@@ -124,7 +126,7 @@ export async function* findLines(db: Queryable, search: Search, beyond?: Place):
   const rest = beyond && (newestFirst ? { last: beyond.position } : { first: beyond.position });
   for await (const page of findPages(db, { ...search, ...rest })) {
     const { position, unrouted } = page;
-    const lines = [...linesOf(page).entries()];
+    const lines = [...linesOf(search.evenDropped ? { ...page, unrouted: null } : page).entries()];
     for (const [line, text] of newestFirst ? lines.reverse() : lines) {
       if (!text || (position === beyond?.position && (newestFirst ? line >= beyond.line : line <= beyond.line)))
         continue;

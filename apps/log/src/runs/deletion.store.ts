@@ -6,7 +6,7 @@ import { removeEventsOf, type RemovedRun } from '../events/removal.store.js';
 import { IN_INDEX_ORDER } from '../history/history.reader.js';
 import { lockLog } from '../history/lock.store.js';
 
-const RUNS_IN_A_PAGE = 1000;
+export const RUNS_IN_A_PAGE = 1000;
 /** Each may have thousands of rows. */
 export const SPILLED_RUNS_IN_A_PAGE = 20;
 
@@ -42,6 +42,12 @@ const REMOVE_RUNS = `
     from string_to_table(stories, E'\\n') with ordinality u (story, n))
   from (select day, page, array_agg(line) as lines from gone group by day, page) emptied
   where (pages.id, pages.day) = (emptied.page, emptied.day)`;
+
+/** As many as one transaction may remove. */
+export function fitting<Run extends { spilled: boolean }>(runs: readonly Run[]): Run[] {
+  let spilled = 0;
+  return runs.filter((run) => !run.spilled || ++spilled <= SPILLED_RUNS_IN_A_PAGE);
+}
 
 /** Only those that have ended. */
 export const removeRuns = (db: Queryable, ids: readonly string[]): Promise<unknown> => db.query(REMOVE_RUNS, [ids]);
@@ -86,8 +92,7 @@ export async function removePage(tx: Tx, clearing: Clearing): Promise<boolean> {
      from log.runs where ${CLEARED} order by started_at desc limit ${RUNS_IN_A_PAGE}`,
     paramsOf(clearing),
   );
-  let spilled = 0;
-  const runs = rows.filter((row) => !row.spilled || ++spilled <= SPILLED_RUNS_IN_A_PAGE);
+  const runs = fitting(rows);
   await tx.query('set local enable_sort = on');
   await deleteRuns(tx, clearing.workspace, runs);
   if (clearing.audit) await addToAuditCount(tx, clearing.audit, runs.length);

@@ -1,14 +1,14 @@
-import { Controller, Delete, Get, Param, Patch, Put } from '@nestjs/common';
-import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Controller, Delete, Get, Param, Patch, Put, Query, Res } from '@nestjs/common';
+import { ApiOperation, ApiResponse, ApiTags } from '@nestjs/swagger';
+import type { Audit } from '@morrow/catalog';
 import { LIMITS } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { SUBJECTS, type SubjectChange } from '@morrow/engine';
 import { depthOf, isJsonObject, RawJson } from '@morrow/json';
-import { Bus } from '@morrow/messaging';
 import {
   Accepts,
   Allow,
-  awaitBacklog,
+  Audited,
   Caller,
   jsonOf,
   keyText,
@@ -19,12 +19,21 @@ import {
   textOf,
   type Principal,
 } from '@morrow/service';
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { Decider } from '../deciding/decider.service.js';
 import { readEntries } from '../deciding/snapshot.store.js';
+import { SubjectDeletion } from './deletion.service.js';
+import {
+  deletionQuery,
+  erasurePreviewSchema,
+  erasureSchema,
+  type DeletionQuery,
+  type Erasure,
+} from './erasure.schema.js';
+import { findErasure, previewErasure } from './erasures.store.js';
 
 const attributesSchema = z.record(z.string(), z.unknown()).meta({ id: 'SubjectAttributes' });
-const CATCH_UP_MS = 5000;
 
 function attributesIn(body: Buffer): string {
   const refuse = (code: string, message: string): Problem => Problem.invalid([{ path: '', code, message }], code);
@@ -41,7 +50,7 @@ function attributesIn(body: Buffer): string {
 export class SubjectsController {
   constructor(
     private readonly database: Database,
-    private readonly bus: Bus,
+    private readonly deletion: SubjectDeletion,
     private readonly decider: Decider,
   ) {}
 
@@ -86,16 +95,44 @@ export class SubjectsController {
 
   @Delete(':id')
   @Allow('producer')
-  @ApiOperation({ summary: "Delete a subject's attributes and cancel its runs" })
+  @ApiOperation({
+    summary: "Delete a subject's attributes and cancel its runs, and erase it if asked",
+    description: 'An erasure that is done within ten seconds is a 200, and any other a 202.',
+  })
+  @ApiResponse({
+    status: 200,
+    description: 'Erased, or counted.',
+    standardSchema: z.union([erasureSchema, erasurePreviewSchema]),
+  })
+  @ApiResponse({ status: 202, description: 'The erasure goes on.', standardSchema: erasureSchema })
   @Returns(undefined, 204)
-  async remove(@Caller() { workspace }: Principal, @Param('id', { schema: keyText }) subject: string): Promise<void> {
-    // Events that were accepted earlier must not bring the subject or its runs back afterwards.
-    await awaitBacklog(this.bus, 'triggers', workspace, CATCH_UP_MS);
-    await this.database.transaction(async (tx) => {
-      await this.decider.apply(tx, [{ kind: 'removeSubject', workspace, subject }]);
-      this.bus.send(tx, 'commands', [{ kind: 'cancel-runs', workspace, of: { subject }, at: this.database.now() }]);
-    });
-    await awaitBacklog(this.bus, 'commands', workspace, CATCH_UP_MS);
+  async remove(
+    @Caller() caller: Principal,
+    @Param('id', { schema: keyText }) subject: string,
+    @Query({ schema: deletionQuery }) { erase, dryRun }: DeletionQuery,
+    @Audited('subject.erase') audit: Audit,
+    @Res() response: FastifyReply,
+  ): Promise<void> {
+    const { workspace } = caller;
+    if (!erase) return this.deletion.delete(workspace, subject).then(() => void response.send());
+    if (!permits(caller, 'admin'))
+      throw new Problem(403, 'forbidden', `Erasing needs the role admin, and the key has the role ${caller.role}.`);
+    if (dryRun) return void response.status(200).send(await previewErasure(this.database, workspace, subject));
+    const erasure = await this.deletion.erase(workspace, subject, audit);
+    void response.status(erasure?.status === 'done' ? 200 : 202).send(erasure);
+  }
+
+  @Get(':id/erasure')
+  @Allow('viewer')
+  @ApiOperation({ summary: "Read how far a subject's latest erasure is" })
+  @Returns(erasureSchema)
+  async erasure(
+    @Caller() { workspace }: Principal,
+    @Param('id', { schema: keyText }) subject: string,
+  ): Promise<Erasure> {
+    const erasure = await findErasure(this.database, workspace, subject);
+    if (!erasure) throw new Problem(404, 'not_found', 'No erasure of this subject is on record.');
+    return erasure;
   }
 
   private async change(caller: Principal, subject: string, change: SubjectChange): Promise<RawJson> {

@@ -1,5 +1,6 @@
 import { auditMigration } from './audit.migration.js';
 import { catalogMigration } from './catalog.migration.js';
+import { erasuresMigration } from './erasures.migration.js';
 import { eventLogMigration } from './event-log.migration.js';
 import { executorMigration } from './executor.migration.js';
 import { kafkaTopicsMigration } from './kafka-topics.migration.js';
@@ -32,4 +33,5 @@ export const migrations: Migration[] = [
   eventLogMigration,
   auditMigration,
   runVersionsMigration,
+  erasuresMigration,
 ];
