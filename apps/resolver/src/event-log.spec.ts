@@ -37,7 +37,12 @@ it('tells what a trigger made of an event', async () => {
     },
   ]);
   expect(await effectsOf(await send('order', 'u1', { total: 30 }))).toMatchObject([{ code: 'overlap', run }]);
-  expect(await codesOf(await send('order', 'u2', { total: 3 }))).toEqual(['condition_unmet']);
+  expect(await effectsOf(await send('order', 'u2', { total: 3 }))).toEqual([
+    { workflow: 'big', code: 'condition_unmet', detail: 'event.data.total > 20' },
+  ]);
+  expect(await untilEffects(await send('oder'))).toEqual([
+    { code: 'no_workflow', detail: 'No workflow listens for this type. Did you mean "order"?' },
+  ]);
   const [failed] = await effectsOf(await send('order', 'u2', {}));
   expect(failed).toMatchObject({ code: 'failed', run: (await morrow.runs('big'))[1].id });
   expect(failed.detail).toContain('cannot be evaluated');
@@ -75,7 +80,7 @@ it('tells of cancels, also by an event that came before the run', async () => {
   ]);
   expect(await effectsOf(await send('refund', 'u1'))).toMatchObject([{ detail: 'The event has no data.order.' }]);
   const refund = async (data) => effectsOf(await send('refund', 'u1', { order: 1, ...data }));
-  expect(await refund({ full: false })).toMatchObject([{ code: 'condition_unmet', run }]);
+  expect(await refund({ full: false })).toMatchObject([{ code: 'condition_unmet', run, detail: 'incoming.data.full' }]);
   expect(await refund({})).toMatchObject([{ code: 'failed', run }]);
   expect(await refund({ full: true })).toMatchObject([{ code: 'cancelled', run }]);
 

@@ -25,7 +25,7 @@ export const unmet = (
   code: 'condition_unmet',
   workflow,
   run,
-  detail: conditions.length > 1 ? 'No condition held.' : 'The condition did not hold.',
+  detail: conditions.flatMap((condition) => (condition?.source ? quoted(condition.source) : [])).join('; '),
 });
 
 /** An event without its data. */

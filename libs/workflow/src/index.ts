@@ -16,6 +16,7 @@ export type { Evaluated, Expression, Failure, Scope } from './expressions/expres
 export { keyFault } from './expressions/liquid/key.template.js';
 export { valueAt } from './compiling/listener.compiler.js';
 export { pathText, type CheckOptions, type Problem, type Rejected, type SecretUse } from './document/problem.js';
+export { suggestion } from './document/nearest.js';
 export { schemaProblems } from './document/schema.problems.js';
 export { compileSource, type Mapped, type Mapping } from './sources/source.compiler.js';
 export { objectionTo } from './sources/source.rules.js';

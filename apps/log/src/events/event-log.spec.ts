@@ -65,13 +65,15 @@ it('ends a page early when its events are large', async () => {
   expect(await idsOf({ type: 'large' })).toHaveLength(20);
 });
 
-it('masks what the run of an event used as a credential', async () => {
+it('masks what the run that an event started, or came from, used as a credential', async () => {
   const [run, attempt] = [aRun(), anAttempt('ask')];
   attempt.action.request.headers = { authorization: 'Bearer abcdefgh12345678' };
   await log.write([entry(run, { steps: [aStep({ status: 'completed' })], attempts: [attempt] })]);
   const data = '{"note":"abcdefgh12345678"}';
   await write([aLine(2000, { data }, { effects: [{ code: 'started', workflow: run.workflow, run: run.id }] })]);
   expect((await log.read('/v1/event-log?id=e2000')).items[0].event.data).toEqual({ note: '***' });
+  await write([aLine(2001, { id: `msg_${run.id}_tell`, type: 'emitted', data }, { depth: 1 })]);
+  expect((await log.read('/v1/event-log?type=emitted')).items[0].event.data).toEqual({ note: '***' });
 });
 
 it('refuses a filter or a cursor that it does not know', async () => {

@@ -5,8 +5,9 @@ import { SUBJECT_DELETED, SUBJECT_UPDATED, type EffectCode, type EventEffect } f
 import type { Queryable } from '@morrow/database';
 import { typesOf } from '@morrow/engine';
 import { formatInstant } from '@morrow/time';
+import { suggestion } from '@morrow/workflow';
 import { HistoryReader } from '../history/history.reader.js';
-import { CredentialsService } from '../masking/credentials.service.js';
+import { CredentialsService, raiserOf } from '../masking/credentials.service.js';
 import { Mask } from '../masking/mask.js';
 import type { LoggedEvent } from './event-log.reader.js';
 import type { EventView } from './event-log.schema.js';
@@ -28,7 +29,9 @@ const NO_RUN = new Map<string, EventEffect[]>([
 ]);
 
 function noWorkflow(type: string, known: readonly string[]): string {
-  return known.includes(type) ? 'No workflow listened for this type then.' : 'No workflow listens for this type.';
+  return known.includes(type)
+    ? 'No workflow listened for this type then.'
+    : `No workflow listens for this type.${suggestion(type, known)}`;
 }
 
 @Injectable()
@@ -74,17 +77,18 @@ export class EventViews {
     return views;
   }
 
-  /** Hides the event's own credentials, and those of a run of each workflow that has it. */
+  /** Hides the event's own credentials, and those of the run that raised it and of a run of each workflow that has it. */
   private async masksFor(
     db: Queryable,
     workspace: string,
-    { event, allEffects }: LoggedEvent,
+    { event, depth, allEffects }: LoggedEvent,
   ): Promise<[Mask, ...Mask[]]> {
     const values = new Set<string>();
     Mask.learning(values).event(event);
     const masks: [Mask, ...Mask[]] = [Mask.hiding(values)];
     const keepers = allEffects.filter(({ code, run }) => run && (code === 'started' || code === 'woke'));
     const runs = [...new Map(keepers.toReversed().map(({ workflow, run }) => [workflow, run])).values()];
+    if (depth) runs.push(raiserOf({ eventId: event.id, eventType: event.type }));
     for (const run of runs) {
       const history = run === undefined ? undefined : await this.reader.find(db, workspace, run);
       if (history) masks.push(await this.credentials.maskFor(db, history));

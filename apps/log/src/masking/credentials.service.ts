@@ -21,7 +21,7 @@ interface Learnt {
 }
 
 /** An error's event has the id of its run, and an emitted event that of its action. */
-function raiserOf({ eventId, eventType }: RunRecord): string | undefined {
+export function raiserOf({ eventId, eventType }: Pick<RunRecord, 'eventId' | 'eventType'>): string | undefined {
   const id = eventType === RUN_ERRORED ? eventId : /^msg_([^_]+)_/.exec(eventId)?.[1];
   return id !== undefined && isId(id) ? id : undefined;
 }

@@ -34,6 +34,8 @@ export interface Expression<T> {
   evaluate(scope: Scope): Evaluated<T>;
   /** The members of the scope that it may read, such as `subject`, and for that one also `subject.NAME` or `subject.*`. */
   readonly reads: ReadonlySet<string>;
+  /** A condition as it was written. */
+  readonly source?: string;
 }
 
 /** Gives a value or throws a StepFailure. */

@@ -45,8 +45,10 @@ function compileCel<T>(location: Location, source: string, convert: (value: Valu
   };
 }
 
-export const compileCondition = (location: Location, source: string): Expression<boolean> =>
-  location.expression((inner) => compileCel(inner, source, asBoolean));
+export const compileCondition = (location: Location, source: string): Expression<boolean> => ({
+  ...location.expression((inner) => compileCel(inner, source, asBoolean)),
+  source,
+});
 
 function itemsOf(value: Value): Json[] {
   if (!Array.isArray(value)) throw new StepFailure('bad_condition', `a loop needs a list, not ${described(value)}`);
