@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import kafkajs from 'kafkajs';
-import { runMorrow, startRegistry, startSmtp, startStack, until, withKafkaAdmin } from '../stack/index.js';
+import { runMorrow, sql, startRegistry, startSmtp, startStack, until, withKafkaAdmin } from '../stack/index.js';
 import { DAY_SECONDS, inSeconds, useHooks } from './hooks.fixture.js';
 
 const require = createRequire(import.meta.url);
@@ -240,6 +240,40 @@ it.concurrent(
   },
 );
 
+it.concurrent(
+  'ends with the newest of each row when a change stream is read anew, or its letters are replayed',
+  async () => {
+    const { own, save } = await newWorkspace('anew');
+    const topic = await createTopic(topicOf('anew'), { 'message.timestamp.type': 'LogAppendTime' });
+    const mapping = (from: string, attributes = '{{ body }}') => ({
+      kafka: { topic, from },
+      subject: { id: '{{ key }}', attributes },
+    });
+    const untilIs = (id: string, n: number) =>
+      until(`${id} is ${n}`, async () => (await own.get(`/v1/subjects/${id}`)).n === n);
+    await produce(topic, ['a', { n: 1 }], ['b', { n: 1 }]);
+    await save('rows', mapping('latest'));
+    await produce(topic, ['a', { n: 2 }]);
+    await untilIs('a', 2);
+    await save('rows', mapping('earliest'));
+    await untilIs('b', 1);
+    await own.ok('DELETE', '/v1/subjects/none');
+    expect(await own.get('/v1/subjects/a')).toEqual({ n: 2 });
+
+    await save('rows', mapping('earliest', '{{ body.row }}'));
+    await produce(topic, ...[...'pqrstu'].map((name, n) => ['c', { [name]: 1, n }]));
+    await until('they are set aside', async () => (await own.list('/v1/dead-letters')).length === 6);
+    await save('rows', mapping('earliest'));
+    await own.ok('POST', '/v1/dead-letters/replay', { source: 'rows' });
+    await untilIs('c', 5);
+    expect(
+      Object.keys(await own.get('/v1/subjects/c'))
+        .sort()
+        .join(''),
+    ).toBe('npqrstu');
+  },
+);
+
 it('reads from the moment that a source is saved, through a crash and the loss of its group, and each record once', async () => {
   const { own, save } = await newWorkspace('latest');
   const topic = await createTopic(topicOf('latest'));
@@ -247,17 +281,25 @@ it('reads from the moment that a source is saved, through a crash and the loss o
   await own.publish('orders', [hooks.step('a', 'latest')]);
   await records(1, 2, 3);
   await save('orders', { kafka: { topic } });
+  await own.publish('late', [hooks.step('a', 'placed-late')]);
+  await save('late', { kafka: { topic } });
   const [ingest] = stack.of('ingest');
   await ingest.kill();
+  // As if Kafka had been away when this one was saved.
+  await sql(stack.env.DATABASE_URL, `update catalog.sources set placed = false, since = since - 1 where name = 'late'`);
   await records(4, 5, 6);
+  const writtenAt = Date.now();
+  await until('it is no longer prompt', () => Date.now() > writtenAt + 2000);
   await ingest.start();
-  await hooks.until('latest', 3);
+  await Promise.all([hooks.until('latest', 3), hooks.until('placed-late', 3)]);
+  expect(hooks.numbers('placed-late').sort()).toEqual([4, 5, 6]);
+  await own.ok('DELETE', '/v1/sources/late');
 
   await ingest.kill('SIGTERM');
   const groups = async (client) =>
     (await client.listGroups()).groups
       .map(({ groupId }) => groupId)
-      .filter((id) => id.startsWith(`${stack.env.MORROW_TOPIC_PREFIX}.source.latest.`));
+      .filter((id) => id.startsWith(`${stack.env.MORROW_TOPIC_PREFIX}.source.latest.orders.`));
   await until('the group is deleted', () =>
     admin(async (client) => (await client.deleteGroups(await groups(client))).length === 1),
   );

@@ -177,6 +177,7 @@ it.concurrent('deletes a subject in order with its other events, whatever number
   await own.send([
     event('booked'),
     deletion,
+    event('morrow.subject.deleted'),
     event('morrow.subject.updated', { fresh: 1 }),
     event('booked'),
     deletion,
@@ -184,6 +185,7 @@ it.concurrent('deletes a subject in order with its other events, whatever number
   ]);
   await until('all are applied', async () => (await own.get('/v1/subjects/u')).last);
   expect(await own.get('/v1/subjects/u')).toEqual({ fresh: 1, last: 1 });
+  expect(await own.list('/v1/runs', { workflow: 'farewell' })).toHaveLength(1);
   expect((await own.list('/v1/waits')).map(({ workflow, subject }) => `${workflow} ${subject}`).sort()).toEqual([
     'booked other',
     'booked u',

@@ -85,6 +85,7 @@ export interface SourceRow {
   since: Instant;
   fault: string | null;
   refused: boolean;
+  placed: boolean;
 }
 
 const primary = { type: 'text', primary: true } as const;
@@ -191,6 +192,7 @@ export const SourceEntity = new EntitySchema<SourceRow>({
     since: { type: 'bigint' },
     fault: { type: 'text', nullable: true },
     refused: { type: 'boolean' },
+    placed: { type: 'boolean' },
   },
 });
 

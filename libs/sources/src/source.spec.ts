@@ -7,7 +7,7 @@ const kafka = { topic: 'orders' };
 it('maps the body, the headers and the query of a request', async () => {
   const source = sourceOf({
     webhook,
-    if: "body.live && query.shop == vars.shop",
+    if: 'body.live && query.shop == vars.shop',
     event: {
       type: "shop.{{ headers['X-Topic'] }}",
       id: '{{ body.id }}',
@@ -41,7 +41,10 @@ it.each([
   [{ at: 'noon' }, { time: '{{ body.at }}' }, 'RFC 3339'],
   [{ text: 'x'.repeat(300_000) }, {}, '256 KiB'],
 ])('says why it cannot map %#', async (body, event, reason) => {
-  expect(await mapped(sourceOf({ webhook, event }), body)).toEqual({ events: [], reason: expect.stringContaining(reason) });
+  expect(await mapped(sourceOf({ webhook, event }), body)).toEqual({
+    events: [],
+    reason: expect.stringContaining(reason),
+  });
 });
 
 it("lets no sender raise one of Morrow's own events by the usual type", async () => {
@@ -50,7 +53,12 @@ it("lets no sender raise one of Morrow's own events by the usual type", async ()
 });
 
 it('maps each item by itself, and later only those that failed', async () => {
-  const source = sourceOf({ webhook, each: 'body.events', if: "item.kind != 'ping'", event: { subject: '{{ item.to }}' } });
+  const source = sourceOf({
+    webhook,
+    each: 'body.events',
+    if: "item.kind != 'ping'",
+    event: { subject: '{{ item.to }}' },
+  });
   const body = { events: [{ kind: 'open', to: 'a' }, { kind: 'ping' }, { kind: 'open' }, { kind: 'open', to: 'd' }] };
   expect(await mapped(source, body)).toMatchObject({
     events: [{ id: 'place-0', subject: 'a', type: 'mine', data: body.events[0] }, { id: 'place-3' }],
@@ -60,7 +68,10 @@ it('maps each item by itself, and later only those that failed', async () => {
   const mended = sourceOf({ webhook, each: 'body.events' });
   expect((await mapped(mended, body, { items: [2] })).events).toMatchObject([{ id: 'place-2' }]);
   const swollen = sourceOf({ webhook, each: 'body.events', event: { data: '{{ body }}' } });
-  expect(await mapped(swollen, { events: Array(9000).fill('twenty characters...') })).toEqual({ events: [], reason: expect.stringContaining('10 MiB') });
+  expect(await mapped(swollen, { events: Array(9000).fill('twenty characters...') })).toEqual({
+    events: [],
+    reason: expect.stringContaining('10 MiB'),
+  });
 });
 
 it('knows a record by its place, its key and its timestamp', async () => {
@@ -72,7 +83,9 @@ it('knows a record by its place, its key and its timestamp', async () => {
   expect((await mapped(source, {}, { ...given, key: { id: 7 } })).events).toMatchObject([
     { type: 'paid', subject: undefined, data: [{ id: 7 }, '2027-03-15T09:29:58.500Z'] },
   ]);
-  expect((await mapped(sourceOf({ kafka }), {}, { key: Buffer.from([0, 0, 0, 0, 0, 0, 0, 7]) })).events[0].subject).toBeUndefined();
+  expect(
+    (await mapped(sourceOf({ kafka }), {}, { key: Buffer.from([0, 0, 0, 0, 0, 0, 0, 7]) })).events[0].subject,
+  ).toBeUndefined();
   expect((await mapped(sourceOf({ kafka }), Buffer.from([0, 0, 0, 0, 1, 2]))).reason).toContain('format registry');
 });
 
@@ -80,12 +93,18 @@ it('makes an event of a tombstone only where "if" asks for it', async () => {
   for (const more of [{}, { if: 'body.paid' }, { each: 'body.items' }]) {
     expect(await mapped(sourceOf({ kafka, ...more }), null, { key: 'u1' })).toEqual({ events: [] });
   }
-  expect((await mapped(sourceOf({ kafka, if: 'body == null' }), null, { key: 'u1' })).events).toMatchObject([{ subject: 'u1', data: {} }]);
+  expect((await mapped(sourceOf({ kafka, if: 'body == null' }), null, { key: 'u1' })).events).toMatchObject([
+    { subject: 'u1', data: {} },
+  ]);
 });
 
 describe('a change stream', () => {
   const changes = async (subject: object, body, more = {}) => {
-    const source = sourceOf({ kafka, ...more, subject: { id: '{{ key.id }}', attributes: '{{ body.after }}', ...subject } });
+    const source = sourceOf({
+      kafka,
+      ...more,
+      subject: { id: '{{ key.id }}', attributes: '{{ body.after }}', ...subject },
+    });
     const { events, reason } = await mapped(source, body, { key: { id: 7 } });
     return reason ?? events.map(({ type, subject: id, data }) => [type.slice(15), id, data]);
   };
@@ -93,7 +112,8 @@ describe('a change stream', () => {
   const removal = { op: 'd', before: { id: 7 }, after: null };
 
   it('updates and deletes, with or without being told how', async () => {
-    const after = { id: 7, note: null, large: '__debezium_unavailable_value' };
+    const mark = '__debezium_unavailable_value';
+    const after = { id: 7, note: null, large: mark, list: [mark], bytes: btoa(mark) };
     expect(await changes({}, { op: 'u', before: null, after })).toEqual([['updated', '7', { id: 7, note: null }]]);
     for (const subject of [{}, { deleted: "body.op == 'd'" }, { deleted: "body == null || body.op == 'd'" }]) {
       expect([await changes(subject, removal), await changes(subject, null)]).toEqual([DELETED, DELETED]);
@@ -113,10 +133,23 @@ describe('a change stream', () => {
 
   it("reads Kafka Connect's wrapping by the schema in it", async () => {
     const columns = {
-      total: ['B8Y=', { type: 'bytes', name: 'org.apache.kafka.connect.data.Decimal', parameters: { scale: '2' } }, '19.90'],
+      total: [
+        'B8Y=',
+        { type: 'bytes', name: 'org.apache.kafka.connect.data.Decimal', parameters: { scale: '2' } },
+        '19.90',
+      ],
       rate: [{ scale: 3, value: '/w==' }, { type: 'struct', name: 'io.debezium.data.VariableScaleDecimal' }, '-0.001'],
+      tiny: [
+        { a: 'AQ==' },
+        { type: 'map', values: { name: 'org.apache.kafka.connect.data.Decimal', parameters: { scale: '20000' } } },
+        { a: '1e-20000' },
+      ],
       day: [20892, { type: 'int32', name: 'io.debezium.time.Date' }, '2027-03-15'],
-      local: [1805103000123456, { type: 'int64', name: 'io.debezium.time.MicroTimestamp' }, '2027-03-15T09:30:00.123456'],
+      local: [
+        1805103000123456,
+        { type: 'int64', name: 'io.debezium.time.MicroTimestamp' },
+        '2027-03-15T09:30:00.123456',
+      ],
       at: [-1, { type: 'int64', name: 'org.apache.kafka.connect.data.Timestamp' }, '1969-12-31T23:59:59.999Z'],
       opens: [34_200_000_000, { type: 'int64', name: 'io.debezium.time.MicroTime' }, '09:30:00'],
     };
@@ -148,5 +181,7 @@ it.each([
   [{ kafka: { ...kafka, format: 'registry' } }, 'not_configured'],
 ])('refuses %j as %s', (document, code) => {
   const options = { secrets: ['S'], kafkaTopics: ['orders', 'morrow.*'], hasRegistry: false };
-  expect(readSource(JSON.stringify({ source: 'mine', ...document }), options)).toMatchObject({ errors: [{ code, line: 1 }] });
+  expect(readSource(JSON.stringify({ source: 'mine', ...document }), options)).toMatchObject({
+    errors: [{ code, line: 1 }],
+  });
 });

@@ -32,9 +32,9 @@ function foreignFormatOf(body: Buffer): string | undefined {
 }
 
 /** Why a record cannot be looked into at all. */
-export function obstacleIn({ unreadable, value }: EventRecord): string | undefined {
+export function obstacleIn({ unreadable, key, value }: EventRecord): string | undefined {
   // Compression lets a record far outgrow its topic's limit, and parsing it could take all the memory there is.
-  const isTooLarge = (value?.length ?? 0) > LIMITS.requestBytes;
+  const isTooLarge = (key?.length ?? 0) + (value?.length ?? 0) > LIMITS.requestBytes;
   return (
     unreadable ??
     (isTooLarge ? `A record may be ${LIMITS.requestBytes / 2 ** 20} MiB at most, once unpacked.` : undefined)

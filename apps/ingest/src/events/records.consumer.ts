@@ -61,7 +61,7 @@ export class RecordsConsumer {
     tx.afterCommit(() => endAcceptances(spans, true));
     tx.afterFailure(() => endAcceptances(spans, false));
     let accepted = 0;
-    for (const [record, { events, failure }] of outcomes) {
+    for (const [record, { id, events, failure }] of outcomes) {
       const { acceptedAt } = record;
       const place = record.hasAppendTime ? undefined : placeOf(record);
       const routed = events.flatMap((event, index) => {
@@ -80,7 +80,7 @@ export class RecordsConsumer {
       if (refusal && !isNeeded()) letters.push(eventDeadLetter(record, refusal.message, acceptedAt));
       else {
         triggers.push(...routed);
-        if (failure) letters.push(eventDeadLetter(record, failure.reason, acceptedAt, failure.items));
+        if (failure) letters.push(eventDeadLetter(record, failure.reason, acceptedAt, { id, items: failure.items }));
       }
       accepted += events.length;
     }
@@ -121,9 +121,11 @@ export class RecordsConsumer {
     const saved = sources?.get(of.source);
     // It has been deleted, or given another topic, and its reader is about to stop.
     if (saved?.since !== of.since) return { events: [] };
-    const input = { id: placeOf(record), body, key, headers, timestamp };
+    // When a change stream is read anew, each change must apply again, or an old one would outlast those that were seen.
+    const id = placeOf(record) + (saved.source.document.subject ? `-${of.since}` : '');
+    const input = { id, body, key, headers, timestamp };
     const outcome = await saved.source.read(input, { workspace, registry: this.registry, now });
     for (const event of outcome.events) event.extensions = traceOf(headers);
-    return outcome;
+    return { ...outcome, id };
   }
 }

@@ -1,15 +1,14 @@
-import { Conditional, type Conditions, type State } from '@morrow/service';
-import type { Audit } from '@morrow/catalog';
-import { Audited } from '@morrow/service';
 import { Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Catalog, SourceEntity, type SourceRow } from '@morrow/catalog';
+import { Catalog, SourceEntity, type Audit, type SourceRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { parseJson, stringifyJson, type JsonObject } from '@morrow/json';
 import {
   Accepts,
   Allow,
+  Audited,
   Caller,
+  Conditional,
   decodeCursor,
   keyText,
   pageOf,
@@ -18,9 +17,11 @@ import {
   Returns,
   textOf,
   toPage,
+  type Conditions,
   type Page,
   type PageQuery,
   type Principal,
+  type State,
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
 import type { SourceDocument } from '@morrow/workflow';
@@ -87,7 +88,11 @@ export class SourcesController {
   @Allow('viewer')
   @ApiOperation({ summary: 'Read a source, and what keeps it from working' })
   @Returns(sourceViewSchema)
-  async get(@Caller() { workspace }: Principal, @Param('name', { schema: keyText }) name: string, @Conditional() conditions: Conditions): Promise<SourceView> {
+  async get(
+    @Caller() { workspace }: Principal,
+    @Param('name', { schema: keyText }) name: string,
+    @Conditional() conditions: Conditions,
+  ): Promise<SourceView> {
     const row = await this.database.transaction((tx) => tx.manager.findOneBy(SourceEntity, { workspace, name }));
     if (!row) throw noSource(name);
     conditions.tag(stateOf(row));
@@ -103,7 +108,9 @@ export class SourcesController {
     @Caller() caller: Principal,
     @Param('name', { schema: keyText }) name: string,
     @RawBody() body: Buffer,
-@Audited('source.save') audit: Audit, @Conditional() conditions: Conditions  ): Promise<SourceView> {
+    @Audited('source.save') audit: Audit,
+    @Conditional() conditions: Conditions,
+  ): Promise<SourceView> {
     const { workspace } = caller;
     const text = textOf(body);
     const document = demandSource(name, text, await this.catalog.checkOptions(workspace));
@@ -115,7 +122,7 @@ export class SourcesController {
       const reading =
         before && keepsPlace(documentOf(before), document)
           ? before
-          : { topic: document.kafka?.topic ?? null, since: now, fault: null, refused: false };
+          : { topic: document.kafka?.topic ?? null, since: now, fault: null, refused: false, placed: false };
       const row = { ...reading, workspace, name, text, document: stringifyJson(document), savedAt: now };
       await tx.manager.upsert(SourceEntity, row, ['workspace', 'name']);
       await touchWorkspace(change, workspace);
@@ -133,7 +140,12 @@ export class SourcesController {
   @Allow('admin')
   @ApiOperation({ summary: 'Delete a source', description: 'The runs that it started go on.' })
   @Returns(undefined, 204)
-  async delete(@Caller() { workspace }: Principal, @Param('name', { schema: keyText }) name: string, @Audited('source.delete') audit: Audit, @Conditional() conditions: Conditions): Promise<void> {
+  async delete(
+    @Caller() { workspace }: Principal,
+    @Param('name', { schema: keyText }) name: string,
+    @Audited('source.delete') audit: Audit,
+    @Conditional() conditions: Conditions,
+  ): Promise<void> {
     await this.catalog.change(async (change) => {
       const row = await change.tx.manager.findOneBy(SourceEntity, { workspace, name });
       if (!row) throw noSource(name);

@@ -42,7 +42,7 @@ import { SourceReplay } from './source-replay.service.js';
 
 const REPLAYS_AT_ONCE = 100;
 
-const positionSchema = z.object({ at: z.int(), id: keyText });
+const positionSchema = z.object({ at: z.int(), id: keyText, sequence: z.int().optional() });
 
 @ApiTags('Dead letters')
 @Controller('v1/dead-letters')

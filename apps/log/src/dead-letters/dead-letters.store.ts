@@ -5,10 +5,10 @@ import type { Instant } from '@morrow/time';
 /** A letter that is set aside anew replaces the old one, and a redelivered one changes nothing. */
 const PUT = statement(
   'log.put-dead-letters',
-  `insert into log.dead_letters as old (id, workspace, at, document, payload, source)
+  `insert into log.dead_letters as old (id, workspace, at, document, payload, source, sequence)
    select distinct on (id, workspace) *
-   from unnest($1::text[], $2::text[], $3::bigint[], $4::text[], $5::bytea[], $6::text[])
-     u (id, workspace, at, document, payload, source)
+   from unnest($1::text[], $2::text[], $3::bigint[], $4::text[], $5::bytea[], $6::text[], $7::bigint[])
+     u (id, workspace, at, document, payload, source, sequence)
    order by id, workspace, at desc
    on conflict (id, workspace) do update set at = excluded.at, document = excluded.document, payload = excluded.payload
    where old.at < excluded.at`,
@@ -23,9 +23,9 @@ const LIST = statement(
 
 const LIST_OF_SOURCE = statement(
   'log.list-dead-letters-of-source',
-  `select id, at from log.dead_letters
-   where workspace = $1 and source = $5 and document is not null and (at, id) > ($2::bigint, $3::text)
-   order by at, id limit $4`,
+  `select id, at, sequence from log.dead_letters
+   where workspace = $1 and source = $2 and document is not null and (at, sequence, id) > ($3::bigint, $4::bigint, $5::text)
+   order by at, sequence, id limit $6`,
 );
 
 const RESTATE = statement(
@@ -52,7 +52,7 @@ export interface StoredLetter extends Details {
   payload: Buffer;
 }
 
-export type Position = Pick<StoredLetter, 'id' | 'at'>;
+export type Position = Pick<StoredLetter, 'id' | 'at'> & { sequence?: number };
 
 type Row = Omit<StoredLetter, keyof Details> & { document: string };
 
@@ -69,6 +69,7 @@ export async function putLetters(db: Queryable, letters: readonly DeadLetter[]):
     letters.map(documentOf),
     letters.map((letter) => Buffer.from(letter.payload, 'base64')),
     letters.map((letter) => letter.origin?.source),
+    letters.map((letter) => letter.origin?.sequence),
   ]);
 }
 
@@ -90,7 +91,7 @@ export function listLettersOf(
   after: Position | undefined,
   limit: number,
 ): Promise<Position[]> {
-  return db.query(LIST_OF_SOURCE, [workspace, after?.at ?? 0, after?.id ?? '', limit, source]);
+  return db.query(LIST_OF_SOURCE, [workspace, source, after?.at ?? 0, after?.sequence ?? 0, after?.id ?? '', limit]);
 }
 
 /** For one that has failed again, and keeps its place. */

@@ -17,9 +17,11 @@ export const sourcesMigration = sqlMigration(
     since bigint not null,
     fault text,
     refused boolean not null default false,
+    -- Where it begins has been settled, on this Kafka or on one before an import.
+    placed boolean not null default false,
     primary key (workspace, name));
 
-  alter table log.dead_letters add source text collate "C";
-  create index on log.dead_letters (workspace, source, at, id) where document is not null and source is not null;
+  alter table log.dead_letters add source text collate "C", add sequence bigint;
+  create index on log.dead_letters (workspace, source, at, sequence, id) where document is not null and source is not null;
   `,
 );

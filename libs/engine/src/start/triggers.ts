@@ -7,7 +7,7 @@ import { cancelRunsOf } from '../reactions/deletion.js';
 import { hear, matchKeysOf } from '../reactions/listeners.js';
 import { settingsFor } from '../run/run-edit.js';
 import { FiringScope } from '../run/scope.js';
-import { digest, orderOf, type Collection, type Firing } from '../state/collections.js';
+import { digest, orderOf, type Collection, type Firing, type Heard } from '../state/collections.js';
 import { shareEvent, unshareEvent } from '../state/shared-events.js';
 import { changeSubject } from '../subjects.js';
 import { isLive } from '../workspace.js';
@@ -32,6 +32,19 @@ export function entriesMet(entries: readonly EventTrigger[], type: string, scope
 
 const progressOf = ({ workspace, collections }: Decision, workflow: string): Collection<Record<string, Instant>> =>
   collections.progress(`${workflow}/${workspace.workflows.get(workflow)?.firstVersion}`);
+
+/** A change stream tells of a deletion twice, by a record and by a tombstone. One that is `known` starts nothing again. */
+function applyDeletion(
+  decision: Decision,
+  subject: string,
+  heard: Heard,
+  isRepeat: boolean,
+): 'done' | 'unfinished' | 'known' {
+  const wasDeleted = decision.collections.deletions().get(digest(subject)) !== undefined;
+  const isNews = isRepeat || removeSubject(decision, subject, heard.acceptedAt) || !wasDeleted;
+  const { count, hasMore } = cancelRunsOf(decision, subject, heard);
+  return hasMore ? 'unfinished' : isNews || count > 0 ? 'done' : 'known';
+}
 
 /** Leaves its runs. Answers whether it was stored. */
 export function removeSubject(decision: Decision, subject: string, at = decision.now): boolean {
@@ -161,9 +174,10 @@ export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = fa
     noteEffect(decision, heard, { code: 'not_live', workflow });
   // Listeners first, so that an event never cancels the run that it starts.
   const unheard = hearings.filter(({ matchKey }) => matchKey > done.matchKey);
-  const deletes = type === SUBJECT_DELETED ? subject : undefined;
-  if (deletes !== undefined && !isRepeat) removeSubject(decision, deletes, acceptedAt);
-  let isFull = deletes !== undefined && done.starts === 0 && !cancelRunsOf(decision, deletes, heard);
+  const deletes = type === SUBJECT_DELETED && done.starts === 0 ? subject : undefined;
+  const deletion = deletes === undefined ? undefined : applyDeletion(decision, deletes, heard, isRepeat);
+  let isFull = deletion === 'unfinished';
+  if (deletion === 'known') done.starts = starts.length;
   for (const each of isFull ? [] : unheard) {
     if ((isFull = effort.isSpent && each !== unheard[0])) break;
     hear(decision, each, heard);

@@ -302,7 +302,7 @@ export class KafkaBus extends Bus {
     for (await rest(METADATA_AGE_MS, signal); !signal.aborted; await rest(METADATA_AGE_MS, signal)) {
       const feeds = [
         ...TOPICS.map((topic) => ownFeed(this.names.inner(topic))),
-        ...(await this.progress.outsideFeeds().catch(() => [])),
+        ...(await this.progress.outsideFeeds({ placed: true }).catch(() => [])),
       ];
       await this.expiry.watch(feeds, signal);
       for (const workspace of this.workspaces) await this.storeFault(workspace);

@@ -39,7 +39,7 @@ export class Progress {
    */
   async drain(topic: Topic, signal: AbortSignal, only?: string): Promise<void> {
     if (topic === 'triggers') {
-      const readable = (): Promise<Feed[]> => this.outsideFeeds(only);
+      const readable = (): Promise<Feed[]> => this.outsideFeeds({ only });
       const pass = (feed: Feed): Promise<void> =>
         this.passEnd(feed, signal, async () => !(await readable()).some(({ group }) => group === feed.group));
       await Promise.all((await this.persist(readable, signal)).map(pass));
@@ -50,12 +50,12 @@ export class Progress {
   }
 
   /** The public topics and those of sources, as far as they can be read. */
-  async outsideFeeds(only?: string): Promise<Feed[]> {
+  async outsideFeeds({ only, placed }: { only?: string; placed?: true }): Promise<Feed[]> {
     const { database, names } = this.options;
     const [events, sources] = await Promise.all([listEventTopics(database, only), listSourceTopics(database, only)]);
     return [
       ...events.flatMap(({ workspace, refused }) => (refused ? [] : ownFeed(names.events(workspace)))),
-      ...sources.flatMap((source) => (source.refused ? [] : names.feedOf(source))),
+      ...sources.flatMap((source) => (source.refused || (placed && !source.placed) ? [] : names.feedOf(source))),
     ];
   }
 

@@ -7,8 +7,18 @@ import { persist } from '../waiting.js';
 import type { Progress } from './progress.js';
 import type { Reader, ReaderOptions, Taker } from './reader.js';
 import { eventDecoder } from './record.js';
-import { forgetPositions, isPlaced, place, updateSourceTopic, type Fault } from './source-topics.store.js';
+import {
+  forgetPositions,
+  isPlaced,
+  listSourceTopics,
+  place,
+  updateSourceTopic,
+  type Fault,
+} from './source-topics.store.js';
 import { refusalIn, type TopicAdmin } from './topic.admin.js';
+
+/** A source is placed this soon after it is saved, unless something fails. */
+const PROMPTLY_MS = 2000;
 
 export interface SourceReadersOptions {
   database: Database;
@@ -91,8 +101,21 @@ export class SourceReaders {
     if (!exists) await forgetPositions(database, feed.group);
     if (await isPlaced(database, feed.group)) return;
     // After an import the group may have read on, and the database not know of it.
-    const skipsAll = exists && source.from === 'latest' && (await progress.committed(feed)).size === 0;
-    await place(database, feed.group, skipsAll ? await progress.bounds(feed.topic) : []);
+    const skips = exists && source.from === 'latest' && (await progress.committed(feed)).size === 0;
+    await place(database, source, feed.group, skips ? await this.firstToRead(source) : []);
+  }
+
+  /** The topic's end, unless Kafka was away or refused it when the source was saved. Then only timestamps can tell. */
+  private async firstToRead({
+    workspace,
+    source,
+    topic,
+    since,
+  }: SourceTopic): Promise<{ partition: number; offset: number }[]> {
+    const { progress, database } = this.options;
+    const isImported = (await listSourceTopics(database, workspace)).some((row) => row.source === source && row.placed);
+    if (!isImported && database.now() - since > PROMPTLY_MS) return progress.offsetsAt(topic, since);
+    return (await progress.bounds(topic)).map(({ partition, high }) => ({ partition, offset: high }));
   }
 
   private start(following: Following): void {

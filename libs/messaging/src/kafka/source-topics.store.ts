@@ -10,13 +10,14 @@ export interface Fault {
 
 const LIST = statement(
   'source-topics.list',
-  `select workspace, name as source, topic, since, refused from catalog.sources
+  `select workspace, name as source, topic, since, refused, placed from catalog.sources
    where workspace = coalesce($1, workspace) and topic is not null`,
 );
 
 /** The partition -1 says that the group has been placed, so one replica does it, once. */
 const PLACE = `
-  with placed as (insert into messaging.positions values ($1, -1, 0) on conflict do nothing returning topic)
+  with placed as (insert into messaging.positions values ($1, -1, 0) on conflict do nothing returning topic),
+  noted as (update catalog.sources set placed = true where (workspace, name, since) = ($4, $5, $6))
   insert into messaging.positions as old select topic, partition, position
   from placed, unnest($2::int[], $3::bigint[]) as given (partition, position)
   on conflict (topic, partition) do update set position = greatest(old.position, excluded.position)`;
@@ -24,7 +25,7 @@ const PLACE = `
 export const listSourceTopics = (
   db: Queryable,
   only?: string,
-): Promise<(Omit<SourceTopic, 'from'> & Pick<Fault, 'refused'>)[]> => db.query(LIST, [only]);
+): Promise<(Omit<SourceTopic, 'from'> & { refused: boolean; placed: boolean })[]> => db.query(LIST, [only]);
 
 export async function updateSourceTopic(db: Queryable, source: SourceTopic, { fault, refused }: Fault): Promise<void> {
   await db.query(
@@ -40,10 +41,12 @@ export async function isPlaced(db: Queryable, group: string): Promise<boolean> {
 
 export async function place(
   db: Queryable,
+  source: SourceTopic,
   group: string,
-  ends: readonly { partition: number; high: number }[],
+  starts: readonly { partition: number; offset: number }[],
 ): Promise<void> {
-  await db.query(PLACE, [group, ends.map(({ partition }) => partition), ends.map(({ high }) => high)]);
+  const columns = [starts.map(({ partition }) => partition), starts.map(({ offset }) => offset)];
+  await db.query(PLACE, [group, ...columns, source.workspace, source.source, source.since]);
 }
 
 /** With `wholly` the group must be placed again. Without, it reads whatever its topic will have. */

@@ -28,12 +28,17 @@ export function sourceDeadLetter(
   return { ...letter, origin: { ...origin, key: letter.headers && key?.toString('base64') } };
 }
 
-/** `items`: those of a source's `each` that it stands for. */
-export function eventDeadLetter(record: EventRecord, reason: string, at: number, items?: number[]): DeadLetter {
+/** `mapped`: what its source made of it. */
+export function eventDeadLetter(
+  record: EventRecord,
+  reason: string,
+  at: number,
+  mapped?: Partial<Pick<Origin, 'id' | 'items'>>,
+): DeadLetter {
   const { workspace, topic, partition, offset, timestamp, acceptedAt, key, headers, value: body, of } = record;
   if (of) {
-    const place = { id: placeOf(record), acceptedAt, sequence: sequenceOf(record) };
-    return sourceDeadLetter(workspace, { source: of.source, ...place, body, headers, key, timestamp, items }, reason);
+    const place = { id: mapped?.id ?? placeOf(record), items: mapped?.items, acceptedAt, sequence: sequenceOf(record) };
+    return sourceDeadLetter(workspace, { source: of.source, ...place, body, headers, key, timestamp }, reason);
   }
   const id = letterIdOf(topic, `${partition}/${offset}/${timestamp}`);
   return outsideLetter({ workspace, id, topic: 'events', at }, record, reason);

@@ -3,7 +3,8 @@ import { Unreadable } from '../input.js';
 
 const DAY_SECONDS = 86_400n;
 const LONGEST_DECIMAL_BYTES = 1000;
-const LARGEST_SCALE = 20_000;
+/** Past this many places a decimal is written with an exponent, or a byte could become any number of zeros. */
+const MOST_PLACES = 40;
 
 /** Bytes are given in base64. */
 type Convert = (value: Json, scale: number) => Json;
@@ -12,9 +13,10 @@ type Convert = (value: Json, scale: number) => Json;
 export function decimalOf(base64: Json | undefined, scale: number): Json {
   if (typeof base64 !== 'string') return base64 ?? null;
   const bytes = Buffer.from(base64, 'base64');
-  if (bytes.length > LONGEST_DECIMAL_BYTES || !(Math.abs(scale) <= LARGEST_SCALE))
-    throw new Unreadable('A decimal has too many digits.');
+  if (bytes.length > LONGEST_DECIMAL_BYTES) throw new Unreadable('A decimal has too many digits.');
+  if (!Number.isSafeInteger(scale)) throw new Unreadable('The scale of a decimal is not a whole number.');
   const unscaled = BigInt.asIntN(bytes.length * 8, BigInt(`0x0${bytes.toString('hex')}`));
+  if (Math.abs(scale) > MOST_PLACES) return `${unscaled}e${-scale}`;
   if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');
   return `${unscaled < 0n ? '-' : ''}${digits.slice(0, -scale)}.${digits.slice(-scale)}`;

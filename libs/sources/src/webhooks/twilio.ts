@@ -2,6 +2,9 @@ import { hash } from 'node:crypto';
 import { formOf } from '../formats/text.js';
 import { decoded, hmac, type HookRequest, type Scheme } from './scheme.js';
 
+/** A form must be parsed and sorted before anything is known of its sender. Twilio's have a few kilobytes. */
+const LONGEST_FORM = 64 * 1024;
+
 const first = (list = ''): string => list.replace(/,.*/, '').trim();
 
 /** The addresses that Twilio may have called. It signs some with their port and some without, and TLS ends at a proxy. */
@@ -17,6 +20,7 @@ function addressesOf({ url, headers }: HookRequest, given: string | undefined): 
 function signedText({ url, body }: HookRequest): string | undefined {
   const digest = /[?&]bodySHA256=([^&]*)/.exec(url)?.[1];
   if (digest !== undefined) return digest === hash('sha256', body) ? '' : undefined;
+  if (body.length > LONGEST_FORM) return undefined;
   const form = formOf(body.toString());
   return Object.keys(form)
     .sort()

@@ -10,13 +10,19 @@ const FORM = { 'content-type': 'application/x-www-form-urlencoded' };
 /** Parsing this and writing it again would give other bytes. */
 const BODY = '{ "id": "evt_1",  "type": "invoice.paid", "name": "Zo\\u00eb Müller", "action": "opened" }\n';
 const seconds = (at: number) => String(Math.floor(at / 1000));
-const request = (body: string, headers: object, url = '/hooks/default/mine') => ({ url, headers, body: Buffer.from(body) });
+const request = (body: string, headers: object, url = '/hooks/default/mine') => ({
+  url,
+  headers,
+  body: Buffer.from(body),
+});
 const hook = (verify, more = {}) => sourceOf({ webhook: { verify, secret: 'S', ...more } });
 const isBelieved = (verify, given, secrets = [SECRET], more = {}) =>
   hook(verify, more).webhook.doubt(given, secrets, Date.now()) === undefined;
 
 function slack(body: string, at = Date.now()) {
-  const signature = `v0=${createHmac('sha256', SECRET).update(`v0:${seconds(at)}:${body}`).digest('hex')}`;
+  const signature = `v0=${createHmac('sha256', SECRET)
+    .update(`v0:${seconds(at)}:${body}`)
+    .digest('hex')}`;
   return request(body, { ...FORM, 'x-slack-signature': signature, 'x-slack-request-timestamp': seconds(at) });
 }
 
@@ -32,14 +38,22 @@ const VENDORS = {
   stripe: {
     sign: (payload: string, at: number) =>
       request(payload, {
-        'stripe-signature': require('stripe').webhooks.generateTestHeaderString({ payload, secret: SECRET, timestamp: Number(seconds(at)) }),
+        'stripe-signature': require('stripe').webhooks.generateTestHeaderString({
+          payload,
+          secret: SECRET,
+          timestamp: Number(seconds(at)),
+        }),
       }),
     event: { id: 'evt_1', type: 'stripe.invoice.paid' },
     isTimed: true,
   },
   github: {
     sign: async (body: string) =>
-      request(body, { 'x-hub-signature-256': await sign(SECRET, body), 'x-github-event': 'issues', 'x-github-delivery': 'd1' }),
+      request(body, {
+        'x-hub-signature-256': await sign(SECRET, body),
+        'x-github-event': 'issues',
+        'x-github-delivery': 'd1',
+      }),
     event: { id: 'd1', type: 'github.issues.opened' },
   },
   shopify: {
@@ -71,7 +85,9 @@ it.each(Object.entries(VENDORS))('believes what %s signs, and nothing else', asy
   const source = hook(verify);
   const input = source.webhook.inputOf(signed, 'fresh');
   expect(Object.keys(input.headers).join()).not.toMatch(/signature|hmac/);
-  expect((await mapped(source, input.body, input)).events).toMatchObject([{ ...event, source: 'mine', data: JSON.parse(BODY) }]);
+  expect((await mapped(source, input.body, input)).events).toMatchObject([
+    { ...event, source: 'mine', data: JSON.parse(BODY) },
+  ]);
 });
 
 it("signs for Slack what Slack's own library believes, and knows its kinds of request", async () => {
@@ -79,9 +95,16 @@ it("signs for Slack what Slack's own library believes, and knows its kinds of re
   const given = { ...headers, 'x-slack-request-timestamp': Number(headers['x-slack-request-timestamp']) };
   expect(require('@slack/bolt').isValidSlackRequest({ signingSecret: SECRET, body: BODY, headers: given })).toBe(true);
   const read = (body) => mapped(hook('slack'), body, { headers: FORM });
-  expect(await read({ type: 'url_verification', challenge: 'c' })).toMatchObject({ events: [], challenge: { body: '{"challenge":"c"}' } });
-  expect((await read({ type: 'event_callback', event_id: 'Ev1', event: { type: 'message' } })).events).toMatchObject([{ id: 'Ev1', type: 'slack.message' }]);
-  expect((await read('command=%2Fremind&text=me+now&trigger_id=t1')).events).toMatchObject([{ id: 't1', type: 'slack.command', data: { text: 'me now' } }]);
+  expect(await read({ type: 'url_verification', challenge: 'c' })).toMatchObject({
+    events: [],
+    challenge: { body: '{"challenge":"c"}' },
+  });
+  expect((await read({ type: 'event_callback', event_id: 'Ev1', event: { type: 'message' } })).events).toMatchObject([
+    { id: 'Ev1', type: 'slack.message' },
+  ]);
+  expect((await read('command=%2Fremind&text=me+now&trigger_id=t1')).events).toMatchObject([
+    { id: 't1', type: 'slack.command', data: { text: 'me now' } },
+  ]);
   const payload = new URLSearchParams({ payload: '{"type":"block_actions","trigger_id":"t2"}' });
   expect((await read(String(payload))).events).toMatchObject([{ id: 't2', type: 'slack.block_actions' }]);
 });
@@ -91,18 +114,36 @@ it('believes Twilio behind a proxy, for a form and for JSON', async () => {
   const fields = { MessageSid: 'SM1', MessageStatus: 'delivered', Body: 'Grüße & +1', Media: ['b', 'a'] };
   const form = 'MessageSid=SM1&MessageStatus=delivered&Body=Gr%C3%BC%C3%9Fe+%26+%2B1&Media=b&Media=a';
   const sent = (address: string, body = form, path = '/hooks/default/mine?a=1', signs: object = fields) =>
-    request(body, { ...FORM, host: 'ingest:7070', 'x-forwarded-host': 'morrow.example', 'x-twilio-signature': getExpectedTwilioSignature(SECRET, address + path, signs) }, path);
+    request(
+      body,
+      {
+        ...FORM,
+        host: 'ingest:7070',
+        'x-forwarded-host': 'morrow.example',
+        'x-twilio-signature': getExpectedTwilioSignature(SECRET, address + path, signs),
+      },
+      path,
+    );
   expect(isBelieved('twilio', sent('https://morrow.example'))).toBe(true);
   expect(isBelieved('twilio', sent('https://morrow.example:443'))).toBe(true);
   expect(isBelieved('twilio', sent('https://morrow.example', `${form}&To=1`))).toBe(false);
   expect(isBelieved('twilio', sent('https://example.com/in'))).toBe(false);
-  expect(isBelieved('twilio', sent('https://example.com/in'), [SECRET], { url: 'https://example.com/in/hooks/default/mine' })).toBe(true);
+  expect(
+    isBelieved('twilio', sent('https://example.com/in'), [SECRET], {
+      url: 'https://example.com/in/hooks/default/mine',
+    }),
+  ).toBe(true);
+  const long = { Body: 'x'.repeat(70_000) };
+  expect(isBelieved('twilio', sent('https://morrow.example', `Body=${long.Body}`, '/hooks/default/mine', long))).toBe(
+    false,
+  );
   const withDigest = `/hooks/default/mine?bodySHA256=${getExpectedBodyHash(BODY)}`;
   expect(isBelieved('twilio', sent('https://morrow.example', BODY, withDigest, {}))).toBe(true);
   expect(isBelieved('twilio', sent('https://morrow.example', '{}', withDigest, {}))).toBe(false);
   expect(isBelieved('twilio', sent('https://morrow.example', BODY, '/hooks/default/mine', {}))).toBe(false);
 
-  const eventOf = async (body: string, id: string) => (await mapped(hook('twilio'), body, { id, headers: FORM })).events[0];
+  const eventOf = async (body: string, id: string) =>
+    (await mapped(hook('twilio'), body, { id, headers: FORM })).events[0];
   expect(await eventOf(form, 'one')).toMatchObject({ type: 'twilio.message.delivered', data: fields });
   expect((await eventOf(form, 'one')).id).toBe((await eventOf(form, 'two')).id);
   expect((await eventOf(form, 'one')).id).not.toBe((await eventOf(form.replace('delivered', 'read'), 'one')).id);

@@ -1,5 +1,5 @@
 import { LIMITS, SUBJECT_DELETED, SUBJECT_UPDATED, type MorrowEvent } from '@morrow/contracts';
-import { isJsonObject, parseJson, stringifyJson, type Json } from '@morrow/json';
+import { isJsonObject, parseJson, stringifyJson, type Json, type JsonObject } from '@morrow/json';
 import { parseInstant } from '@morrow/time';
 import { unreserved, withinEventLimits } from '../actions/emit.action.js';
 import { StepFailure } from '../document/failure.js';
@@ -13,8 +13,9 @@ import { Compilation, Location } from '../expressions/location.js';
 import { COMMON } from '../expressions/variables.js';
 import type { SourceDocument } from './source.schema.js';
 
-/** Debezium sends this for a large column that did not change. */
-const UNCHANGED = '__debezium_unavailable_value';
+/** Debezium sends this for a large column that did not change: as text, as bytes, or as a list's one item. */
+const UNCHANGED = ['__debezium_unavailable_value', btoa('__debezium_unavailable_value')];
+const isUnchanged = (value: Json): boolean => UNCHANGED.includes((Array.isArray(value) ? value[0] : value) as string);
 
 /** What a mapping says of an event. Whatever it leaves out is the usual of its source. */
 export type Mapped = Pick<MorrowEvent, 'data'> &
@@ -97,8 +98,8 @@ function compileEvent(location: Location, { each, event = {} }: SourceDocument):
 
 function attributesOf(text: string): string {
   if (!text.startsWith('{')) throw new StepFailure('wrong_type', 'Attributes must be a mapping of names to values.');
-  if (!text.includes(UNCHANGED)) return fitting(text);
-  const members = Object.entries(parseJson(text) as object).filter(([, value]) => value !== UNCHANGED);
+  if (!UNCHANGED.some((mark) => text.includes(mark))) return fitting(text);
+  const members = Object.entries(parseJson(text) as JsonObject).filter(([, value]) => !isUnchanged(value));
   return fitting(stringifyJson(Object.fromEntries(members)));
 }
 
