@@ -7,6 +7,7 @@ tests:
       - { series: 'morrow_consumer_lag{job="morrow", instance="log", topic="dead-letters"}', values: 0x20 stale }
       - { series: 'morrow_consumer_lag{topic="due"}', values: 10x20 5000x40 }
       - { series: morrow_oldest_overdue_wait_seconds, values: 0x20 0+60x40 }
+      - { series: morrow_oldest_pause_seconds, values: 13200+60x60 }
       - { series: morrow_outbox_age_seconds, values: 0x20 0+60x40 }
       - { series: 'morrow_records_near_expiry{topic="due"}', values: 0x20 7x40 }
       - { series: 'morrow_records_lost_total{topic="due"}', values: 0x20 7x40 }
@@ -17,6 +18,7 @@ tests:
       - { series: 'morrow_attempt_lateness_seconds_bucket{le="+Inf"}', values: 0+100x60 }
       - { series: 'morrow_attempts_total{outcome="2xx"}', values: 0+50x60 }
       - { series: 'morrow_attempts_total{outcome="withdrawn"}', values: 0+50x60 }
+      - { series: 'morrow_attempts_total{outcome="paused"}', values: 0+500x60 }
       - { series: 'morrow_attempts_total{outcome="5xx"}', values: 0x20 0+50x40 }
     promql_expr_test:
       - { eval_time: 20m, expr: ALERTS, exp_samples: [] }
@@ -27,6 +29,7 @@ tests:
           - { value: 1, labels: '{alertname="MorrowServiceMissing", service="timer"}' }
           - { value: 1, labels: '{alertname="MorrowServiceMissing", service="log", topic="dead-letters"}' }
           - { value: 1, labels: '{alertname="MorrowProcessCutOff", instance="log"}' }
+          - { value: 1, labels: '{alertname="MorrowPauseForgotten"}' }
           - { value: 1, labels: '{alertname="MorrowOutboxStuck"}' }
           - { value: 1, labels: '{alertname="MorrowConsumerBehind", topic="due"}' }
           - { value: 1, labels: '{alertname="MorrowRecordsNearExpiry", topic="due"}' }

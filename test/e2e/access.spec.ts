@@ -15,6 +15,7 @@ const ROUTES = {
     GET /v1/workflows/{name}/versions, GET /v1/workflows/{name}/versions/{version}, GET /v1/workspace, GET /v1/secrets,
     GET /v1/secrets/{name}, POST /v1/time/resolve, POST /v1/time/occurrences, POST /v1/simulations, GET /v1/waits,
     GET /v1/waits/forecast, GET /v1/subjects/{id}, GET /v1/schedules, GET /v1/schedules/{workflow}, GET /v1/queues,
+    GET /v1/pauses,
     GET /v1/runs, GET /v1/runs/{id}, GET /v1/actions, GET /v1/actions/{id}, GET /v1/dead-letters,
     GET /v1/dead-letters/{id}, GET /v1/stats, GET /v1/time/zone, GET /v1/sources, GET /v1/sources/{name},
     POST /v1/sources/{name}/check, POST /v1/sources/{name}/test`,
@@ -24,7 +25,7 @@ const ROUTES = {
     POST /v1/waits/{id}/cancel, POST /v1/waits/{id}/run-now, POST /v1/waits/{id}/reschedule, POST /v1/waits/cancel,
     POST /v1/waits/run-now, POST /v1/waits/reschedule, POST /v1/schedules/{workflow}/run-now,
     POST /v1/schedules/{workflow}/cancel, POST /v1/actions/{id}/replay, POST /v1/actions/replay,
-    POST /v1/dead-letters/{id}/replay, POST /v1/dead-letters/replay`,
+    POST /v1/dead-letters/{id}/replay, POST /v1/dead-letters/replay, POST /v1/pauses, DELETE /v1/pauses/{id}`,
   'admin root': `PUT /v1/workflows/{name}, DELETE /v1/workflows/{name}, POST /v1/workflows/{name}/publish,
     POST /v1/workflows/{name}/test, PUT /v1/workspace, PATCH /v1/workspace, GET /v1/workspace/signing-secret,
     POST /v1/workspace/signing-secret/rotate, PUT /v1/secrets/{name}, DELETE /v1/secrets/{name}, GET /v1/keys,
@@ -105,7 +106,7 @@ it.concurrent('refuses, on every route, a query parameter or a field that it doe
   };
   const refusal = {
     status: 422,
-    body: { errors: expect.arrayContaining([expect.objectContaining({ path: 'dryRun' })]) },
+    body: { errors: expect.arrayContaining([expect.objectContaining({ path: 'pretend' })]) },
   };
   for (const route of (await documentedRoutes()).filter((each) => !each.includes('/hooks/'))) {
     const [method, path] = route
@@ -114,8 +115,8 @@ it.concurrent('refuses, on every route, a query parameter or a field that it doe
       .split(' ');
     const caller = path.startsWith('/v1/workspaces') ? api : admin;
     const needed = { 'DELETE /v1/runs': 'workflow=none', 'GET /v1/time/zone': 'name=UTC' }[route] ?? '';
-    const body = method === 'GET' ? undefined : { ...valid[route], dryRun: true };
-    expect([route, await caller.call(method, `${path}?${needed}&dryRun=true`, valid[route])]).toMatchObject([
+    const body = method === 'GET' ? undefined : { ...valid[route], pretend: true };
+    expect([route, await caller.call(method, `${path}?${needed}&pretend=true`, valid[route])]).toMatchObject([
       route,
       refusal,
     ]);

@@ -14,7 +14,16 @@ export const PREFIXES = {
     '/v1/audit',
     '/hooks',
   ],
-  resolver: ['/v1/time', '/v1/subjects', '/v1/simulations', '/v1/waits', '/v1/later', '/v1/schedules', '/v1/queues'],
+  resolver: [
+    '/v1/time',
+    '/v1/subjects',
+    '/v1/simulations',
+    '/v1/waits',
+    '/v1/pauses',
+    '/v1/later',
+    '/v1/schedules',
+    '/v1/queues',
+  ],
   log: ['/v1/runs', '/v1/actions', '/v1/dead-letters', '/v1/stats', '/v1/event-log', '/v1/backtests'],
 };
 

@@ -11,6 +11,7 @@ import { keysCommand } from './commands/keys.command.js';
 import { migrateCommand } from './commands/migrate.command.js';
 import { nextCommand } from './commands/next.command.js';
 import { openapiCommand } from './commands/openapi.command.js';
+import { pauseCommand, pausesCommand, unpauseCommand } from './commands/pauses.command.js';
 import { publishCommand } from './commands/publish.command.js';
 import { rotateKeyCommand } from './commands/rotate-key.command.js';
 import { runsCommand } from './commands/runs.command.js';
@@ -45,6 +46,9 @@ export const program = new Command('morrow')
   .addCommand(cancelCommand)
   .addCommand(runNowCommand)
   .addCommand(eraseCommand)
+  .addCommand(pauseCommand)
+  .addCommand(pausesCommand)
+  .addCommand(unpauseCommand)
   .addCommand(keysCommand)
   .addCommand(auditCommand)
   .addCommand(rotateKeyCommand)

@@ -1,6 +1,10 @@
 import { Module } from '@nestjs/common';
 import { CallsController } from './calls/calls.controller.js';
 import { Decider } from './deciding/decider.service.js';
+import { PausesController } from './pauses/pauses.controller.js';
+import { PauseGauges } from './pauses/pauses.gauges.js';
+import { PausesService } from './pauses/pauses.service.js';
+import { Reach } from './pauses/reach.service.js';
 import { QueuesController } from './queues/queues.controller.js';
 import { ResolverConsumer } from './resolver.consumer.js';
 import { SchedulesController } from './schedules/schedules.controller.js';
@@ -22,6 +26,7 @@ import { WaitsService } from './waits/waits.service.js';
   controllers: [
     ResolverConsumer,
     WaitsController,
+    PausesController,
     SubjectsController,
     CallsController,
     SchedulesController,
@@ -33,6 +38,9 @@ import { WaitsService } from './waits/waits.service.js';
     Decider,
     WaitsService,
     SubjectDeletion,
+    PausesService,
+    Reach,
+    PauseGauges,
     IntakeWatch,
     TimerRunner,
     ListeningTimers,

@@ -51,6 +51,7 @@ export function applyChanges(base: CatalogState, changes: Changes, compile: Comp
       limits: { eventsPerSecond: change.events_per_second ?? undefined, waitingRuns: change.waiting_runs ?? undefined },
       changedAt: change.changed_at,
       workflows: workspaces.get(name)?.workflows ?? new Map(),
+      pauses: change.pauses ?? undefined,
     });
     deliveries.set(name, deliveryOf(change));
     sources.set(name, new Map(change.sources.map((each) => [each.name, savedSource(each)])));

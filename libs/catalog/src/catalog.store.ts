@@ -1,4 +1,5 @@
 import { statement, type Queryable } from '@morrow/database';
+import type { Pause } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import type { Role } from './access.js';
 import type { SealedSecret } from './delivery.js';
@@ -18,6 +19,7 @@ export interface WorkspaceChange {
   keys: { hash: string; role: Role; id: string; name: string }[];
   secrets: (SealedSecret & { name: string })[];
   sources: { name: string; document: string; since: Instant }[];
+  pauses: Pause[] | null;
 }
 
 export interface WorkflowChange {
@@ -59,7 +61,10 @@ const CHANGES = statement(
            from catalog.keys where workspace = w.name) as keys,
           (select coalesce(json_agg(s), '[]') from catalog.secrets s where workspace = w.name) as secrets,
           (select coalesce(json_agg(json_build_object('name', name, 'document', document, 'since', since)), '[]')
-           from catalog.sources where workspace = w.name) as sources
+           from catalog.sources where workspace = w.name) as sources,
+          (select json_strip_nulls(json_agg(p order by id)) from (
+             select id, workflow, step, endpoint, reason, created_at as "createdAt", ends_at as "endsAt", per_second as "perSecond"
+             from catalog.pauses where workspace = w.name) p) as pauses
         from catalog.workspaces w where w.revision > $1) changed) as workspaces,
      (select coalesce(json_agg(changed), '[]') from (
         select f.workspace, f.name, v.document, f.version, f.published_at, first_version, first_published_at,

@@ -702,6 +702,47 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/pauses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List pauses, oldest first, with how much each holds */
+        get: operations["Pauses_list"];
+        put?: never;
+        /**
+         * Hold the actions of a step, a workflow, an endpoint or the workspace
+         * @description It is in force when this answers. One in force with the same scope and reason is changed, not doubled.
+         */
+        post: operations["Pauses_begin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/pauses/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End a pause, and let what it held go, oldest first
+         * @description While it is releasing, this changes its rate.
+         */
+        delete: operations["Pauses_end"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/subjects/{id}": {
         parameters: {
             query?: never;
@@ -1639,7 +1680,9 @@ export interface components {
              * @description What an attempt that is `held` waits behind
              * @enum {string}
              */
-            reason?: "throttle" | "endpoint";
+            reason?: "throttle" | "endpoint" | "pause";
+            /** @description The pause that holds it */
+            pause?: string;
             run: string;
             workflow: string;
             step: string;
@@ -1730,6 +1773,8 @@ export interface components {
             step?: string;
             subject?: string;
             run?: string;
+            /** @description Only what this pause holds */
+            pause?: string;
             /** Format: date-time */
             dueBefore?: string;
             /** Format: date-time */
@@ -1749,6 +1794,8 @@ export interface components {
             step?: string;
             subject?: string;
             run?: string;
+            /** @description Only what this pause holds */
+            pause?: string;
             /** Format: date-time */
             dueBefore?: string;
             /** Format: date-time */
@@ -1804,6 +1851,70 @@ export interface components {
             };
             /** @description until must be an RFC 3339 instant, offset included */
             strict?: boolean | string;
+        };
+        Pause: {
+            id: string;
+            workflow?: string;
+            step?: string;
+            /** @description As it was understood */
+            endpoint?: string;
+            /** @enum {boolean} */
+            all?: true;
+            /**
+             * Format: date-time
+             * @description When it ends, or ended
+             */
+            until?: string;
+            /**
+             * @description `releasing`: it has ended, and not all has gone yet
+             * @enum {string}
+             */
+            status: "paused" | "releasing" | "ended";
+            reason?: string;
+            /** Format: date-time */
+            createdAt: string;
+            perSecond?: number;
+            /** @description How many actions it holds. /v1/waits?pause= lists them */
+            held: number;
+            /**
+             * Format: date-time
+             * @description When the first of them fell due
+             */
+            oldestDueAt?: string;
+        };
+        NewPause: {
+            /** @description `$later` stands for the calls of /v1/later */
+            workflow?: string;
+            /** @description With `workflow`: an action, or a block or loop with all in it */
+            step?: string;
+            /** @description A URL, which stands for its host and port; a host, with or without a port; `mail server`; or `topic NAME` */
+            endpoint?: string;
+            /** @description The whole workspace */
+            all?: boolean;
+            /** @description When it ends by itself: a time as in a timing's `until`, or a duration */
+            until?: string | number;
+            /** @description The rate at which what it held goes when it ends */
+            perSecond?: number;
+            reason?: string;
+            /** @description Only say what it may come to hold */
+            dryRun?: boolean;
+        };
+        PausePreview: {
+            /** @enum {boolean} */
+            dryRun: true;
+            workflow?: string;
+            step?: string;
+            /** @description As it was understood */
+            endpoint?: string;
+            /** @enum {boolean} */
+            all?: true;
+            /**
+             * Format: date-time
+             * @description When it ends, or ended
+             */
+            until?: string;
+            count: number;
+            examples: components["schemas"]["Wait"][];
         };
         SubjectAttributes: {
             [key: string]: unknown;
@@ -2138,6 +2249,34 @@ export interface components {
                 };
                 /** @description A workflow */
                 publish?: Record<string, unknown>;
+                pause?: {
+                    /** @description `$later` stands for the calls of /v1/later */
+                    workflow?: string;
+                    /** @description With `workflow`: an action, or a block or loop with all in it */
+                    step?: string;
+                    /** @description A URL, which stands for its host and port; a host, with or without a port; `mail server`; or `topic NAME` */
+                    endpoint?: string;
+                    /** @description The whole workspace */
+                    all?: boolean;
+                    /** @description When it ends by itself: a time as in a timing's `until`, or a duration */
+                    until?: string | number;
+                    /** @description The rate at which what it held goes when it ends */
+                    perSecond?: number;
+                    reason?: string;
+                };
+                /** @description Ends the pauses that have this very scope */
+                unpause?: {
+                    /** @description `$later` stands for the calls of /v1/later */
+                    workflow?: string;
+                    /** @description With `workflow`: an action, or a block or loop with all in it */
+                    step?: string;
+                    /** @description A URL, which stands for its host and port; a host, with or without a port; `mail server`; or `topic NAME` */
+                    endpoint?: string;
+                    /** @description The whole workspace */
+                    all?: boolean;
+                    /** @description The rate at which what it held goes when it ends */
+                    perSecond?: number;
+                };
                 /** @description A duration in which events are accepted and nothing is processed */
                 outage?: string;
                 /** Format: date-time */
@@ -3084,6 +3223,9 @@ export type NewTime = components['schemas']['NewTime'];
 export type WaitFilter = components['schemas']['WaitFilter'];
 export type WaitsOperated = components['schemas']['WaitsOperated'];
 export type WaitFilterWithNewTime = components['schemas']['WaitFilterWithNewTime'];
+export type Pause = components['schemas']['Pause'];
+export type NewPause = components['schemas']['NewPause'];
+export type PausePreview = components['schemas']['PausePreview'];
 export type SubjectAttributes = components['schemas']['SubjectAttributes'];
 export type Erasure = components['schemas']['Erasure'];
 export type ErasurePreview = components['schemas']['ErasurePreview'];
@@ -4624,6 +4766,8 @@ export interface operations {
                 step?: string;
                 subject?: string;
                 run?: string;
+                /** @description Only what this pause holds */
+                pause?: string;
                 dueBefore?: string;
                 dueAfter?: string;
             };
@@ -4793,6 +4937,8 @@ export interface operations {
                 step?: string;
                 subject?: string;
                 run?: string;
+                /** @description Only what this pause holds */
+                pause?: string;
                 dueBefore?: string;
                 dueAfter?: string;
                 /** @description The `next` of the page before. */
@@ -4835,6 +4981,8 @@ export interface operations {
                 step?: string;
                 subject?: string;
                 run?: string;
+                /** @description Only what this pause holds */
+                pause?: string;
                 dueBefore?: string;
                 dueAfter?: string;
                 /** @description The `next` of the page before. */
@@ -4877,6 +5025,8 @@ export interface operations {
                 step?: string;
                 subject?: string;
                 run?: string;
+                /** @description Only what this pause holds */
+                pause?: string;
                 dueBefore?: string;
                 dueAfter?: string;
                 /** @description The `next` of the page before. */
@@ -4899,6 +5049,113 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WaitsOperated"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Pauses_list: {
+        parameters: {
+            query?: {
+                /** @description The most items in one page. */
+                limit?: number;
+                /** @description The `next` of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["Pause"][];
+                        /** @description The cursor of the next page; null on the last one. */
+                        next: string | null;
+                    };
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Pauses_begin: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPause"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pause"] | components["schemas"]["PausePreview"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Pauses_end: {
+        parameters: {
+            query?: {
+                /** @description By default the pause's own, or no limit */
+                perSecond?: number;
+                /** @description Only say what would go */
+                dryRun?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pause"] | components["schemas"]["PausePreview"];
                 };
             };
             /** @description A refusal or a failure. */

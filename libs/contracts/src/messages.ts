@@ -63,6 +63,8 @@ export interface Attempt extends Stamp {
   tracestate?: string;
   /** It is under a lock, so another step may be waiting for its result. */
   awaited?: true;
+  /** The pauses that have ended and let it go. Any other that covers it withholds it. */
+  released?: string[];
   /** An executor that may have sent it was lost. */
   repeated?: true;
 }

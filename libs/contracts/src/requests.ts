@@ -34,5 +34,7 @@ export type Outcome =
   | { kind: 'error'; code: string; message: string; retryable: boolean; progress?: MailProgress }
   /** The attempt never began. */
   | { kind: 'withheld'; code: 'withdrawn' | 'not_live' | 'expired' }
+  /** It will be sent again under the same number, so `batch` says which sending this answers. */
+  | { kind: 'withheld'; code: 'paused'; pause: string; batch: string; repeated?: true }
   /** A test run without `send`. */
   | { kind: 'rendered' };

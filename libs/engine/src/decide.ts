@@ -7,6 +7,8 @@ import { beginTelling, tellFollowers } from './reactions/followers.js';
 import { tellListeners } from './reactions/listeners.js';
 import { applyResult, expectsResult } from './run/actions/results.js';
 import { callNext, firstIn, isLock } from './run/lines/lines.js';
+import { RELEASE_SLOT } from './run/pauses/holding.js';
+import { releasePage, syncPause } from './run/pauses/release.js';
 import { cancelRun, enforceLimits, withRun } from './run/run-end.js';
 import { carryOn } from './run/steps/flow.js';
 import { operate, type Operated, type Operation } from './run/waits/operations.js';
@@ -49,6 +51,8 @@ interface Inputs {
   removeSubject: [{ subject: string }, boolean];
   syncSchedule: [{ workflow: string }, void];
   operateSchedule: [{ workflow: string; verb: 'run-now' | 'cancel' }, boolean];
+  /** Answers whether the pause has ended and holds nothing, so that the caller may remove it. */
+  syncPause: [{ pause: string }, boolean];
   putCall: [{ key: string; call: Call }, CallAnswer];
   readCall: [{ key: string }, CallAnswer];
   cancelCall: [{ key: string }, CallAnswer];
@@ -91,6 +95,11 @@ function onDue(decision: Decision, input: Input<'due'>): void {
     if (!listens) changeSet.putOff.push(timer);
     else if (address.slot === 'job') changeSet.behind.add(timer.workspace);
     return;
+  }
+  if (address.slot === RELEASE_SLOT) {
+    // Its next timer has the same generation.
+    changeSet.disarm(timer);
+    return releasePage(decision, address.owner);
   }
   if (address.slot === 'job') onJob(decision, address.owner, timer);
   else {
@@ -161,6 +170,7 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
   },
   syncSchedule: (decision, { workflow }) => void syncSchedule(decision, workflow),
   operateSchedule: (decision, { workflow, verb }) => operateSchedule(decision, workflow, verb),
+  syncPause: (decision, { pause }) => syncPause(decision, pause),
   putCall: (decision, { key, call }) => putCall(decision, key, call),
   readCall: (decision, { key }) => readCall(decision, key),
   cancelCall: (decision, { key }) => cancelCall(decision, key),

@@ -38,3 +38,6 @@ export * from './run/story/stored-story.js';
 export type { SubjectChange } from './subjects.js';
 export * from './attempts/throttle.js';
 export * from './workspace.js';
+export * from './pause-request.js';
+export { dueAtOf } from './run/pauses/holding.js';
+export { lineageOf } from './run/definitions/replay.workflow.js';

@@ -39,10 +39,11 @@ export function redirectFor(
   const inputs: Input[] = [
     { kind: 'trigger', workspace: name, trigger: { ...trigger, starts: redirecting(workspace, trigger) } },
   ];
+  const unpaused = workspace.pauses ? { ...workspace, pauses: undefined } : workspace;
   const effort = new Effort();
   for (const input of inputs) {
     if (effort.isSpent) break;
-    decide(changeSet, workspace, input, now, environment);
+    decide(changeSet, unpaused, input, now, environment);
     for (const { action } of changeSet.log.splice(0).flatMap(({ attempts }) => attempts)) {
       const definition = actionOf(action.request.kind);
       const effect = definition.callsOut ? undefined : definition.effect(action.request);

@@ -38,6 +38,28 @@ export interface PublishedWorkflow {
   listensFor: readonly ListenedFor[];
 }
 
+/** With none of these, it is the whole workspace. `step` comes with `workflow`, and takes in the steps inside it. */
+export interface PauseScope {
+  workflow?: string;
+  step?: string;
+  /** As the executor names it. A host with no port stands for all its ports. */
+  endpoint?: string;
+}
+
+/** One that has ended is kept until all that it held has gone, so that nothing newer goes first. */
+export interface Pause extends PauseScope {
+  id: string;
+  reason?: string;
+  createdAt: Instant;
+  endsAt?: Instant;
+  perSecond?: number;
+}
+
+/** The line of what a pause holds. */
+export const pauseLine = (id: string) => `pause/${id}` as const;
+
+export const isInForce = ({ endsAt }: Pause, at: Instant): boolean => endsAt === undefined || at < endsAt;
+
 /** A workspace's part of the catalog at one moment. A change makes a new object, so it can key a WeakMap. */
 export interface Workspace {
   name: string;
@@ -48,6 +70,8 @@ export interface Workspace {
   changedAt: Instant;
   /** The workflows that are published and not deleted. */
   workflows: ReadonlyMap<string, PublishedWorkflow>;
+  /** Oldest first. Absent when there are none. */
+  pauses?: readonly Pause[];
 }
 
 /** Whether a version of a workflow exists and is on, and the given steps with it. */

@@ -95,6 +95,40 @@ const cancelling = (listener) => async (installation, scale) => {
   return figures.slice(1).join(', ');
 };
 
+/** 100,000 runs fall due under a pause, which is then listed and ended. */
+const pausing = (scopeOf) => async (installation, scale) => {
+  const { a, b } = installation;
+  const count = Math.round(100_000 * scale);
+  const timed = async (...call) => {
+    const beganAt = performance.now();
+    return { ...(await a.call(...call)), ms: Math.round(performance.now() - beganAt) };
+  };
+  await a.publish('held', [installation.hook('flood', { delay })], { cancelOn: [{ event: 'undo', match: 'subject' }] });
+  const at = new Date(Date.now() + 4000 + count / 2);
+  await a.send(count, (n) => ({ type: 'held', subject: `s${n}`, data: { at } }));
+  await started(a, count);
+  const preview = await timed('POST', '/v1/pauses', { ...scopeOf(installation), dryRun: true });
+  const pause = await timed('POST', '/v1/pauses', scopeOf(installation));
+  if (Date.now() > at) throw new Error('The runs fell due before the pause began.');
+  await sleep(at - Date.now() - 500);
+  const holding = await installation.probe(b, async () => {
+    while ((await a.call('GET', '/v1/pauses')).items[0].held < count) await sleep(200);
+  });
+  const [list, waits] = [await timed('GET', '/v1/pauses'), await timed('GET', `/v1/waits?pause=${pause.id}`)];
+  let release;
+  const { ms, kB } = await installation.cost(count, async () => {
+    release = await installation.probe(b, async () => {
+      await a.call('DELETE', `/v1/pauses/${pause.id}`);
+      await completed(a, count);
+    });
+  });
+  return [
+    `Dry run ${preview.ms} ms, pause ${pause.ms} ms, list ${list.ms} ms, its waits ${waits.ms} ms`,
+    `Held in ${neighbour(holding, installation)}`,
+    `Released, at ${ms} ms and ${kB} kB each, in ${neighbour(release, installation)}`,
+  ].join('. ');
+};
+
 /** A's events have been applied in full when a listening wait that comes after them ends. */
 async function settled({ a, receiver }) {
   const path = `settled-${noise(8)}`;
@@ -143,6 +177,8 @@ export const TRIALS = {
     await sleep(at - Date.now() - 1500);
     return neighbour(await installation.probe(b, () => completed(a, count)), installation);
   },
+  'pause a workflow': pausing(() => ({ workflow: 'held' })),
+  'pause an endpoint': pausing(({ receiver }) => ({ endpoint: receiver.url })),
   'plain waits 10 ms apart': paced(600, { delay }, 10),
   'queue of 10 ms': paced(600, { delay: { for: '10 ms', queue: 'q' } }),
   'plain waits 2 ms apart': paced(3000, { delay }, 2),

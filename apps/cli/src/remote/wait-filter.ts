@@ -9,5 +9,6 @@ export const withWaitFilter = (command: Command): Command =>
     .option('--step <id>', 'only at this step')
     .option('--subject <id>', 'only about this subject')
     .option('--run <id>', 'only of this run')
+    .option('--pause <id>', 'only what this pause holds')
     .option('--due-before <instant>', 'only those due before this RFC 3339 instant')
     .option('--due-after <instant>', 'only those due after it');

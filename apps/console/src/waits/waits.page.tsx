@@ -28,6 +28,7 @@ const KINDS: Record<Wait['kind'] | NonNullable<Wait['reason']>, string> = {
   held: 'Room',
   throttle: 'Its throttle',
   endpoint: 'A busy endpoint',
+  pause: 'A pause',
 };
 const stepOf = ({ step, index }: Wait): string => (index === undefined ? step : `${step}, item ${index + 1}`);
 

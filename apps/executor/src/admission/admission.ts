@@ -2,9 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Catalog, type CatalogView } from '@morrow/catalog';
 import type { Attempt } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
-import { objection } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
-import { weightOf, withheld, type Claim, type Ending, type Routed } from '../attempts/attempt.js';
+import { weightOf, whyWithheld, withheld, type Claim, type Ending, type Routed } from '../attempts/attempt.js';
 import { noteAdmitted, readResults } from '../attempts/batches.store.js';
 import { insertClaim } from '../attempts/claims.store.js';
 import { enqueue, findWithdrawn } from '../attempts/queue.store.js';
@@ -45,9 +44,9 @@ export class Admission {
     const [direct, queued, repeated, refused]: [Arrival[], Routed[], Routed[], Ending[]] = [[], [], [], []];
     for (const [index, attempt] of attempts.entries()) {
       const queueName = this.performer.queueOf(attempt, view.deliveries.get(attempt.workspace));
-      const code = objection(view.workspaces.get(attempt.workspace), attempt, withdrawn.has(index), now);
+      const why = whyWithheld(view, { attempt, queueName }, withdrawn.has(index), now);
       if (repeats.has(index)) repeated.push({ attempt, queueName });
-      else if (code) refused.push(withheld({ attempt, hasSlot: false }, code, now));
+      else if (why) refused.push(withheld({ attempt, hasSlot: false }, why, now));
       else {
         const body = attempt.throttle ? undefined : JSON.stringify(attempt);
         if (body && fits(attempt.workspace, queueName, weightOf(body))) direct.push({ attempt, queueName, body });

@@ -1,5 +1,6 @@
+import type { CatalogView } from '@morrow/catalog';
 import type { Attempt, Outcome } from '@morrow/contracts';
-import type { WithheldCode } from '@morrow/engine';
+import { objection, pauseOutcome, type WithheldCode } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 
 export type AttemptId = Pick<Attempt, 'run' | 'step' | 'number'>;
@@ -34,16 +35,29 @@ export interface Ending {
   outcome: Outcome;
 }
 
+/** Why an attempt may not begin now, if there is a reason. */
+export function whyWithheld(
+  { workspaces }: CatalogView,
+  { attempt, queueName }: Routed,
+  isWithdrawn: boolean,
+  now: Instant,
+): WithheldCode | Outcome | undefined {
+  const workspace = workspaces.get(attempt.workspace);
+  const endpoint = workspace?.pauses && queueName.slice(attempt.workspace.length + 1);
+  return objection(workspace, attempt, isWithdrawn, now) ?? pauseOutcome(workspace, attempt, endpoint, now);
+}
+
 export const keyOf = ({ run, step, number }: AttemptId): string => `${run}/${step}/${number}`;
 
-/** The end of an attempt that never began. */
+/** The end of an attempt that never began. A pause gives a whole outcome, since that names it. */
 export function withheld(
   of: Pick<Ending, 'attempt' | 'claim' | 'position' | 'hasSlot'>,
-  code: WithheldCode,
+  why: WithheldCode | Outcome,
   now: Instant,
 ): Ending {
   const { attempt, claim, position, hasSlot } = of;
-  return { attempt, claim, position, hasSlot, beganAt: now, endedAt: now, outcome: { kind: 'withheld', code } };
+  const outcome: Outcome = typeof why === 'string' ? { kind: 'withheld', code: why } : why;
+  return { attempt, claim, position, hasSlot, beganAt: now, endedAt: now, outcome };
 }
 
 /** Roughly the bytes that a held attempt takes besides its text. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { CatalogView, Delivery } from '@morrow/catalog';
 import { Database } from '@morrow/database';
-import { isExpired } from '@morrow/engine';
+import { CLEARANCE_MS, isExpired } from '@morrow/engine';
 import { Settings } from '@morrow/service';
 import { withheld } from '../attempts/attempt.js';
 import { Signals } from '../attempts/signals.js';
@@ -12,8 +12,6 @@ import { EndpointQueue, type Clearance, type Endpoint, type Loaded } from './end
 import { Lease } from './lease.js';
 import { Recorder } from './recorder.js';
 
-/** The longest that an attempt may begin after the check of its withdrawal and switches. */
-const CLEARANCE_MS = 200;
 const TICK_MS = 1000;
 /** A queue keeps in memory what it would get through in this many ticks. */
 const TICKS_AHEAD = 3;

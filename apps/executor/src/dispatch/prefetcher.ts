@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
-import type { Attempt } from '@morrow/contracts';
+import type { Attempt, Outcome } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { objection, type WithheldCode } from '@morrow/engine';
-import { OVERHEAD_BYTES, weightOf, withheld } from '../attempts/attempt.js';
+import type { WithheldCode } from '@morrow/engine';
+import { OVERHEAD_BYTES, weightOf, whyWithheld, withheld } from '../attempts/attempt.js';
 import { claimQueued, findWithdrawn, type Order } from '../attempts/queue.store.js';
 import { readThrottles, throttleKeyOf } from '../attempts/throttles.store.js';
 import { Dispatcher } from './dispatcher.js';
@@ -98,20 +98,20 @@ export class Prefetcher {
     const now = this.database.now();
     const at = performance.now();
     const onHold = new Set<unknown>(stored.filter(({ state }) => state.heldUntil > now).map(({ key }) => key));
-    const stopped = new Map<Loaded, WithheldCode | 'on_hold'>();
+    const stopped = new Map<Loaded, WithheldCode | Outcome | 'on_hold'>();
     for (const [index, loaded] of next.entries()) {
-      const code = objection(view.workspaces.get(loaded.attempt.workspace), loaded.attempt, withdrawn.has(index), now);
+      const why = whyWithheld(view, loaded, withdrawn.has(index), now);
       const delivery = view.deliveries.get(loaded.attempt.workspace);
-      if (code || !delivery) stopped.set(loaded, code ?? 'not_live');
+      if (why || !delivery) stopped.set(loaded, why ?? 'not_live');
       else if (onHold.has(throttles[index])) stopped.set(loaded, 'on_hold');
       else loaded.clearance = { at, delivery };
     }
     if (stopped.size === 0) return;
     const leaving = new Set(stopped.keys());
     for (const loaded of queues.flatMap((queue) => this.dispatcher.remove(queue, leaving))) {
-      const code = stopped.get(loaded);
-      if (!code || code === 'on_hold') this.recorder.handBack([loaded]);
-      else this.recorder.record(withheld({ ...loaded, hasSlot: true }, code, now));
+      const why = stopped.get(loaded);
+      if (!why || why === 'on_hold') this.recorder.handBack([loaded]);
+      else this.recorder.record(withheld({ ...loaded, hasSlot: true }, why, now));
     }
   }
 }

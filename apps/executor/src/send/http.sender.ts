@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { Injectable } from '@nestjs/common';
 import type { Delivery } from '@morrow/catalog';
 import type { Attempt, Outcome } from '@morrow/contracts';
+import { httpEndpoint } from '@morrow/engine';
 import { Database } from '@morrow/database';
 import { Settings, type SpanAttributes } from '@morrow/service';
 import { secretsOf, type BodySecret, type HttpRequest } from '@morrow/workflow';
@@ -35,7 +36,7 @@ function targetOf(url: URL | null): Target {
   return {
     origin,
     hostname,
-    endpoint: `${hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`,
+    endpoint: httpEndpoint(url),
     path: url.pathname + url.search,
     authorization:
       username || password ? `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` : undefined,

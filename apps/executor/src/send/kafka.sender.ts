@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Delivery } from '@morrow/catalog';
 import type { Attempt, Outcome } from '@morrow/contracts';
+import { topicEndpoint } from '@morrow/engine';
 import { Bus, Rejected } from '@morrow/messaging';
 import type { KafkaRequest } from '@morrow/workflow';
 import { failure, reasonOf, Refused } from './failure.js';
@@ -15,7 +16,7 @@ export class KafkaSender implements Sender<KafkaRequest> {
   constructor(private readonly bus: Bus) {}
 
   endpointOf({ topic }: KafkaRequest): string {
-    return `topic ${encodeURIComponent(topic).slice(0, 256)}`;
+    return topicEndpoint(topic);
   }
 
   async send(attempt: Attempt, request: KafkaRequest, delivery: Delivery): Promise<Outcome> {

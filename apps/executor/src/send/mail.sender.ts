@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Delivery } from '@morrow/catalog';
 import type { Attempt, Masker, Outcome } from '@morrow/contracts';
+import { MAIL_ENDPOINT } from '@morrow/engine';
 import { Settings } from '@morrow/service';
 import type { EmailRequest } from '@morrow/workflow';
 import type { NodemailerError } from 'nodemailer';
@@ -10,7 +11,6 @@ import { outcomeByRecipient, outcomeOfError, recipientsLeft } from './mail.outco
 import { MAIL_CONCURRENCY, maskerOf, openMailTransport, type MailTransport } from './mail.transport.js';
 import type { Sender } from './sender.js';
 
-const ENDPOINT = 'mail server';
 const TIMEOUT_MS = 60_000;
 /** Headers that would change who the mail is from or to, or its identity. */
 const OWN_HEADERS = /^(from|sender|to|cc|bcc|return-path|message-id|resent-.*)$/i;
@@ -24,7 +24,7 @@ function allowsSender(allowed: readonly string[], address: string): boolean {
 
 @Injectable()
 export class MailSender implements Sender<EmailRequest> {
-  readonly concurrency = { [ENDPOINT]: MAIL_CONCURRENCY };
+  readonly concurrency = { [MAIL_ENDPOINT]: MAIL_CONCURRENCY };
   private readonly transport?: MailTransport;
   private readonly masker: Masker;
   private readonly sending = new Set<AbortController>();
@@ -36,7 +36,7 @@ export class MailSender implements Sender<EmailRequest> {
   }
 
   endpointOf(): string {
-    return ENDPOINT;
+    return MAIL_ENDPOINT;
   }
 
   async send({ actionId }: Attempt, request: EmailRequest, delivery: Delivery): Promise<Outcome> {

@@ -1,4 +1,5 @@
 import { statement, type Queryable, type Statement } from '@morrow/database';
+import type { PauseScope } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { PAGE } from './page.js';
 
@@ -65,6 +66,20 @@ const TAKE_SWITCHED = takePage(
 
 export const takeSwitched = (tx: Queryable, switches: readonly string[]): Promise<QueuedRow[]> =>
   tx.query(TAKE_SWITCHED, [switches]);
+
+// As `covers` in the engine.
+const TAKE_PAUSED = takePage(
+  'executor.take-paused',
+  'a.due_at',
+  `executor.attempts a where a.workspace = $1 and ($2::text is null or a.workflow = $2)
+     and ($3::text is null or split_part(a.step, '.', 1) = $3 or a.switches::jsonb #> '{1,steps}' ? $3)
+     and ($4::text is null or a.queue = $4 or starts_with(a.queue, $4 || ':'))`,
+);
+
+export function takePaused(tx: Queryable, workspace: string, scope: PauseScope): Promise<QueuedRow[]> {
+  const { workflow, step, endpoint } = scope;
+  return tx.query(TAKE_PAUSED, [workspace, workflow, step, endpoint && `${workspace}/${endpoint}`]);
+}
 
 const LIST_SWITCHES = statement(
   'executor.list-queued-switches',

@@ -54,7 +54,7 @@ const PUT_TIMERS = statement(
    select *, $10::bigint, $10::bigint from unnest(
      $1::text[], $2::text[], $3::bigint[], $4::bigint[], $5::boolean[], $6::smallint[], $7::text[], $8::text[], $9::text[])
    on conflict (id, workspace) do update set generation = excluded.generation, due_at = excluded.due_at,
-     listens = excluded.listens, shard = excluded.shard, armed_at = excluded.armed_at`,
+     listens = excluded.listens, shard = excluded.shard, kind = excluded.kind, armed_at = excluded.armed_at`,
 );
 
 const CLEAR_COLLECTIONS = statement(
@@ -82,9 +82,19 @@ type Row = readonly unknown[];
 const shardFor = (timer: ArmedTimer): number | undefined =>
   timer.listens && !timer.id.endsWith('~job') ? shardOf(KEY_OF.due(timer)) : undefined;
 
+/** Null keeps what a pause holds out of every search for timers that are due. */
+const listensOf = ({ held, listens }: ArmedTimer): boolean | null => (held ? null : !!listens);
+
 const timerColumns = (timer: ArmedTimer | undefined): Row =>
   timer
-    ? [timer.id.slice(RUN_ID_LENGTH), timer.generation, timer.dueAt, !!timer.listens, shardFor(timer), timer.wait?.kind]
+    ? [
+        timer.id.slice(RUN_ID_LENGTH),
+        timer.generation,
+        timer.dueAt,
+        listensOf(timer),
+        shardFor(timer),
+        timer.wait?.kind,
+      ]
     : [null, null, null, null, null, null];
 
 function writeRuns(tx: Queryable, { runs }: ChangeSet, { carried }: TimerHomes, now: Instant): unknown[] {
@@ -112,8 +122,18 @@ function writeRuns(tx: Queryable, { runs }: ChangeSet, { carried }: TimerHomes, 
 function writeTimers(tx: Queryable, { put, removed }: TimerHomes, now: Instant): unknown[] {
   const gone = removed.map(({ id, workspace, generation }) => [id, workspace, generation]);
   const rows = put.map((timer) => {
-    const { id, workspace, generation, dueAt, listens = false, wait } = timer;
-    return [id, workspace, generation, dueAt, listens, shardFor(timer), wait?.kind, wait?.workflow, wait?.subject];
+    const { id, workspace, generation, dueAt, wait } = timer;
+    return [
+      id,
+      workspace,
+      generation,
+      dueAt,
+      listensOf(timer),
+      shardFor(timer),
+      wait?.kind,
+      wait?.workflow,
+      wait?.subject,
+    ];
   });
   return [writeRows(tx, DELETE_TIMERS, gone), writeRows(tx, PUT_TIMERS, rows, now)];
 }

@@ -1,7 +1,7 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Database } from '@morrow/database';
-import { entriesOfLine, LINES, type Line, type StepAddress } from '@morrow/engine';
+import { entriesOfLine, LINES, pauseLine, type Line, type StepAddress } from '@morrow/engine';
 import {
   Allow,
   Caller,
@@ -50,7 +50,8 @@ export class QueuesController {
   ): Promise<Page<QueueView>> {
     const after = decodeCursor(cursor, position) ?? '';
     const rows = await readPages(this.database, [{ workspace, collection: LINES, key: after, limit: limit + 1 }]);
-    const { items, next } = toPage(rows, limit, ({ key }) => key);
+    const { items: lines, next } = toPage(rows, limit, ({ key }) => key);
+    const items = lines.filter(({ key }) => !key.startsWith(pauseLine('')));
     const fronts = items.map(({ key }) => ({ workspace, collection: entriesOfLine(key), key: '', limit: 1 }));
     const firsts = new Map(
       (await readPages(this.database, fronts)).map(({ n, value }) => [n - 1, JSON.parse(value) as StepAddress]),

@@ -5,6 +5,7 @@ import { liveSchedules, type Workspace } from '@morrow/engine';
 import { Loops } from '@morrow/service';
 import { ZONE_RULES_VERSION } from '@morrow/time';
 import { Decider } from '../deciding/decider.service.js';
+import { PausesService } from '../pauses/pauses.service.js';
 import { readSchedules } from '../schedules/schedules.store.js';
 import { dueTimers, PAGE, START, workspacesDue, type Position } from './overdue.store.js';
 import { TimerRunner } from './timer.runner.js';
@@ -26,6 +27,7 @@ export class Sweep implements OnApplicationBootstrap {
     private readonly catalog: Catalog,
     private readonly decider: Decider,
     private readonly runner: TimerRunner,
+    private readonly pauses: PausesService,
     private readonly loops: Loops,
   ) {}
 
@@ -37,7 +39,10 @@ export class Sweep implements OnApplicationBootstrap {
     const { database, positions } = this;
     const by = database.now() - OVERDUE_MS;
     if (positions.size === 0) {
-      for (const workspace of (await this.catalog.latest()).values()) await this.syncSchedules(workspace);
+      for (const workspace of (await this.catalog.latest()).values()) {
+        await this.syncSchedules(workspace);
+        await this.pauses.tend(workspace.name, workspace.pauses ?? []);
+      }
       for (const workspace of await workspacesDue(database, { by })) positions.set(workspace, START);
     }
     for (const [workspace, after] of positions) {

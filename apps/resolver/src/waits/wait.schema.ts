@@ -9,7 +9,8 @@ export const waitSchema = z
   .object({
     id: z.string(),
     kind: z.enum(['delay', 'waitFor', 'retry', 'held']),
-    reason: z.enum(['throttle', 'endpoint']).optional().describe('What an attempt that is `held` waits behind'),
+    reason: z.enum(['throttle', 'endpoint', 'pause']).optional().describe('What an attempt that is `held` waits behind'),
+    pause: z.string().optional().describe('The pause that holds it'),
     run: z.string(),
     workflow: z.string(),
     step: z.string(),
@@ -26,6 +27,7 @@ const filter = {
   step: keyText.optional(),
   subject: keyText.optional(),
   run: z.string().refine(isId, 'Not the id of a run.').optional(),
+  pause: z.string().refine(isId, 'Not the id of a pause.').optional().describe('Only what this pause holds'),
   dueBefore: instantSchema.optional(),
   dueAfter: instantSchema.optional(),
 };

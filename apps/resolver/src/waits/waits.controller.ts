@@ -39,21 +39,9 @@ import {
   type WaitsQuery,
   type WaitView,
 } from './wait.schema.js';
+import { waitView } from './wait.view.js';
 import { recordIn, waitPosition, WaitsService } from './waits.service.js';
-import { findWaits, type WaitRow } from './waits.store.js';
-
-function viewOf({ dueAt, reason, ...wait }: WaitRow): WaitView {
-  const { owner: run, step = '' } = addressOf(wait.id);
-  const [id = '', ...indexes] = step.split('.');
-  return {
-    ...wait,
-    reason: reason ?? undefined,
-    run,
-    step: id,
-    index: indexes.map(Number).at(-1),
-    dueAt: formatInstant(dueAt),
-  };
-}
+import { findWaits } from './waits.store.js';
 
 function rescheduleTo(timing: NewTime): Operation {
   if ((timing.for === undefined) === (timing.until === undefined)) {
@@ -87,7 +75,7 @@ export class WaitsController {
       limit + 1,
     );
     const { items, next } = toPage(rows, limit, ({ dueAt, id }) => [dueAt, id]);
-    return { items: items.map(viewOf), next };
+    return { items: items.map(waitView), next };
   }
 
   @Get('forecast')

@@ -1,11 +1,12 @@
 import { groupBy } from '@morrow/contracts';
 import { statement, type Queryable } from '@morrow/database';
-import { addressOf, HELD_SLOT } from '@morrow/engine';
+import { addressOf, HELD_SLOT, pauseLine } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import type { WaitFilter, WaitView } from './wait.schema.js';
 
 export interface WaitRow extends Pick<WaitView, 'id' | 'kind' | 'workflow' | 'subject'> {
   reason: Exclude<WaitView['reason'], undefined> | null;
+  pause?: string;
   dueAt: Instant;
 }
 
@@ -19,6 +20,9 @@ export interface WaitSearch extends WaitFilter {
 
 /** Counts that are not kept, but made from the rows, stop here. */
 export const MOST_COUNTED = 50_000;
+
+const NOW = '(extract(epoch from clock_timestamp()) * 1000)::bigint';
+const CLOCK_SLACK_MS = 1000;
 
 const stepIn = (timer: string): string => `split_part(split_part(${timer}, '~', 1), '.', 2)`;
 
@@ -101,7 +105,7 @@ class Search {
   }
 
   private conditions(home: Home): string[] {
-    const { subject, run, dueBefore, dueAfter, after, createdBy, armedBy } = this.search;
+    const { subject, run, pause, withoutHeld, dueBefore, dueAfter, after, createdBy, armedBy } = this.search;
     const conditions: string[] = [];
     const where = (condition: string, ...values: unknown[]): void => {
       if (values[0] !== undefined) conditions.push(condition.replaceAll('?', () => this.bind(values.shift())));
@@ -109,6 +113,10 @@ class Search {
     where('subject = ?', subject);
     if (home === 'timers') where('id > ? and id < ?', run && `${run}.`, `${run}/`);
     else where('run = ?', run);
+    where('kind = ?', pause && pauseLine(pause));
+    // A pause holds only what has fallen due, so the search need not go through the waits that lie ahead.
+    if (pause) conditions.push(`due_at < (select ${NOW} + ${CLOCK_SLACK_MS})`);
+    if (withoutHeld) conditions.push(`kind not like '${pauseLine('%')}'`);
     where('due_at < ?', dueBefore);
     where('due_at > ?', dueAfter);
     where('(due_at, run) >= (?, ?)', after?.[0], after && addressOf(after[1]).owner);
@@ -124,7 +132,16 @@ function select<Row>(db: Queryable, filter: WaitSearch, sql: (search: Search) =>
   return db.query(sql(search), search.params);
 }
 
-export async function findWaits(db: Queryable, filter: WaitSearch, limit: number): Promise<WaitRow[]> {
+/** What a pause holds is stored with the name of the pause's line as its kind. */
+function withPause(row: WaitRow): WaitRow {
+  const [, pause] = row.kind.split('/');
+  return pause === undefined ? row : { ...row, kind: 'held', reason: 'pause', pause };
+}
+
+export const findWaits = async (db: Queryable, filter: WaitSearch, limit: number): Promise<WaitRow[]> =>
+  (await findRows(db, filter, limit)).map(withPause);
+
+async function findRows(db: Queryable, filter: WaitSearch, limit: number): Promise<WaitRow[]> {
   const first = (found: string, columns = 'id, kind, reason, workflow, subject, due_at as "dueAt"'): string =>
     `select ${columns} from (${found}) w order by due_at, id limit ${limit}`;
   if ((filter.run ?? filter.subject) !== undefined) return select(db, filter, (search) => first(search.gathered()));
@@ -137,7 +154,7 @@ export async function findWaits(db: Queryable, filter: WaitSearch, limit: number
   return groups.length === 0 ? [] : select(db, filter, (search) => first(search.soonest(groups, limit)));
 }
 
-/** By step, up to `MOST_COUNTED` in all: the attempts that are held, or else the other waits. */
+/** By step, up to `MOST_COUNTED` in all: the attempts that an executor holds, or else the waits that are not held. */
 export async function countWaits(
   db: Queryable,
   filter: WaitSearch,
@@ -148,5 +165,5 @@ export async function countWaits(
     `select step from (${search.soonest(groups, MOST_COUNTED)}) w limit ${MOST_COUNTED}`;
   return groups.length === 0
     ? []
-    : select(db, filter, (search) => `select step, count(*) from (${some(search)}) w group by 1`);
+    : select(db, { ...filter, withoutHeld: !isHeld }, (search) => `select step, count(*) from (${some(search)}) w group by 1`);
 }

@@ -8,6 +8,13 @@ groups:
         annotations:
           summary: A wait is {{ $value | humanizeDuration }} overdue.
           description: The timer or the resolver is behind, or the wait must first see a backlog. Look at consumer lag.
+      - alert: MorrowPauseForgotten
+        expr: max by (namespace) (morrow_oldest_pause_seconds) > 4 * 3600
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: A pause has held its actions for {{ $value | humanizeDuration }}.
+          description: morrow pauses lists them. End it, give it an end with until, or raise the rate of its release.
       - alert: MorrowServiceMissing
         expr: |
           label_replace(absent(morrow_oldest_overdue_wait_seconds), "service", "resolver", "", "")
@@ -62,8 +69,8 @@ groups:
           description: Waits for a throttle or a slow endpoint count too.
       - alert: MorrowAttemptsFailing
         expr: |
-          sum by (namespace) (rate(morrow_attempts_total{outcome!~"2xx|done|withdrawn|not_live|expired"}[5m]))
-          / sum by (namespace) (rate(morrow_attempts_total[5m])) > 0.25
+          sum by (namespace) (rate(morrow_attempts_total{outcome!~"2xx|done|withdrawn|not_live|expired|paused"}[5m]))
+          / sum by (namespace) (rate(morrow_attempts_total{outcome!="paused"}[5m])) > 0.25
         for: 15m
         labels: { severity: warning }
         annotations:

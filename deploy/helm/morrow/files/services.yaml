@@ -3,7 +3,7 @@ ingest:
   paths: [/v1/events, /v1/workflows, /v1/workspace, /v1/workspaces, /v1/keys, /v1/secrets, /v1/sources, /v1/me, /v1/audit, /hooks]
   topics: [events]
 resolver:
-  paths: [/v1/time, /v1/subjects, /v1/simulations, /v1/waits, /v1/later, /v1/schedules, /v1/queues]
+  paths: [/v1/time, /v1/subjects, /v1/simulations, /v1/waits, /v1/pauses, /v1/later, /v1/schedules, /v1/queues]
   topics: [triggers, due, results, commands]
 timer:
   paths: []

@@ -8,6 +8,7 @@ import { leanDataMigration } from './lean/data.migration.js';
 import { leanTablesMigration } from './lean/tables.migration.js';
 import { logMigration } from './log.migration.js';
 import { messagingMigration } from './messaging.migration.js';
+import { pausesMigration } from './pauses.migration.js';
 import { resolverUpkeepMigration } from './resolver-upkeep.migration.js';
 import { resolverMigration } from './resolver.migration.js';
 import { runVersionsMigration } from './run-versions.migration.js';
@@ -32,6 +33,7 @@ export const migrations: Migration[] = [
   sourcesMigration,
   eventLogMigration,
   auditMigration,
+  pausesMigration,
   runVersionsMigration,
   erasuresMigration,
 ];

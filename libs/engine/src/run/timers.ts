@@ -1,11 +1,12 @@
 import { addDuration, type Instant } from '@morrow/time';
-import { timerId, type StepSlot } from '../state/timer.js';
+import type { Armed, StepState } from '../state/run.js';
+import { timerId, type ListedWait, type StepSlot } from '../state/timer.js';
 import type { RunEdit, RunStep } from './run-edit.js';
 
 /** Each wait of a step has an id of its own, so an operation meant for one never reaches the next. */
 export function waitId({ edit, key, seen }: RunStep): string {
   const kind = seen?.wait?.kind;
-  const slot = kind === 'retry' ? `retry-${seen?.attempts}` : kind === 'waitFor' ? 'event' : undefined;
+  const slot = kind === 'waitFor' ? 'event' : kind && kind !== 'delay' ? `${kind}-${seen?.attempts ?? 0}` : undefined;
   return timerId({ owner: edit.run.id, step: key, slot });
 }
 
@@ -23,15 +24,29 @@ const ENDS_A_WAIT: ReadonlySet<StepSlot> = new Set(['wait', 'expiry', 'heard', '
 
 export const waitsForIntake = (runStep: RunStep, slot: StepSlot): boolean => ENDS_A_WAIT.has(slot) && listens(runStep);
 
+/** Once a pause has let go, an action that must still wait for its window or its queue waits like any other. */
+function listedKind({ wait, attempts }: StepState): ListedWait['kind'] | undefined {
+  if (wait?.kind !== 'paused') return wait?.kind;
+  return (wait.held?.line as ListedWait['kind'] | undefined) ?? (attempts ? 'retry' : 'delay');
+}
+
+/** One that a pause holds stands at its step, and is due at no time. */
+function countWait({ edit: { tally }, step }: RunStep, { dueAt, held }: Armed, change: number): void {
+  if (held) tally.add(0, `at ${step.id}`, change);
+  else tally.wait(step.id, dueAt, change);
+}
+
 export function arm(runStep: RunStep, slot: StepSlot, dueAt: Instant): void {
   disarm(runStep, slot);
   const { run, decision } = runStep.edit;
   const { state } = runStep;
   const generation = ++run.generation;
   const listening = waitsForIntake(runStep, slot);
-  (state.timers ??= {})[slot] = listening ? { generation, dueAt, listens: true } : { generation, dueAt };
-  const kind = slot === 'wait' ? state.wait?.kind : undefined;
-  if (slot === 'wait') runStep.edit.tally.wait(runStep.step.id, dueAt, 1);
+  const held = slot === 'wait' && state.wait?.held ? true : undefined;
+  const armed: Armed = { generation, dueAt, listens: listening || undefined, held };
+  (state.timers ??= {})[slot] = armed;
+  const kind = slot === 'wait' ? listedKind(state) : undefined;
+  if (slot === 'wait') countWait(runStep, armed, 1);
   decision.changeSet.arm({
     workspace: decision.workspace.name,
     id: idOf(runStep, slot),
@@ -39,7 +54,8 @@ export function arm(runStep: RunStep, slot: StepSlot, dueAt: Instant): void {
     dueAt,
     listens: listening || undefined,
     key: kind && state.wait?.queue?.line,
-    silent: slot === 'attempt',
+    silent: held ?? slot === 'attempt',
+    held,
     wait: kind && { kind, run: run.id, workflow: run.workflow, step: runStep.step.id, subject: run.subject },
   });
 }
@@ -55,7 +71,7 @@ export function disarm(runStep: RunStep, slot: StepSlot): void {
     generation: armed.generation,
     dueAt: armed.dueAt,
   });
-  if (slot === 'wait') runStep.edit.tally.wait(runStep.step.id, armed.dueAt, -1);
+  if (slot === 'wait') countWait(runStep, armed, -1);
   timers[slot] = undefined;
 }
 

@@ -2,6 +2,7 @@ import { changesSubject, LIMITS, RUN_STATUSES, SUBJECT_DELETED, SUBJECT_UPDATED 
 import { isJsonObject } from '@morrow/json';
 import { instantSchema, timeSettingsSchema } from '@morrow/time';
 import { z } from 'zod';
+import { checkScope, pauseScopeShape, pauseShape } from '../pause-request.js';
 
 const text = z.union([z.string().min(1).max(LIMITS.keyLength), z.number(), z.bigint()]).transform(String);
 // Not z.record, which copies the object and loses a key named __proto__.
@@ -44,6 +45,11 @@ const happenings = {
   enable: toggle,
   delete: z.union([z.strictObject({ workflow: z.string() }), z.strictObject({ subject: text })]),
   publish: object.describe('A workflow'),
+  pause: z.strictObject(pauseShape).superRefine(checkScope),
+  unpause: z
+    .strictObject({ ...pauseScopeShape, perSecond: pauseShape.perSecond })
+    .superRefine(checkScope)
+    .describe('Ends the pauses that have this very scope'),
   outage: z.string().describe('A duration in which events are accepted and nothing is processed'),
 };
 

@@ -1,5 +1,6 @@
 import { addDuration, readDuration, type TimeSettings } from '@morrow/time';
 import { checkWorkflow, schemaProblems, type Problem, type WorkflowDocument } from '@morrow/workflow';
+import { readPauseEnd } from '../pause-request.js';
 import { UnacceptableInput } from '../start/triggers.js';
 import { differencesFrom } from './expectation.js';
 import { History, type Simulation } from './history.js';
@@ -27,8 +28,12 @@ function* readHappenings(scenario: Scenario, settings: TimeSettings, errors: Pro
     const outage = entry.outage === undefined ? undefined : readDuration(entry.outage);
     if (outage && !outage.ok)
       errors.push({ path: `timeline[${index}].outage`, code: outage.code, message: outage.message });
+    const until = entry.pause?.until;
+    const end = until === undefined ? undefined : readPauseEnd(until, entry.at, settings);
+    if (end && !end.ok) errors.push({ path: `timeline[${index}].pause.until`, code: end.code, message: end.message });
     happenings.push({
       ...entry,
+      pauseEndsAt: end?.ok ? end.value : undefined,
       document: entry.publish === undefined ? undefined : check(entry.publish, `timeline[${index}].publish`),
       outageEndsAt: outage?.ok ? addDuration(entry.at, outage.duration, settings) : undefined,
     });

@@ -3,6 +3,7 @@ import { stringifyJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
 import type { WorkflowDocument } from '@morrow/workflow';
 import type { Input } from '../decide.js';
+import { endedAt, hasSameScope } from '../pause-request.js';
 import type { Operation } from '../run/waits/operations.js';
 import { route } from '../start/route.js';
 import type { Run } from '../state/run.js';
@@ -11,8 +12,8 @@ import { Repeats } from './repeats.js';
 import type { TimelineEntry } from './scenario.schema.js';
 import type { World } from './world.js';
 
-/** A timeline entry whose workflow and duration have been read. */
-export type Happening = TimelineEntry & { document?: WorkflowDocument; outageEndsAt?: Instant };
+/** A timeline entry whose workflow and times have been read. */
+export type Happening = TimelineEntry & { document?: WorkflowDocument; outageEndsAt?: Instant; pauseEndsAt?: Instant };
 
 /** The resolver's share of a happening. During an outage it is put off, so what it touches is looked up only then. */
 type Work = () => Input[];
@@ -87,6 +88,14 @@ function onDelete(world: World, target: NonNullable<Happening['delete']>, at: In
   ];
 }
 
+function onPause({ catalog }: World, { at, pause, unpause, pauseEndsAt }: Happening): Work {
+  const { name: workspace, pauses = [] } = catalog.workspace;
+  if (pause) catalog.putPause({ ...pause, id: `pause-${pauses.length + 1}`, createdAt: at, endsAt: pauseEndsAt });
+  const ended = unpause ? pauses.filter((each) => hasSameScope(each, unpause)) : [];
+  for (const each of ended) catalog.putPause(endedAt(each, at, unpause?.perSecond));
+  return () => ended.map(({ id }) => ({ kind: 'syncPause', workspace, pause: id }));
+}
+
 /** Does what ingest would do at once, and gives the rest. */
 function accept(world: World, repeats: Repeats, happening: Happening): Work {
   const { catalog } = world;
@@ -101,6 +110,7 @@ function accept(world: World, repeats: Repeats, happening: Happening): Work {
   if (runNow) return onWaits(world, runNow, { verb: 'run-now' });
   if (reschedule) return onWaits(world, reschedule, { verb: 'reschedule', timing: { until: reschedule.until } });
   if (happening.delete) return onDelete(world, happening.delete, at);
+  if (happening.pause ?? happening.unpause) return onPause(world, happening);
   const toggled = enable ?? disable;
   if (toggled) catalog.toggle(toggled, Boolean(enable), at);
   if (document) catalog.publish(document, at);

@@ -1,7 +1,7 @@
 import type { JsonObject } from '@morrow/json';
 import type { Instant, TimeSettings } from '@morrow/time';
 import { compileWorkflow, documentText, type Workflow, type WorkflowDocument } from '@morrow/workflow';
-import { listenedFor, type PublishedWorkflow, type Workspace } from '../workspace.js';
+import { listenedFor, type Pause, type PublishedWorkflow, type Workspace } from '../workspace.js';
 
 /** The workflows of a scenario, as they are published, switched and deleted. */
 export class VirtualCatalog {
@@ -56,6 +56,11 @@ export class VirtualCatalog {
 
   remove(name: string): void {
     this.set(name, undefined);
+  }
+
+  putPause(pause: Pause): void {
+    const pauses = new Map(this.workspace.pauses?.map((each) => [each.id, each])).set(pause.id, pause);
+    this.workspace = { ...this.workspace, pauses: [...pauses.values()] };
   }
 
   private set(name: string, published: PublishedWorkflow | undefined): void {

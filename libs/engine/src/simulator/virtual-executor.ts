@@ -2,7 +2,7 @@ import type { Attempt, AttemptResult, Outcome } from '@morrow/contracts';
 import { stringifyJson } from '@morrow/json';
 import type { Instant } from '@morrow/time';
 import { ACTIONS, isOutbound } from '@morrow/workflow';
-import { objection } from '../attempts/objection.js';
+import { objection, pauseOutcome } from '../attempts/objection.js';
 import {
   endSlots,
   freeSlots,
@@ -11,6 +11,7 @@ import {
   throttleOpensAt,
   type ThrottleState,
 } from '../attempts/throttle.js';
+import { httpEndpoint, MAIL_ENDPOINT, topicEndpoint } from '../pause-request.js';
 import type { Workspace } from '../workspace.js';
 import { Heap } from './heap.js';
 import type { Scenario } from './scenario.schema.js';
@@ -25,6 +26,14 @@ interface ThrottleQueue {
 const UNTHROTTLED = '';
 
 const keyOf = ({ run, step }: { run: string; step: string }): string => `${run}.${step}`;
+
+/** A simulation has no secrets, and so knows no endpoint for a URL that is one. */
+function endpointOf({ request }: Attempt): string | undefined {
+  const { kind, url, topic } = request as { kind: string; url?: unknown; topic?: string };
+  const parsed = typeof url === 'string' ? URL.parse(url) : null;
+  if (parsed) return httpEndpoint(parsed);
+  return kind === 'email' ? MAIL_ENDPOINT : topic && topicEndpoint(topic);
+}
 
 /** Answers attempts from the scenario's script. They take no time, and nothing is sent. */
 export class VirtualExecutor {
@@ -76,7 +85,7 @@ export class VirtualExecutor {
 
   /** Performs one attempt, if any can begin. */
   perform(workspace: Workspace, now: Instant): AttemptResult | undefined {
-    // A switch may have been turned off.
+    // A switch may have been turned off, or a pause begun.
     if (workspace !== this.workspace) for (const queue of this.queues.values()) this.wake(queue);
     this.workspace = workspace;
     while (this.opensAt <= now && this.shut.first) this.wake(this.shut.first.item);
@@ -98,15 +107,18 @@ export class VirtualExecutor {
     if (!attempt) return undefined;
     const { throttle, run, step, number } = attempt;
     const code = objection(workspace, attempt, this.unanswered.get(keyOf(attempt))?.isWithdrawn ?? false, now);
-    if (!code && throttle && freeSlots(queue.state, throttle.limit, now) === 0) {
+    const withheld: Outcome | undefined = code
+      ? { kind: 'withheld', code }
+      : workspace.pauses && pauseOutcome(workspace, attempt, endpointOf(attempt), now);
+    if (!withheld && throttle && freeSlots(queue.state, throttle.limit, now) === 0) {
       queue.opensAt = throttleOpensAt(queue.state, throttle.limit, now) ?? Infinity;
       this.shut.add(queue, queue.opensAt);
       return undefined;
     }
     queue.attempts.take();
     this.unanswered.delete(keyOf(attempt));
-    const outcome: Outcome = code ? { kind: 'withheld', code } : this.answer(attempt);
-    if (!code && throttle) {
+    const outcome = withheld ?? this.answer(attempt);
+    if (!withheld && throttle) {
       queue.state = endSlots(takeSlots(queue.state, 1, now), [{ endedAt: now, perMs: throttle.perMs, outcome }]);
     }
     return { workspace: workspace.name, run, step, number, beganAt: now, endedAt: now, outcome };

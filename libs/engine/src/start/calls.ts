@@ -41,7 +41,7 @@ function find(decision: Decision, key: string): (CallState & CallView & { waits:
     ok: true,
     dueAt: run?.call?.dueAt ?? call.dueAt,
     status: call.status ?? (run?.busy ? 'running' : 'waiting'),
-    waits: step?.parked === 'wait' && step.wait?.kind === 'delay',
+    waits: step?.parked === 'wait' && !step.action,
   };
 }
 

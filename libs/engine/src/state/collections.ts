@@ -58,10 +58,12 @@ export interface Line {
   /** The last position given out. */
   tail: number;
   depth: number;
-  /** The rest is for queues. */
+  /** This and the next are for queues. */
   lastSlot?: Instant;
   /** When the last wait left, if that was after its slot. */
   lateAt?: Instant;
+  /** For a pause that has ended at a rate: when the next may go. */
+  nextAt?: Instant;
 }
 
 export interface StepAddress {

@@ -37,7 +37,7 @@ function record<T extends object>(forms: { [K in keyof Required<T>]: Form<NonNul
   return (compileFunction(code, ['forms']) as (given: typeof forms) => Form<T>)(forms);
 }
 
-const ARMED = record<Armed>({ generation: AS_IS, dueAt: INSTANT, listens: AS_IS });
+const ARMED = record<Armed>({ generation: AS_IS, dueAt: INSTANT, listens: AS_IS, held: AS_IS });
 
 const WAIT = record<Wait>({
   kind: AS_IS,
@@ -47,6 +47,8 @@ const WAIT = record<Wait>({
   latenessMs: AS_IS,
   timing: AS_IS,
   queue: AS_IS,
+  held: AS_IS,
+  left: AS_IS,
 });
 
 const STEP = record<StepState>({
@@ -80,6 +82,7 @@ const STEP = record<StepState>({
   expiries: AS_IS,
   loop: AS_IS,
   expired: AS_IS,
+  released: AS_IS,
 });
 
 const STEPS: Form<Frame['steps']> = {

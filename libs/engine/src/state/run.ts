@@ -6,16 +6,18 @@ export interface Armed {
   generation: number;
   dueAt: Instant;
   listens?: true;
+  held?: true;
 }
 
-/** A place in the line of a queue or a lock. */
+/** A place in the line of a queue, a lock or a pause. */
 export interface Ticket {
   line: string;
   position: string;
 }
 
 export interface Wait {
-  kind: 'delay' | 'waitFor' | 'retry';
+  /** `paused`: an action that a pause has held, from then until it begins. */
+  kind: 'delay' | 'waitFor' | 'retry' | 'paused';
   dueAt: Instant;
   explanation: string[];
   /** What the timing gave, and the present at which it was read. Absent once the instant was set some other way. */
@@ -24,7 +26,14 @@ export interface Wait {
   timing?: Timing;
   queue?: Ticket & { slot: Instant };
   latenessMs?: number;
+  /** Its place in the line of the pause that holds it. */
+  held?: Ticket;
+  /** The place that it had in its queue, kept while there are pauses, to go back to if one holds its action. */
+  left?: Wait['queue'];
 }
+
+/** Such a wait takes the place of the step's own delay. */
+export const isForAttempt = (wait: Wait | undefined): boolean => wait?.kind === 'retry' || wait?.kind === 'paused';
 
 /** How a step ends the steps that it holds. */
 export interface Halt {
@@ -45,7 +54,7 @@ export interface StepState {
   /** What a delayed step waits for. `intake`: its wait was ended with Run now, and earlier events go first. */
   parked?: 'wait' | 'lock' | 'intake';
   wait?: Wait;
-  /** The step's own delay, kept for the log once a retry has taken the place of `wait`. */
+  /** The step's own delay, kept for the log once a retry or a pause has taken the place of `wait`. */
   delay?: Wait;
   lock?: Ticket;
   timers?: Partial<Record<StepSlot, Armed>>;
@@ -64,6 +73,8 @@ export interface StepState {
   loop?: { count: number; started: number; open: number; errors?: true; cancelled?: true };
   /** Its `notAfter` has been reached. */
   expired?: true;
+  /** The pauses that have let its next attempt go. */
+  released?: string[];
 }
 
 /** The steps outside any loop, or those of one loop item. Waking a step loads only the frames around it. */

@@ -2,7 +2,8 @@ import type { Attempt, Timer } from '@morrow/contracts';
 
 /** The part of a timer that users see and operate on. */
 export interface ListedWait {
-  kind: 'delay' | 'waitFor' | 'retry';
+  /** One that a pause holds has the name of that pause's line. */
+  kind: 'delay' | 'waitFor' | 'retry' | `pause/${string}`;
   run: string;
   workflow: string;
   step: string;
@@ -13,6 +14,8 @@ export interface ListedWait {
 export interface ArmedTimer extends Timer {
   /** It has no timer: only the sweep finds it. */
   silent?: boolean;
+  /** It is only listed: not even the sweep fires it, and it is never overdue. */
+  held?: true;
   wait?: ListedWait;
 }
 
@@ -25,7 +28,7 @@ export const BEFORE_ALL = 0;
  */
 export type StepSlot = 'wait' | 'expiry' | 'attempt' | 'items' | 'turn' | 'heard' | 'intake';
 
-/** A timer's id is `owner[.stepKey][~slot]`, which is safe in a URL. The owner is a run, a job or a schedule. */
+/** A timer's id is `owner[.stepKey][~slot]`, which is safe in a URL. The owner is a run, a job, a schedule or a pause. */
 export interface Address {
   owner: string;
   step?: string;

@@ -9,6 +9,7 @@ import {
 import { formatInstant, type Instant } from '@morrow/time';
 import { actionOf, countSent, isOutbound, type Body, type Effect, type Evaluated } from '@morrow/workflow';
 import { changeSubject, mergeAttributes } from '../../subjects.js';
+import { passesPauses } from '../pauses/holding.js';
 import type { RunStep } from '../run-edit.js';
 import { scopeOf } from '../scope.js';
 import { expiryOf } from '../steps/expiry.js';
@@ -103,7 +104,7 @@ export function recordAttempt(
 /** Hands the step's current attempt to the executor. Doing so again is harmless. */
 export function sendAttempt(runStep: RunStep): void {
   const { run, decision, runStart, now } = runStep.edit;
-  const { action, stamp, attempts = 1, sentAt = now, wait } = runStep.state;
+  const { action, stamp, attempts = 1, sentAt = now, wait, released } = runStep.state;
   if (!action || !stamp) return;
   const expiry = expiryOf(runStep);
   const notAfter = Math.min((expiry.ok ? expiry.value?.at : undefined) ?? Infinity, run.deadline?.dueAt ?? Infinity);
@@ -122,6 +123,7 @@ export function sendAttempt(runStep: RunStep): void {
     notAfter: notAfter === Infinity ? undefined : notAfter,
     throttle: action.throttle,
     awaited: runStep.lineage.some(({ seen }) => seen?.lock) || undefined,
+    released,
     ...traceOf(runStart.event),
   };
   decision.changeSet.attempts.push(attempt);
@@ -154,6 +156,7 @@ export function performHere(runStep: RunStep, action: PreparedAction): void {
 
 export function startAction(runStep: RunStep, body: Body & { kind: 'action' }): void {
   const { test } = runStep.edit.run;
+  if (!passesPauses(runStep)) return;
   const prepared = prepare(runStep, body);
   if (!prepared.ok) return failStep(runStep, prepared);
   const action = prepared.value;

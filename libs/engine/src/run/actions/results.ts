@@ -1,17 +1,18 @@
 import { hash } from 'node:crypto';
 import type { AttemptResult, Note, Outcome, PreparedAction, RetryPolicy } from '@morrow/contracts';
 import { stringifyJson } from '@morrow/json';
-import { formatInstant } from '@morrow/time';
+import { formatInstant, type Instant } from '@morrow/time';
 import { actionOf, bodyValue, isOutbound } from '@morrow/workflow';
 import { retryAfterMs } from '../../attempts/retry-after.js';
 import type { StepState } from '../../state/run.js';
+import { passesPauses } from '../pauses/holding.js';
 import { hasEnded, type RunStep } from '../run-edit.js';
 import { keepOutput } from '../scope.js';
 import { passesExpiry, skipAsOff } from '../steps/gates.js';
 import { endStep, failStep, haltStep } from '../steps/step-end.js';
 import { disarm } from '../timers.js';
 import { park } from '../waits/waits.js';
-import { performHere, recordAttempt } from './actions.js';
+import { performHere, recordAttempt, startAttempt } from './actions.js';
 
 const JITTER_SHARE = 0.2;
 const LONGEST_BACKOFF_MS = 365 * 24 * 3_600_000;
@@ -86,21 +87,40 @@ function afterFailure(runStep: RunStep, action: PreparedAction, result: AttemptR
 }
 
 /** Whether this is the result that the step is waiting for, rather than a repeat. */
-export const expectsResult = ({ seen }: RunStep, { number }: AttemptResult): boolean =>
-  seen?.sentAt !== undefined && seen.attempts === number;
+export const expectsResult = ({ seen }: RunStep, { number, outcome }: AttemptResult): boolean =>
+  seen?.sentAt !== undefined &&
+  seen.attempts === number &&
+  (!('pause' in outcome) || outcome.batch === seen.stamp?.batch);
+
+/** The attempt is not counted. If it was the first, the action is rendered afresh when it is let go. */
+function afterPaused(
+  runStep: RunStep,
+  outcome: Outcome & { code: 'paused'; kind: 'withheld' },
+  at: Instant,
+  sentAt?: Instant,
+): void {
+  const { state } = runStep;
+  state.attempts = (state.attempts ?? 1) - 1 || undefined;
+  if (outcome.repeated) state.unsettled = true;
+  if (passesPauses(runStep, { pause: outcome.pause, at, sentAt })) startAttempt(runStep);
+  else if (!state.attempts && !state.unsettled) state.action = undefined;
+}
 
 export function applyResult(runStep: RunStep, result: AttemptResult): void {
   const { state } = runStep;
-  const { action } = state;
+  const { action, sentAt } = state;
   const { outcome } = result;
   if (!action) return;
   disarm(runStep, 'attempt');
   state.sentAt = state.stamp = undefined;
   runStep.edit.run.busy -= 1;
   if (outcome.kind === 'withheld') {
-    if (!hasEnded(state.status)) afterWithheld(runStep, outcome.code);
-    return;
+    if (hasEnded(state.status)) return;
+    return outcome.code === 'paused'
+      ? afterPaused(runStep, outcome, result.endedAt, sentAt)
+      : afterWithheld(runStep, outcome.code);
   }
+  state.released = undefined;
   if (!isOutbound(action.request.kind)) return hasEnded(state.status) ? undefined : performHere(runStep, action);
   recordAttempt(runStep, action, outcome, result.beganAt, result.endedAt);
   if (hasEnded(state.status)) {

@@ -2,6 +2,7 @@ import type { Decision } from '../../decision.js';
 import { sortable, type InLine, type Line } from '../../state/collections.js';
 import type { Ticket } from '../../state/run.js';
 import { timerId } from '../../state/timer.js';
+import { pauseLine } from '../../workspace.js';
 import type { RunStep } from '../run-edit.js';
 
 /** An empty queue is remembered this long past its last slot, for events that were accepted earlier but come late. */
@@ -15,20 +16,21 @@ export const isLock = (line: string): boolean => line.startsWith(lockLine(''));
 export const queueLine = (name: string): string => `queue/${name}`;
 export const stepLine = (workflow: string, step: string): string => `step/${workflow}/${step}`;
 
-/** Queues and locks are both lines, first come first served. The first in a lock's line holds the lock. */
+/** Queues, locks and pauses are all lines, first come first served. The first in a lock's line holds the lock. */
 export function readLine({ collections }: Decision, name: string): Line {
   return collections.lines().hold(name).get(name) ?? { tail: 0, depth: 0 };
 }
 
 export function writeLine({ collections, now }: Decision, name: string, line: Line): void {
+  const slot = line.lastSlot ?? line.nextAt;
   if (line.depth > 0) collections.lines().put(name, line);
-  else if (line.lastSlot === undefined) collections.lines().remove(name);
-  else collections.lines().put(name, line, { expiresAt: Math.max(line.lastSlot, now) + EMPTY_QUEUE_KEPT_MS });
+  else if (slot === undefined) collections.lines().remove(name);
+  else collections.lines().put(name, line, { expiresAt: Math.ceil(Math.max(slot, now)) + EMPTY_QUEUE_KEPT_MS });
 }
 
-export function joinLine(runStep: RunStep, name: string, line: Line): Ticket {
+/** At the back, unless it brings its own position. */
+export function joinLine(runStep: RunStep, name: string, line: Line, position = sortable(line.tail + 1, 15)): Ticket {
   const { decision, run } = runStep.edit;
-  const position = sortable(line.tail + 1, 15);
   decision.collections.lineEntries(name).put(position, { run: run.id, step: runStep.key });
   writeLine(decision, name, { ...line, tail: line.tail + 1, depth: line.depth + 1 });
   return { line: name, position };
@@ -38,7 +40,8 @@ export function leaveLine(decision: Decision, { line: name, position }: Ticket):
   const line = readLine(decision, name);
   decision.collections.lineEntries(name).remove(position);
   writeLine(decision, name, { ...line, depth: line.depth - 1 });
-  decision.shortenedLines.add(name);
+  // A pause calls its line by a timer of its own.
+  if (!name.startsWith(pauseLine(''))) decision.shortenedLines.add(name);
 }
 
 export function firstIn({ collections }: Decision, line: string): [position: string, InLine] | undefined {

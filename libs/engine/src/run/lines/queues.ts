@@ -2,7 +2,7 @@ import { resolveTiming, type Instant } from '@morrow/time';
 import type { Ticket, Wait } from '../../state/run.js';
 import type { RunStep } from '../run-edit.js';
 import { moveWait, timingContext } from '../waits/waits.js';
-import { firstIn, isFirst, readLine, writeLine } from './lines.js';
+import { firstIn, isFirst, joinLine, readLine, writeLine } from './lines.js';
 
 /**
  * A release this close to its time counts as on time; else each one's few milliseconds would add up down the queue. Waits
@@ -62,4 +62,17 @@ export function takeTurnInQueue(runStep: RunStep, wait: Wait): void {
   const { lateAt } = readLine(decision, wait.queue.line);
   const dueAt = Math.max(now, earliestRelease(runStep, wait, wait.queue.slot, lateAt));
   if (dueAt !== wait.dueAt) putOff(runStep, wait, wait.queue, dueAt);
+}
+
+/** Gives a wait that a pause has held its old place, so that the queue catches up as after an outage. */
+export function rejoinQueue(runStep: RunStep, wait: Wait): void {
+  if (!wait.left) return;
+  const { decision } = runStep.edit;
+  const { line: name, position, slot } = wait.left;
+  const line = readLine(decision, name);
+  // A queue that has long been empty is forgotten, and numbers its places afresh.
+  const isTaken = decision.collections.lineEntries(name).get(position) !== undefined;
+  const restored = { ...line, tail: Math.max(line.tail, Number(position)), lastSlot: line.lastSlot ?? slot };
+  wait.queue = { ...joinLine(runStep, name, restored, isTaken ? undefined : position), slot };
+  wait.left = undefined;
 }

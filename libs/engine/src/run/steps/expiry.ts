@@ -58,7 +58,8 @@ export function expire(runStep: RunStep, { at, of }: Expiry): void {
 /** Gives a waiting step a second timer if its `notAfter` comes before its wait ends. */
 export function watchExpiry(runStep: RunStep): void {
   const expiry = expiryOf(runStep);
-  const endsAt = runStep.seen?.timers?.wait?.dueAt ?? Infinity;
+  const timer = runStep.seen?.timers?.wait;
+  const endsAt = timer && !timer.held ? timer.dueAt : Infinity;
   if (!expiry.ok || !expiry.value || expiry.value.at >= endsAt) disarm(runStep, 'expiry');
   else if (runStep.seen?.timers?.expiry?.dueAt !== expiry.value.at) arm(runStep, 'expiry', expiry.value.at);
 }

@@ -1,5 +1,5 @@
 import type { Note, StepStatus } from '@morrow/contracts';
-import type { Halt } from '../../state/run.js';
+import { isForAttempt, type Halt } from '../../state/run.js';
 import { leaveLine } from '../lines/lines.js';
 import { hasEnded, type RunEdit, type RunStep } from '../run-edit.js';
 import { disarm } from '../timers.js';
@@ -13,9 +13,11 @@ export function unpark(runStep: RunStep): void {
   const { decision, run } = edit;
   for (const slot of ['wait', 'expiry', 'heard', 'intake'] as const) disarm(runStep, slot);
   stopFollowing(runStep);
+  if (state.wait && decision.workspace.pauses) state.wait.left ??= state.wait.queue;
   leaveQueue(runStep);
+  leavePause(runStep);
   if (state.listener) decision.collections.listeners(state.listener.matchKey).remove(state.listener.key);
-  if (state.wait) state.wait.read = state.wait.timing = undefined;
+  forgetTiming(runStep);
   state.listener = state.parked = undefined;
   if (state.status === 'delayed' && !run.ended) runStep.setStatus('in_progress');
 }
@@ -24,6 +26,17 @@ export function leaveQueue({ state: { wait }, edit }: RunStep): void {
   if (!wait?.queue) return;
   leaveLine(edit.decision, wait.queue);
   wait.queue = undefined;
+}
+
+export function leavePause({ state: { wait }, edit }: RunStep): void {
+  if (!wait?.held) return;
+  leaveLine(edit.decision, wait.held);
+  wait.held = undefined;
+}
+
+/** While there are pauses, a wait that has ended keeps its reading: one may hold its action until the answer is another. */
+export function forgetTiming({ state: { wait }, edit }: RunStep): void {
+  if (wait && !edit.decision.workspace.pauses) wait.read = wait.timing = undefined;
 }
 
 /** Ends a step, and nothing else: the caller lets its list go on. */
@@ -64,7 +77,7 @@ export function haltStep(runStep: RunStep, halt: Halt): void {
 
 /** Whether the steps after this one depend on its wait: they must not run early because it was cut short. */
 function holdsItsList({ step, seen }: RunStep, { status }: Halt): boolean {
-  return step.kind === 'delay' || step.kind === 'waitFor' || (status === 'cancelled' && seen?.wait?.kind === 'retry');
+  return step.kind === 'delay' || step.kind === 'waitFor' || (status === 'cancelled' && isForAttempt(seen?.wait));
 }
 
 /** Skips or cancels a step's wait, and with it everything that the wait holds. */

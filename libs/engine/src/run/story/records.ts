@@ -1,6 +1,6 @@
 import { ACTION_BITS, type RunRecord, type StepRecord } from '@morrow/contracts';
 import { isAction, type Step } from '@morrow/workflow';
-import type { Frame, Run } from '../../state/run.js';
+import { isForAttempt, type Frame, type Run } from '../../state/run.js';
 import { statusOf, type RunEdit, type RunStep } from '../run-edit.js';
 import { waitId } from '../timers.js';
 
@@ -32,7 +32,7 @@ export function stepRecord(runStep: RunStep): StepRecord {
   const { step, seen } = runStep;
   const delayedBy = runStep.lineage.find(({ status }) => status === 'delayed');
   const waits = delayedBy?.seen?.parked === 'wait';
-  const past = seen?.wait?.kind === 'retry' ? seen.delay : seen?.wait;
+  const past = isForAttempt(seen?.wait) ? seen?.delay : seen?.wait;
   const own = seen?.parked === 'wait' ? seen.wait : past;
   return {
     key: runStep.key,

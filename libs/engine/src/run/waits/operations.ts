@@ -36,7 +36,8 @@ const CANCELLED = { status: 'cancelled', note: { code: 'cancelled', message: 'Th
 /** As with a retry, the steps after it counted on the action, and end with it. */
 function cancelHeld(runStep: RunStep, { verb }: Operation): Operated {
   if (verb !== 'cancel') {
-    return { ok: false, code: 'held', message: 'The attempt goes as soon as it has room. It can only be cancelled.' };
+    const when = runStep.seen?.wait?.held ? 'when its pause lets it' : 'as soon as it has room';
+    return { ok: false, code: 'held', message: `The attempt goes ${when}. It can only be cancelled.` };
   }
   runStep.state.halt = CANCELLED;
   haltWait(runStep, CANCELLED);
@@ -45,6 +46,7 @@ function cancelHeld(runStep: RunStep, { verb }: Operation): Operated {
 }
 
 function apply(runStep: RunStep, wait: Wait, operation: Operation): Operated {
+  if (wait.held) return cancelHeld(runStep, operation);
   if (operation.verb === 'reschedule') return reschedule(runStep, wait, operation.timing);
   if (operation.verb === 'cancel') {
     haltWait(runStep, CANCELLED);

@@ -5,7 +5,7 @@ import { joinLine, queueLine, readLine, stepLine } from '../lines/lines.js';
 import type { RunStep } from '../run-edit.js';
 import { scopeOf } from '../scope.js';
 import { watchExpiry } from '../steps/expiry.js';
-import { failStep, haltWait } from '../steps/step-end.js';
+import { failStep, forgetTiming, haltWait } from '../steps/step-end.js';
 import { arm, disarm, listens } from '../timers.js';
 import { follow } from './following.js';
 
@@ -53,7 +53,8 @@ export function park(runStep: RunStep, on: 'wait' | 'lock'): void {
   state.parked = on;
   runStep.setStatus('delayed');
   followIfRead(runStep);
-  if (on === 'wait' && state.wait) arm(runStep, 'wait', Math.max(state.wait.dueAt, runStep.edit.now));
+  const { wait } = state;
+  if (on === 'wait' && wait) arm(runStep, 'wait', wait.held ? wait.dueAt : Math.max(wait.dueAt, runStep.edit.now));
   watchExpiry(runStep);
 }
 
@@ -137,7 +138,7 @@ export function startDelay(runStep: RunStep, compiled: CompiledTiming, readyAt: 
     park(runStep, 'wait');
     return false;
   }
-  wait.read = wait.timing = undefined;
+  forgetTiming(runStep);
   return true;
 }
 
@@ -184,6 +185,6 @@ export function readAgain(runStep: RunStep, occasion: 'follow' | 'wake'): boolea
 /** When the wait's window opens again, if it is shut at an instant. */
 export function shutUntil(runStep: RunStep, wait: Wait, at: Instant): Instant | undefined {
   const opening =
-    wait.timing?.window && wait.kind === 'delay' && nextOpening(wait.timing, timingContext(runStep, at, at));
+    wait.timing?.window && wait.kind !== 'waitFor' && nextOpening(wait.timing, timingContext(runStep, at, at));
   return opening && opening.ok && opening.at > at ? opening.at : undefined;
 }

@@ -1,8 +1,10 @@
-import type { Armed, Wait } from '../../state/run.js';
+import { isForAttempt, type Armed, type Wait } from '../../state/run.js';
 import type { Address, StepSlot } from '../../state/timer.js';
 import { sendAttempt, startAttempt } from '../actions/actions.js';
 import { isFirst } from '../lines/lines.js';
 import { mayLeaveQueue, takeTurnInQueue } from '../lines/queues.js';
+import { passesPauses } from '../pauses/holding.js';
+import { passesConditions } from '../pauses/rereading.js';
 import type { RunEdit, RunStep } from '../run-edit.js';
 import { enforceLimits } from '../run-end.js';
 import { expire, expiryOf, watchExpiry } from '../steps/expiry.js';
@@ -16,6 +18,7 @@ import { moveWait, readAgain, shutUntil } from './waits.js';
 
 /** The gates that a step passes again as its wait ends. A retry and a `waitFor` are already past their `if`. */
 function passesOnWaking(runStep: RunStep, { kind }: Wait): boolean {
+  if (kind === 'paused') return passesSwitches(runStep) && passesConditions(runStep);
   return kind === 'waitFor' || (passesSwitches(runStep) && (kind === 'retry' || passesCondition(runStep)));
 }
 
@@ -24,8 +27,9 @@ function release(runStep: RunStep, { kind }: Wait): void {
   if (kind === 'waitFor') return endWaitFor(runStep);
   if (!passesExpiry(runStep)) return;
   unpark(runStep);
-  if (kind === 'retry') startAttempt(runStep);
-  else takeLock(runStep, runStep.edit.now);
+  if (kind === 'delay') takeLock(runStep, runStep.edit.now);
+  else if (!runStep.seen?.action) startBody(runStep, runStep.edit.now);
+  else if (passesPauses(runStep)) startAttempt(runStep);
 }
 
 /** A wait that ends late may find its window shut. */
@@ -35,12 +39,13 @@ function isInWindow(runStep: RunStep, wait: Wait): boolean {
   return opening === undefined;
 }
 
-function onWaitDue(runStep: RunStep, { dueAt }: Armed): void {
+/** Ends a wait whose time has come, unless something that is read again puts it off. With no timer, it is not late. */
+export function endWait(runStep: RunStep, timer?: Armed): void {
   const { wait } = runStep.state;
   if (!wait || !passesOnWaking(runStep, wait) || !readAgain(runStep, 'wake')) return;
   if (!isInWindow(runStep, wait) || !mayLeaveQueue(runStep, wait)) return;
-  wait.latenessMs = runStep.edit.now - dueAt;
-  if (wait.kind !== 'retry') runStep.edit.tally.lateness(runStep.edit.now, wait.latenessMs);
+  wait.latenessMs = timer ? runStep.edit.now - timer.dueAt : 0;
+  if (!isForAttempt(wait)) runStep.edit.tally.lateness(runStep.edit.now, wait.latenessMs);
   release(runStep, wait);
 }
 
@@ -91,7 +96,7 @@ function onItemsDue(runStep: RunStep): void {
 }
 
 const HANDLERS: Record<StepSlot, (runStep: RunStep, timer: Armed) => void> = {
-  wait: onWaitDue,
+  wait: endWait,
   expiry: onExpiryDue,
   turn: onTurn,
   items: onItemsDue,
