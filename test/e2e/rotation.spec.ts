@@ -54,7 +54,7 @@ it('changes the encryption key while Morrow runs, whichever process gets it firs
 
     // Where there is a server, the command can also work on its database.
     const direct = mode === 'cluster' ? { ...stack.env, MORROW_ENCRYPTION_KEY: `${NEW},${OLD}` } : undefined;
-    expect((await rotate(direct)).stdout).toMatch(/^Encrypted 5 secrets again. The old key can go/);
+    expect((await rotate(direct)).stdout).toMatch(/^Encrypted 5 secrets again.* the old key can go/);
     expect((await rotate()).stdout).toMatch(/^Encrypted 0 secrets/);
     await sends(api, 'from before');
     expect(await api.list('/v1/audit', { action: 'encryption-key' })).toMatchObject([{ key: 'root', count: 5 }]);

@@ -45,6 +45,7 @@ it('moves waiting runs, keys and the log from embedded to a cluster, and back on
     await api.untilEnded({ event: 'e4' });
     expect(receiver.hits.map((hit) => hit.body.n)).toEqual([1, 2, 4]);
     expect(await api.get(`/v1/runs/${finished.id}`)).toEqual(finished);
+    expect(await api.list('/v1/audit', { action: 'wait' })).toMatchObject([{ target: near.id, key: 'root' }]);
     // The log's word that a run has ended says nothing of the other topics.
     await until('Kafka holds no work', async () => {
       const unsent = await sql(env.DATABASE_URL, 'select from messaging.outbox');

@@ -1,5 +1,4 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes, scryptSync } from 'node:crypto';
-import type { Instant } from '@morrow/time';
 import { hasSeparator, keysIn } from './encryption-keys.js';
 
 const CIPHER = 'aes-256-gcm';
@@ -42,7 +41,9 @@ export class EncryptionKey {
   open(workspace: string, name: string, sealed: string): string | undefined {
     const bytes = Buffer.from(sealed, 'base64');
     try {
-      const decipher = createDecipheriv(CIPHER, this.#bytes, bytes.subarray(0, NONCE_BYTES), { authTagLength: TAG_BYTES });
+      const decipher = createDecipheriv(CIPHER, this.#bytes, bytes.subarray(0, NONCE_BYTES), {
+        authTagLength: TAG_BYTES,
+      });
       decipher.setAAD(placeOf(workspace, name)).setAuthTag(bytes.subarray(-TAG_BYTES));
       return Buffer.concat([decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES)), decipher.final()]).toString();
     } catch {
@@ -52,7 +53,9 @@ export class EncryptionKey {
 }
 
 export function lacksKey(workspace: string): Error {
-  return new Error(`MORROW_ENCRYPTION_KEY lacks the key with which the secrets of the workspace "${workspace}" are encrypted.`);
+  return new Error(
+    `MORROW_ENCRYPTION_KEY lacks the key with which the secrets of the workspace "${workspace}" are encrypted.`,
+  );
 }
 
 /** The keys of `MORROW_ENCRYPTION_KEY`. */

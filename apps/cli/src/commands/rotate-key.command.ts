@@ -6,7 +6,7 @@ import { printJson, printLine } from '../terminal/print.js';
 
 async function throughServer(): Promise<Rotation> {
   const morrow = connect();
-  for (let encrypted = 0; ; ) {
+  for (let encrypted = 0; ;) {
     const page = await morrow.request('POST /v1/workspaces/rotate-key');
     encrypted += page.encrypted;
     if (page.remaining === 0) return { ...page, encrypted };
@@ -32,7 +32,7 @@ export const rotateKeyCommand = new Command('rotate-key')
     if (json) return printJson(done);
     await printLine(
       done.hasOlderKeys
-        ? `Encrypted ${counted(done.encrypted, 'secret')} again. The old key can go: only earlier backups and exports need it.`
+        ? `Encrypted ${counted(done.encrypted, 'secret')} again. All are under the first key now, so the old key can go. Earlier backups and exports still need it.`
         : 'Morrow has only one key, and every secret needs it. To change it, restart Morrow with MORROW_ENCRYPTION_KEY=NEW,OLD first.',
     );
   });

@@ -50,7 +50,7 @@ function matching(tables: readonly Table[], name: string, columns: string[]): Ta
   return { ...table, columns, types: columns.map((column) => table.types[table.columns.indexOf(column)] ?? '') };
 }
 
-async function load(tx: Tx, entries: AsyncIterable<Entry>): Promise<number> {
+async function load(tx: Tx, entries: AsyncIterable<Entry>, vault: Vault): Promise<number> {
   const tables = await listTables(tx);
   for (const { name } of tables.toReversed()) if (name !== LOG_DAYS) await tx.query(`delete from ${name}`);
   const page: Row[] = [];
@@ -72,18 +72,18 @@ async function load(tx: Tx, entries: AsyncIterable<Entry>): Promise<number> {
   }
   const end = endSchema.safeParse(last).data;
   if (end?.rows !== rows) throw damaged('rows are missing');
+  // An export from the middle of a rotation needs two keys, and its header proves only one.
+  await demandKeys(tx, vault);
   await writeSequences(tx, end.sequences);
   return rows;
 }
 
 /** All or nothing. An export of an earlier version is loaded into that version's tables, and then migrated. */
-export function importData(database: Database, { header, entries }: OpenExport, vault?: Vault): Promise<number> {
+export function importData(database: Database, { header, entries }: OpenExport, vault: Vault): Promise<number> {
   return database.transaction(
     async (tx) => {
       await demandEmpty(tx, await listTables(tx));
-      const rows = await asOfMigrations(tx, header.migrations, () => load(tx, entries));
-      // An export from the middle of a rotation needs two keys, and its header proves only one.
-      if (vault) await demandKeys(tx, vault);
+      const rows = await asOfMigrations(tx, header.migrations, () => load(tx, entries, vault));
       await tx.query(`analyze ${(await listTables(tx)).map(({ name }) => name).join(', ')}`);
       return rows;
     },

@@ -20,7 +20,8 @@ async function exported(database: Database) {
 }
 const linesOf = (file: Buffer) => gunzipSync(file).toString().trimEnd().split('\n');
 const fileOf = (lines: string[]) => gzipSync(lines.join('\n'));
-const load = async (database: Database, file: Buffer) => importData(database, await openExport(Readable.from([file])));
+const load = async (database: Database, file: Buffer, key = KEY) =>
+  importData(database, await openExport(Readable.from([file])), new Vault(key));
 
 let source: Database;
 let target: Database;
@@ -69,6 +70,7 @@ it('refuses a damaged or newer file, and leaves the database as it was', async (
   ] as const) {
     await expect(load(target, bad)).rejects.toThrow(why);
   }
+  await expect(load(target, file, 'another')).rejects.toThrow('lacks the key');
   expect(linesOf(await exported(target)).slice(1)).toEqual(before);
 });
 

@@ -2,7 +2,7 @@ import { Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog, SourceEntity, type Audit, type SourceRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
-import { parseJson, stringifyJson, type JsonObject } from '@morrow/json';
+import { parseJson, stringifyJson } from '@morrow/json';
 import {
   Accepts,
   Allow,
@@ -42,7 +42,7 @@ function viewOf(row: SourceRow, objection: string | undefined): SourceView {
   const document = documentOf(row);
   return {
     name,
-    document: document as JsonObject,
+    document,
     text,
     savedAt: formatInstant(savedAt),
     path: document.webhook && `/hooks/${workspace}/${name}`,

@@ -132,7 +132,7 @@ describe('on Kafka', () => {
     expect([...new Map(letters.map(({ id, workspace }) => [id, workspace])).values()].sort()).toEqual(codecs);
 
     mended = true;
-    await database.transaction((tx) =>
+    await rig.database.transaction((tx) =>
       bus.replay(
         tx,
         letters.find(({ workspace }) => workspace === 'zstd'),

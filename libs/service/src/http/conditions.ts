@@ -51,7 +51,7 @@ export const Conditional = createParamDecorator(
     new Conditions(context.getArgByIndex<FastifyRequest>(0).headers, context.getArgByIndex<FastifyReply>(1)),
   [
     (controller, method = '') =>
-      ApiExtension('x-etag', true)(controller, method, { value: Reflect.get(controller, method) as unknown }),
+      void ApiExtension('x-etag', true)(controller, method, { value: Reflect.get(controller, method) as unknown }),
   ],
 );
 
