@@ -1,6 +1,6 @@
 import type { Server } from 'node:http';
 import { getHeapStatistics } from 'node:v8';
-import { Controller, Header, Post, Query } from '@nestjs/common';
+import { Controller, Post, Query } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog } from '@morrow/catalog';
@@ -65,8 +65,6 @@ export class BacktestsController {
   /** A draft's tokens and conditions see the events unmasked, so this is only for those who could publish it. */
   @Post()
   @Allow('admin')
-  // A connection that falls idle after the process has begun to stop would hold that up.
-  @Header('connection', 'close')
   @ApiOperation({
     summary: 'Play recorded events through a draft and the published version, and compare their calls',
     description: 'Nothing is sent or stored.',

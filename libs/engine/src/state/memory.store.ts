@@ -2,37 +2,8 @@ import type { Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import type { ChangeSet } from './change-set.js';
 import type { Run } from './run.js';
-import { compareKeys, type Entry, type RunStart, type Source } from './source.js';
-
-class SortedEntries {
-  readonly values = new Map<string, string>();
-  private readonly keys: string[] = [];
-
-  set(key: string, value: string | undefined): void {
-    const had = this.values.has(key);
-    if (value === undefined) {
-      if (this.values.delete(key)) this.keys.splice(this.indexAfter(key) - 1, 1);
-      return;
-    }
-    if (!had) this.keys.splice(this.indexAfter(key), 0, key);
-    this.values.set(key, value);
-  }
-
-  page(after: string, limit: number): Entry[] {
-    const first = this.indexAfter(after);
-    return this.keys.slice(first, first + limit).map((key) => [key, this.values.get(key) ?? '']);
-  }
-
-  private indexAfter(key: string): number {
-    let [low, high] = [0, this.keys.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (compareKeys(this.keys[middle] ?? '', key) <= 0) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-}
+import { SortedEntries } from './sorted-entries.js';
+import type { Entry, RunStart, Source } from './source.js';
 
 /** The state of one workspace, in memory. */
 export class MemoryStore implements Source {

@@ -49,6 +49,11 @@ export function createAdapter(catalog: Pick<Catalog, 'authenticate'>, filter: Pr
     reply.headers(SECURITY_HEADERS);
     done(urlProblem(request.url));
   });
+  // Closing ends the connections that are idle then. One whose answer comes later would hold the process.
+  fastify.addHook('onSend', (_request, reply, _payload, done) => {
+    if (!fastify.server.listening) reply.header('connection', 'close');
+    done();
+  });
   guardRoutes(fastify, catalog);
   readBodies(fastify);
   refuseUnread(fastify);
