@@ -24,6 +24,10 @@ it('moves waiting runs, keys and the log from embedded to a cluster, and back on
     await old.api.send([event(1, '1 second'), event(2, '30 days'), event(3, '60 days')]);
     const [finished] = await old.api.untilEnded({ workflow: 'remind' });
     const [near, distant] = await old.api.untilWaits({}, 2);
+    await old.api.publish('held', [{ id: 'call', http: { url: `${receiver.url}/held` } }]);
+    const pause = await old.api.ok('POST', '/v1/pauses', { workflow: 'held' });
+    await old.api.send({ type: 'held' });
+    await old.api.untilWaits({ pause: pause.id });
     expect(await runMorrow(['export', there], { env: old.env })).toMatchObject(refusal('Another Morrow process'));
     await old.api.ok('POST', `/v1/waits/${near.id}/reschedule`, { for: '5 seconds' });
     await old.kill('SIGKILL');
@@ -46,6 +50,9 @@ it('moves waiting runs, keys and the log from embedded to a cluster, and back on
     expect(receiver.hits.map((hit) => hit.body.n)).toEqual([1, 2, 4]);
     expect(await api.get(`/v1/runs/${finished.id}`)).toEqual(finished);
     expect(await api.list('/v1/audit', { action: 'wait' })).toMatchObject([{ target: near.id, key: 'root' }]);
+    expect(await api.list('/v1/pauses')).toMatchObject([{ id: pause.id, status: 'paused', held: 1 }]);
+    await api.ok('DELETE', `/v1/pauses/${pause.id}`);
+    expect(await api.untilEnded({ workflow: 'held' })).toMatchObject([{ status: 'completed' }]);
     // The log's word that a run has ended says nothing of the other topics.
     await until('Kafka holds no work', async () => {
       const unsent = await sql(env.DATABASE_URL, 'select from messaging.outbox');

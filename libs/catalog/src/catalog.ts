@@ -37,6 +37,11 @@ export interface Change {
   now: Instant;
 }
 
+/** Keys, secrets, sources and pauses are loaded with their workspace, so a change to one must mark that row. */
+export async function touchWorkspace({ tx, revision }: Change, name: string): Promise<void> {
+  await tx.manager.update(WorkspaceEntity, { name }, { revision });
+}
+
 export type CatalogView = Pick<CatalogState, 'workspaces' | 'deliveries' | 'sources'>;
 
 /** Workspaces, their published workflows, keys, secrets and sources, held in memory and checked against one revision number. */
@@ -164,7 +169,8 @@ export class Catalog {
   /** With the key that the workspace's other secrets have. One that is being made takes that of the first. */
   async seal({ tx }: Change, workspace: string, name: string, value: string): Promise<string> {
     const { vault } = this;
-    const key = (await keyInUse(tx, vault, workspace)) ?? (await keyInUse(tx, vault, DEFAULT_WORKSPACE)) ?? vault.newest;
+    const key =
+      (await keyInUse(tx, vault, workspace)) ?? (await keyInUse(tx, vault, DEFAULT_WORKSPACE)) ?? vault.newest;
     return key.seal(workspace, name, value);
   }
 

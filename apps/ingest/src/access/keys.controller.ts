@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Catalog, KeyEntity, ROLES, type Audit, type KeyRow } from '@morrow/catalog';
+import { Catalog, KeyEntity, ROLES, touchWorkspace, type Audit, type KeyRow } from '@morrow/catalog';
 import { isId } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import {
@@ -22,7 +22,7 @@ import { formatInstant } from '@morrow/time';
 import { MoreThan } from 'typeorm';
 import { z } from 'zod';
 import { instantText } from '../shapes.js';
-import { addKey, touchWorkspace } from './keys.store.js';
+import { addKey } from './keys.store.js';
 
 const keySchema = z
   .object({

@@ -1,13 +1,8 @@
-import { hashKey, KeyEntity, newKey, WorkspaceEntity, type Change, type KeyRow } from '@morrow/catalog';
+import { hashKey, KeyEntity, newKey, touchWorkspace, type Change, type KeyRow } from '@morrow/catalog';
 import { newId } from '@morrow/contracts';
 import { demandRoom } from '../capacity.js';
 
 const PREFIX_LENGTH = 9;
-
-/** Keys, secrets and sources are loaded with their workspace, so a change to one must mark that row. */
-export async function touchWorkspace({ tx, revision }: Change, name: string): Promise<void> {
-  await tx.manager.update(WorkspaceEntity, { name }, { revision });
-}
 
 /** The answer is the only place where the key itself ever is. */
 export async function addKey(

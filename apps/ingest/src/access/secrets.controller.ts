@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Catalog, SecretEntity, type Audit, type SecretRow } from '@morrow/catalog';
+import { Catalog, SecretEntity, touchWorkspace, type Audit, type SecretRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import {
   Allow,
@@ -22,7 +22,6 @@ import {
 import { formatInstant } from '@morrow/time';
 import { MoreThan, Not } from 'typeorm';
 import { demandRoom } from '../capacity.js';
-import { touchWorkspace } from './keys.store.js';
 import { newSecretSchema, secretName, secretSchema, type NewSecret, type Secret } from './secrets.schema.js';
 
 const viewOf = ({ name, kind, hosts, savedAt }: SecretRow): Secret => ({

@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Catalog, SourceEntity, type Audit, type SourceRow } from '@morrow/catalog';
+import { Catalog, SourceEntity, touchWorkspace, type Audit, type SourceRow } from '@morrow/catalog';
 import { Database } from '@morrow/database';
 import { parseJson, stringifyJson } from '@morrow/json';
 import {
@@ -26,7 +26,6 @@ import {
 import { formatInstant } from '@morrow/time';
 import type { SourceDocument } from '@morrow/workflow';
 import { MoreThan, Not } from 'typeorm';
-import { touchWorkspace } from '../access/keys.store.js';
 import { demandRoom } from '../capacity.js';
 import { DOCUMENT_TYPES } from '../document-text.js';
 import { demandSource, noSource } from './document.js';

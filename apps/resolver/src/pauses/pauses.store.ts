@@ -1,4 +1,4 @@
-import { WorkspaceEntity, type Change } from '@morrow/catalog';
+import { touchWorkspace, type Change } from '@morrow/catalog';
 import { statement, type Queryable } from '@morrow/database';
 import { dueAtOf, entriesOfLine, LINES, pauseLine, type Line, type Pause } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
@@ -14,12 +14,12 @@ const PUT = statement(
 export async function putPause(change: Change, workspace: string, pause: Pause): Promise<void> {
   const { id, createdAt, endsAt, perSecond, workflow, step, endpoint, reason } = pause;
   await change.tx.query(PUT, [workspace, id, createdAt, endsAt, perSecond, workflow, step, endpoint, reason]);
-  await change.tx.manager.update(WorkspaceEntity, { name: workspace }, { revision: change.revision });
+  await touchWorkspace(change, workspace);
 }
 
 export async function deletePauses(change: Change, workspace: string, ids: readonly string[]): Promise<void> {
   await change.tx.query('delete from catalog.pauses where id = any($1::uuid[]) and ends_at <= $2', [ids, change.now]);
-  await change.tx.manager.update(WorkspaceEntity, { name: workspace }, { revision: change.revision });
+  await touchWorkspace(change, workspace);
 }
 
 export interface CountedPause extends Pause {

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import { Database } from '@morrow/database';
-import { liveSchedules, type Workspace } from '@morrow/engine';
+import { isInForce, liveSchedules, type Workspace } from '@morrow/engine';
 import { Loops } from '@morrow/service';
 import { ZONE_RULES_VERSION } from '@morrow/time';
 import { Decider } from '../deciding/decider.service.js';
@@ -41,7 +41,8 @@ export class Sweep implements OnApplicationBootstrap {
     if (positions.size === 0) {
       for (const workspace of (await this.catalog.latest()).values()) {
         await this.syncSchedules(workspace);
-        await this.pauses.tend(workspace.name, workspace.pauses ?? []);
+        const ended = workspace.pauses?.filter((pause) => !isInForce(pause, database.now()));
+        if (ended) await this.pauses.tend(workspace.name, ended);
       }
       for (const workspace of await workspacesDue(database, { by })) positions.set(workspace, START);
     }

@@ -74,7 +74,7 @@ function hold(runStep: RunStep, pause: Pause, since: Instant): void {
   state.wait = {
     kind: 'paused',
     dueAt,
-    explanation: [`It fell due at ${formatInstant(dueAt)}, and a pause holds it`],
+    explanation: [`It fell due at ${formatInstant(dueAt)}, during a pause`],
     held,
     left,
   };

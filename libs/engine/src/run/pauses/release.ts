@@ -1,7 +1,7 @@
 import { formatInstant } from '@morrow/time';
 import { PAGE, type Decision } from '../../decision.js';
 import { isInForce, pauseLine } from '../../workspace.js';
-import { readLine, writeLine } from '../lines/lines.js';
+import { leaveLine, readLine, writeLine } from '../lines/lines.js';
 import { rejoinQueue } from '../lines/queues.js';
 import type { RunStep } from '../run-edit.js';
 import { enforceLimits, withRun } from '../run-end.js';
@@ -44,13 +44,16 @@ export function releasePage(decision: Decision, id: string): void {
   const most = Math.min(PAGE, 1 + Math.ceil(CATCH_UP_MS / gapMs));
   for (const [position, { run, step }] of collections.lineEntries(name).page('', most)) {
     if (nextAt > now || dueAtOf(position) > caughtUpTo || decision.effort.isSpent) break;
-    withRun(decision, run, (edit) => {
+    const isClaimed = withRun(decision, run, (edit) => {
       enforceLimits(edit);
       const runStep = edit.runStep(step);
-      if (runStep?.seen?.wait?.held?.position !== position) return;
+      if (runStep?.seen?.wait?.held?.position !== position) return false;
       if (letGo(runStep, id)) nextAt += gapMs;
       carryOn(runStep);
+      return true;
     });
+    // Also if no step claimed it, so that no place can keep the timer firing for ever.
+    if (!isClaimed && collections.lineEntries(name).get(position)) leaveLine(decision, { line: name, position });
   }
   if (gapMs > 0) writeLine(decision, name, { ...readLine(decision, name), nextAt });
   armRelease(decision, id);
