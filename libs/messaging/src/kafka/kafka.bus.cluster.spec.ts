@@ -117,7 +117,7 @@ describe('on Kafka', () => {
     let mended = false;
     const letters = collect(bus, 'dead-letters');
     const records = collect(bus, 'events', ({ messages }) => {
-      if (!mended && messages.some(({ key }) => key === 'poison')) throw new Error('no');
+      if (!mended && messages.some(({ key }) => String(key) === 'poison')) throw new Error('no');
     });
     for (const codec of codecs) {
       const topic = await createTopic(`events.${codec}`, { 'compression.type': codec });
@@ -139,7 +139,11 @@ describe('on Kafka', () => {
       ),
     );
     await bus.drained('triggers');
-    expect(records.at(-1)).toMatchObject({ key: 'poison', value: Buffer.from([0, 255]), headers: { codec: 'zstd' } });
+    expect(records.at(-1)).toMatchObject({
+      key: Buffer.from('poison'),
+      value: Buffer.from([0, 255]),
+      headers: { codec: 'zstd' },
+    });
   });
 
   it("writes to users' topics, but not to its own, and a missing one harms no other", async () => {
