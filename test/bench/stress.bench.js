@@ -18,8 +18,8 @@ const { values, positionals } = parseArgs({
 });
 const receiver = await startReceiver(({ path }) => {
   // Their bodies would fill this process.
-  if (path === '/large' || path === '/item' || path === '/flood') receiver.hits.pop();
-  return 204;
+  if (['/large', '/item', '/flood', '/refused'].includes(path)) receiver.hits.pop();
+  return path === '/refused' ? 404 : 204;
 });
 const servers = new Servers(values);
 const context = { options: values, servers, receiver: { call: () => receiver.url } };

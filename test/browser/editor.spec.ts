@@ -143,6 +143,18 @@ it('tests a step without sending it, and switches it and the workflow off', asyn
   expect(await stored('hooks')).toMatchObject({ enabled: false, disabledSteps: ['call'] });
 });
 
+it('says how many runs wait on each version', async () => {
+  const { api } = site.stack;
+  await api.publish('behind', [{ id: 'wait', delay: '1 day' }]);
+  await api.send({ type: 'behind' });
+  await api.untilWaits({ workflow: 'behind' });
+  await api.publish('behind', LOG);
+  const page = await site.open('/workflows/behind');
+  await page.getByText('1 run on older versions').waitFor();
+  await tab(page, 'Versions');
+  expect(await page.getByRole('button', { name: /^Version 1/ }).innerText()).toContain('1 waiting');
+});
+
 it("asks before losing its own changes or another's, restores a version, and deletes", async () => {
   const { api } = site.stack;
   await api.publish('shared', LOG);

@@ -102,6 +102,15 @@ export async function expectAllToGoOn(killed, api) {
   const listed = await api.list('/v1/waits', { dueAfter: new Date(Date.parse(waits[0].dueAt) - 1).toISOString() });
   expect(listed).toEqual(waits);
 
+  const { refused } = await api.ok('POST', '/v1/runs/resume', { workflow: 'refused' });
+  expect(refused).toMatchObject([{ code: 'not_kept' }, { code: 'not_kept' }]);
+  for (const name of ['waiting', 'looping']) {
+    const { published, waitingRuns } = await api.get(`/v1/workflows/${name}`);
+    expect(waitingRuns).toEqual([{ version: 1, count: 2 }]);
+    await api.publish(name, [{ id: 'added', log: 'New' }, ...published.document.steps]);
+    expect(await api.ok('POST', `/v1/workflows/${name}/migrate`)).toMatchObject({ count: 2, refused: [] });
+  }
+
   for (let first = 0; first < events.length; first += 1000) await api.send(events.slice(first, first + 1000));
   for (const workflow of fleeting) {
     await until(

@@ -13,6 +13,7 @@ import { nextCommand } from './commands/next.command.js';
 import { openapiCommand } from './commands/openapi.command.js';
 import { pauseCommand, pausesCommand, unpauseCommand } from './commands/pauses.command.js';
 import { publishCommand } from './commands/publish.command.js';
+import { moveCommand, resumeCommand } from './commands/repair.commands.js';
 import { rotateKeyCommand } from './commands/rotate-key.command.js';
 import { runsCommand } from './commands/runs.command.js';
 import { schemaCommand } from './commands/schema.command.js';
@@ -45,6 +46,8 @@ export const program = new Command('morrow')
   .addCommand(waitsCommand)
   .addCommand(cancelCommand)
   .addCommand(runNowCommand)
+  .addCommand(moveCommand)
+  .addCommand(resumeCommand)
   .addCommand(eraseCommand)
   .addCommand(pauseCommand)
   .addCommand(pausesCommand)

@@ -5,7 +5,6 @@ import { SecretsController } from './access/secrets.controller.js';
 import { SigningSecretController } from './access/signing-secret.controller.js';
 import { AuditController } from './audit/audit.controller.js';
 import { AuditRetention } from './audit/retention.service.js';
-import { RotationController } from './workspaces/rotation.controller.js';
 import { AcceptanceClock } from './events/acceptance.clock.js';
 import { EventTopicsService } from './events/event-topics.service.js';
 import { EventsController } from './events/events.controller.js';
@@ -17,9 +16,11 @@ import { SamplesController } from './sources/samples.controller.js';
 import { SourceTopicsService } from './sources/source-topics.service.js';
 import { SourcesController } from './sources/sources.controller.js';
 import { LifecycleService } from './workflows/lifecycle.service.js';
+import { MovesController } from './workflows/moves.controller.js';
 import { TrialsController } from './workflows/trials.controller.js';
 import { WorkflowViews } from './workflows/workflow.views.js';
 import { WorkflowsController } from './workflows/workflows.controller.js';
+import { RotationController } from './workspaces/rotation.controller.js';
 import { SettingsController } from './workspaces/settings.controller.js';
 import { WorkspacesController } from './workspaces/workspaces.controller.js';
 
@@ -29,6 +30,7 @@ import { WorkspacesController } from './workspaces/workspaces.controller.js';
     RecordsConsumer,
     WorkflowsController,
     TrialsController,
+    MovesController,
     SourcesController,
     SamplesController,
     HooksController,
@@ -38,8 +40,8 @@ import { WorkspacesController } from './workspaces/workspaces.controller.js';
     KeysController,
     SecretsController,
     SigningSecretController,
-RotationController,
-AuditController,
+    RotationController,
+    AuditController,
   ],
   providers: [
     AcceptanceClock,
@@ -49,7 +51,7 @@ AuditController,
     SourceTopicsService,
     LifecycleService,
     WorkflowViews,
-AuditRetention,
+    AuditRetention,
   ],
 })
 export class IngestModule {}

@@ -13,6 +13,7 @@ import { HistoryReader } from './history/history.reader.js';
 import { CredentialsService } from './masking/credentials.service.js';
 import { RetentionService } from './retention/retention.service.js';
 import { DeletionService } from './runs/deletion.service.js';
+import { ResumesController } from './runs/resumes.controller.js';
 import { RunsController } from './runs/runs.controller.js';
 import { StatsController } from './stats/stats.controller.js';
 
@@ -20,6 +21,7 @@ import { StatsController } from './stats/stats.controller.js';
   controllers: [
     EventLogController,
     RunsController,
+    ResumesController,
     ActionsController,
     DeadLettersController,
     StatsController,

@@ -1,11 +1,12 @@
 import { Controller } from '@nestjs/common';
-import type { AttemptResult, Command, Timer, Trigger } from '@morrow/contracts';
+import type { AttemptResult, Command, Repaired, Timer, Trigger } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import type { Input } from '@morrow/engine';
 import { Bus, Consumes, TooMuchWork, type Batch, type Standing } from '@morrow/messaging';
 import { Decider } from './deciding/decider.service.js';
 import { unfinishedRuns } from './deciding/runs.store.js';
 import { firstSeen, rememberEvents, type Identity } from './deciding/seen.store.js';
+import { finishRepair, inputsOfRepair, isRepair } from './repairs/repairs.js';
 import { ListeningTimers } from './upkeep/listening-timers.service.js';
 import { Retention } from './upkeep/retention.service.js';
 
@@ -16,8 +17,9 @@ const standingOf = ({ event, takesTurn }: Trigger): Standing => ({
   kind: event.type,
   ties: takesTurn ? [event.subject ?? event.id, ''] : [event.subject ?? event.id],
 });
-const startsRun = (command: Command): command is Command & { kind: 'test' | 'replay' } =>
-  command.kind === 'test' || command.kind === 'replay';
+/** The id by which a command that must not be done twice is known. */
+const onceAs = (command: Command): string | undefined =>
+  command.kind === 'test' || command.kind === 'replay' ? command.run : isRepair(command) ? command.id : undefined;
 
 @Controller()
 export class ResolverConsumer {
@@ -67,23 +69,33 @@ export class ResolverConsumer {
 
   @Consumes('commands', { maxBatch: 100 })
   async commands({ messages, tx }: Batch<Command>): Promise<void> {
-    // No event has an empty source, so the ids of runs can be remembered among those of events.
-    const runIdentity = ({ workspace, run }: Command & { run: string }): Identity => ({
-      workspace,
+    // No event has an empty source, so these ids can be remembered among those of events.
+    const identityOf = (command: Command): Identity => ({
+      workspace: command.workspace,
       source: '',
-      id: run,
+      id: onceAs(command) ?? '',
     });
-    const starting = messages.filter(startsRun);
-    const isFirst = await firstSeen(tx, starting, runIdentity, { now: this.database.now(), since: 0 });
-    const repeats = new Set<Command>(starting.filter((_, index) => !isFirst[index]));
+    const once = messages.filter((command) => onceAs(command) !== undefined);
+    const isFirst = await firstSeen(tx, once, identityOf, { now: this.database.now(), since: 0 });
+    const repeats = new Set<Command>(once.filter((_, index) => !isFirst[index]));
     const wanted = messages.filter((command) => !repeats.has(command));
     const lists = await Promise.all(wanted.map((command) => this.inputsFor(tx, command)));
     // A command that may have more runs to cancel goes to the back of the topic.
     let unfinished = wanted.filter((_, index) => (lists[index]?.length ?? 0) >= RUNS_PER_CANCEL);
     for (let inputs = lists.flat(); ; unfinished = wanted) {
       try {
-        await this.decider.apply(tx, inputs);
-        return this.bus.send(tx, 'commands', unfinished);
+        const { answers } = await this.decider.apply(tx, inputs);
+        for (const [index, command] of wanted.entries()) {
+          const own = lists[index] ?? [];
+          const answered = answers.splice(0, own.length);
+          if (isRepair(command)) await finishRepair(tx, command, own, answered as Repaired[], this.database.now());
+        }
+        // Whoever asks for a repair asks for its rest.
+        return this.bus.send(
+          tx,
+          'commands',
+          unfinished.filter((command) => !isRepair(command)),
+        );
       } catch (error) {
         // One message cannot be split, so it does what fits.
         if (!(error instanceof TooMuchWork) || messages.length > 1) throw error;
@@ -99,6 +111,9 @@ export class ResolverConsumer {
         return [{ kind: 'test', workspace, command }];
       case 'replay':
         return [{ kind: 'replay', workspace, command }];
+      case 'move':
+      case 'resume':
+        return inputsOfRepair(tx, command);
       case 'sync-schedule':
         return [{ kind: 'syncSchedule', workspace, workflow: command.workflow }];
       case 'cancel-run':

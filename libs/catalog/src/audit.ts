@@ -40,17 +40,36 @@ export async function addToAuditCount(tx: Tx, id: string, count: number): Promis
   await tx.query('update catalog.audit set count = coalesce(count, 0) + $2 where id = $1', [id, count]);
 }
 
+interface HandedOver {
+  caller: Principal;
+  action: string;
+  target?: string;
+  id: string;
+  done: Done;
+}
+
 const textOf = (value: object | undefined): string | undefined => value && stringifyJson(value);
 
 /** The entry of one request in the audit trail. */
 export class Audit {
-  readonly id = newId(Date.now());
-
   constructor(
     private readonly caller: Principal,
     private readonly action: string,
     private readonly target?: string,
+    readonly id = newId(Date.now()),
   ) {}
+
+  /** Records a change that was made for a request of another process. */
+  static recordHandedOver(tx: Tx, text: string, count: number): Promise<void> {
+    const { caller, action, target, id, done } = JSON.parse(text) as HandedOver;
+    return new Audit(caller, action, target, id).record(tx, { ...done, count });
+  }
+
+  /** The entry as text, for whoever will make the change. */
+  handOver(done: Done): string {
+    const { caller, action, target, id } = this;
+    return JSON.stringify({ caller, action, target, id, done } satisfies HandedOver);
+  }
 
   /** Belongs in the transaction of the change. A request that takes several records in each, and the counts add up. */
   async record(tx: Tx, done: Done = {}): Promise<void> {

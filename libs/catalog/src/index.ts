@@ -8,3 +8,5 @@ export * from './delivery.js';
 export * from './rotation.js';
 export * from './vault.js';
 export * from './withdrawals.store.js';
+export * from './answers.store.js';
+export * from './log.store.js';

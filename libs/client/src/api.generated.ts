@@ -238,6 +238,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/workflows/{name}/migrate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Move unfinished runs to another version
+         * @description Steps are matched by id. A run that cannot be mapped stays where it is, and is listed with the reason.
+         */
+        post: operations["Moves_move"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/sources": {
         parameters: {
             query?: never;
@@ -1051,6 +1071,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/runs/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take a run that ended with errors up again at its failed steps
+         * @description One that cannot go on is refused as `not_resumable`, with the reason as the code in `errors`.
+         */
+        post: operations["Resumes_resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/runs/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Resume the runs that ended with errors and match a filter */
+        post: operations["Resumes_resumeAll"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/actions": {
         parameters: {
             query?: never;
@@ -1404,6 +1461,42 @@ export interface components {
         TestRun: {
             /** @description Its id in /v1/runs. */
             run: string;
+        };
+        RunsMove: {
+            /** @description By default the newest version. */
+            to?: number;
+            /** @description Only the runs on this version. */
+            from?: number;
+            subject?: string;
+            /** Format: uuid */
+            run?: string;
+            /** @description Work each wait out again by its new timing. */
+            retime?: boolean;
+            /** @description Only answer what would happen. */
+            dryRun?: boolean;
+            /** @description The `next` of the answer before. */
+            cursor?: string;
+        };
+        RunsRepaired: {
+            /** @description The runs that were changed, or in a dry run would be. */
+            count: number;
+            /** @description The first 10 of them. */
+            examples: {
+                run: string;
+                subject?: string;
+                /** @description The version that it was on. */
+                version: number;
+                /** @description What happens to its steps, in words. */
+                changes: string[];
+            }[];
+            /** @description The runs that stay as they are, each with the reason. */
+            refused: {
+                run: string;
+                code: string;
+                message: string;
+            }[];
+            /** @description Not null when there is more: call again with it as `cursor`. */
+            next: string | null;
         };
         Source: {
             name: string;
@@ -2277,6 +2370,21 @@ export interface components {
                     /** @description The rate at which what it held goes when it ends */
                     perSecond?: number;
                 };
+                /** @description Moves unfinished runs to another version */
+                migrate?: {
+                    workflow: string;
+                    /** @description By default the newest */
+                    to?: number;
+                    from?: number;
+                    subject?: string | number | unknown;
+                    retime?: boolean;
+                };
+                /** @description Resumes the runs that ended with errors */
+                resume?: {
+                    workflow: string;
+                    subject?: string | number | unknown;
+                    to?: number | "newest";
+                };
                 /** @description A duration in which events are accepted and nothing is processed */
                 outage?: string;
                 /** Format: date-time */
@@ -2846,6 +2954,36 @@ export interface components {
             /** @description The runs are cancelled, and some are still being removed from the log. */
             removing: boolean;
         };
+        RunResume: {
+            /** @description Also move to this version, and render the failed requests anew. */
+            to?: number | "newest";
+            /** @description Only answer what would happen. */
+            dryRun?: boolean;
+        };
+        RunsResume: {
+            workflow?: string;
+            subject?: string;
+            /** @description The id of the event that started the run. */
+            event?: string;
+            /**
+             * Format: date-time
+             * @description Only runs that started at this instant or later.
+             */
+            from?: string;
+            /** @description Also move to this version, and render the failed requests anew. */
+            to?: number | "newest";
+            /** @description Only answer what would happen. */
+            dryRun?: boolean;
+            /** @description The `next` of the answer before. */
+            cursor?: string;
+            /**
+             * Format: date-time
+             * @description Only runs that started before this instant.
+             */
+            before?: string;
+            /** @description Must be true to resume with no filter. */
+            all?: boolean;
+        };
         ActionPage: {
             items: components["schemas"]["Action"][];
             /** @description The cursor of the next page; null on the last one. */
@@ -3196,6 +3334,8 @@ export type Switch = components['schemas']['Switch'];
 export type WorkflowCheck = components['schemas']['WorkflowCheck'];
 export type WorkflowTest = components['schemas']['WorkflowTest'];
 export type TestRun = components['schemas']['TestRun'];
+export type RunsMove = components['schemas']['RunsMove'];
+export type RunsRepaired = components['schemas']['RunsRepaired'];
 export type Source = components['schemas']['Source'];
 export type SourceCheck = components['schemas']['SourceCheck'];
 export type SourceSample = components['schemas']['SourceSample'];
@@ -3256,6 +3396,8 @@ export type AttemptRequest = components['schemas']['AttemptRequest'];
 export type AttemptAnswer = components['schemas']['AttemptAnswer'];
 export type RunEvent = components['schemas']['RunEvent'];
 export type LogCleared = components['schemas']['LogCleared'];
+export type RunResume = components['schemas']['RunResume'];
+export type RunsResume = components['schemas']['RunsResume'];
 export type ActionPage = components['schemas']['ActionPage'];
 export type Action = components['schemas']['Action'];
 export type ActionDetail = components['schemas']['ActionDetail'];
@@ -3811,6 +3953,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["TestRun"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Moves_move: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunsMove"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunsRepaired"];
                 };
             };
             /** @description A refusal or a failure. */
@@ -5990,6 +6167,74 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Resumes_resume: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunResume"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunsRepaired"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Resumes_resumeAll: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RunsResume"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunsRepaired"];
+                };
             };
             /** @description A refusal or a failure. */
             default: {

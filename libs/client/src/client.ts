@@ -4,11 +4,15 @@ import type {
   LoggedEvent,
   NewEvent,
   ReplayFilter,
+  RunResume,
+  RunsMove,
+  RunsResume,
   ScheduledCall,
 } from './api.generated.js';
 import { batchesOf, identified, type Batch, type Events } from './batches.js';
 import { MorrowError, SendError } from './errors.js';
 import { stringifyJson } from './json.js';
+import { repairAll, type Repaired } from './repairs.js';
 import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, QueryOf, Requester, Route } from './route.js';
 import { Transport, type ClientOptions, type Exchange, type Tagged } from './transport.js';
 import { Waits } from './waits.js';
@@ -113,6 +117,23 @@ export class Morrow implements Requester {
       cursor = page.next ?? undefined;
     } while (cursor);
     return total;
+  }
+
+  /** Moves a workflow's unfinished runs to another version, by default the newest, and tells which stay where they are. */
+  moveRuns(name: string, move: Omit<RunsMove, 'cursor'> = {}, { signal }: Abortable = {}): Promise<Repaired> {
+    return repairAll((cursor) =>
+      this.request('POST /v1/workflows/{name}/migrate', { params: { name }, body: { ...move, cursor }, signal }),
+    );
+  }
+
+  /** Takes a run that ended with errors up again. One that cannot go on is refused with the code `not_resumable`. */
+  resume(id: string, how: RunResume = {}, { signal }: Abortable = {}): Promise<Repaired> {
+    return repairAll(() => this.request('POST /v1/runs/{id}/resume', { params: { id }, body: how, signal }));
+  }
+
+  /** The same for the runs that match, or with `{ all: true }` for all of them. */
+  resumeAll(filter: Omit<RunsResume, 'cursor'>, { signal }: Abortable = {}): Promise<Repaired> {
+    return repairAll((cursor) => this.request('POST /v1/runs/resume', { body: { ...filter, cursor }, signal }));
   }
 
   private async post({ events, text }: Batch, accepted: number, signal?: AbortSignal): Promise<AcceptedEvents> {

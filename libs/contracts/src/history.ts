@@ -41,7 +41,7 @@ export interface RunRecord {
   /** The workflow's zone. */
   timezone: string;
   startedAt: Instant;
-  /** Never changes once set, though an attempt that was under way may still report afterwards. */
+  /** Only a resume changes it, though an attempt that was under way may still report afterwards. */
   endedAt?: Instant;
   test?: true;
   notes: Note[];
@@ -58,7 +58,7 @@ export interface StepRecord {
   /** Unique in the run: the step's id, then `.index` for each loop around it. */
   key: string;
   id: string;
-  /** The step's place in the document. Steps are shown by `ordinal`, then `indexes`. */
+  /** The step's place in the document; those that a move adds come last. Steps are shown by `ordinal`, then `indexes`. */
   ordinal: number;
   /** The item's index in each loop around the step, outermost first. */
   indexes: number[];
@@ -111,6 +111,8 @@ export interface Story {
   event?: KeptEvent;
   steps: StepRecord[];
   attempts: AttemptRecord[];
+  /** Of a run that ended with errors: its last state, and up to when its collections are kept for a resume. */
+  remains?: { state: string; until: Instant };
 }
 
 /**

@@ -12,3 +12,4 @@ export * from './masker.js';
 export * from './messages.js';
 export * from './requests.js';
 export * from './shared-token.js';
+export * from './repairs.js';

@@ -1,6 +1,7 @@
 import type { Instant } from '@morrow/time';
 import type { MorrowEvent } from './event.js';
 import type { Note, PreparedAction, StepExpiry, StepStatus } from './history.js';
+import type { Repair } from './repairs.js';
 import type { ActionRequest, Outcome, Throttle } from './requests.js';
 
 export const DEFAULT_WORKSPACE = 'default';
@@ -101,6 +102,8 @@ export type Command = { workspace: string; at: Instant } & (
   | { kind: 'cancel-run'; run: string }
   /** Cancels, a page at a time, the runs that started up to `at`. With `close`, each as by `cancel-run`. */
   | { kind: 'cancel-runs'; of: { workflow: string } | { subject: string }; close?: true }
+  /** Answered under its `id`, for as many of the runs as fit a transaction. `audit` is the request's entry. */
+  | (Repair & { id: string; runs: string[]; audit: string })
   /** `document` is the checked workflow as JSON text. With `step`, only that step runs. */
   | { kind: 'test'; run: string; document: string; step?: string; event: MorrowEvent; send: boolean }
   | {

@@ -1,10 +1,13 @@
-import type { AttemptResult, Command, Note, Timer, Trigger } from '@morrow/contracts';
+import type { AttemptResult, Command, Note, Repaired, RunMove, RunResume, Timer, Trigger } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import { sharingBudget } from '@morrow/workflow';
 import { Decision, type Environment } from './decision.js';
 import { countShare, hasHadShare } from './fair-share.js';
 import { beginTelling, tellFollowers } from './reactions/followers.js';
 import { tellListeners } from './reactions/listeners.js';
+import { moveRun, type Told } from './repair/move.js';
+import { startReplay } from './repair/replay.js';
+import { resumeRun, type EndedRun } from './repair/resume.js';
 import { applyResult, expectsResult } from './run/actions/results.js';
 import { callNext, firstIn, isLock } from './run/lines/lines.js';
 import { RELEASE_SLOT } from './run/pauses/holding.js';
@@ -14,11 +17,10 @@ import { carryOn } from './run/steps/flow.js';
 import { operate, type Operated, type Operation } from './run/waits/operations.js';
 import { fireTimer } from './run/waits/wake.js';
 import { cancelCall, putCall, readCall, type Call, type CallAnswer } from './start/calls.js';
-import { noteClearing } from './start/clearings.js';
+import { noteClearing, noteDeletion } from './start/clearings.js';
 import { startForEach } from './start/for-each.js';
 import { startTest } from './start/one-offs.js';
 import { onTick, operateSchedule, syncSchedule } from './start/schedules.js';
-import { noteDeletion, startReplay } from './start/start-replay.js';
 import { applyTrigger, forgetProgress, noteDuplicate } from './start/triggers.js';
 import type { ChangeSet } from './state/change-set.js';
 import type { Job } from './state/collections.js';
@@ -35,6 +37,9 @@ interface Inputs {
   trigger: [{ trigger: Trigger; isRepeat?: boolean; isDuplicate?: boolean }, void];
   test: [{ command: Command & { kind: 'test' } }, void];
   replay: [{ command: Command & { kind: 'replay' } }, Note | undefined];
+  move: [{ run: string; how: RunMove; told?: Told }, Repaired];
+  /** The caller keeps `ended` in the log until this is stored. `at` is when it was asked for. */
+  resume: [{ run: string; ended?: EndedRun; how: RunResume & { at: Instant } }, Repaired];
   /** `caughtUpTo`: every event accepted before this instant has been applied. */
   due: [{ timer: Timer; caughtUpTo?: Instant }, void];
   /** Applies the present zone rules, as any other input for the run would have. */
@@ -146,6 +151,8 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
     isDuplicate ? noteDuplicate(decision, trigger) : applyTrigger(decision, trigger, isRepeat),
   test: (decision, { command }) => startTest(decision, command),
   replay: (decision, { command }) => startReplay(decision, command),
+  move: (decision, { run, how, told }) => moveRun(decision, run, how, told),
+  resume: (decision, { run, ended, how }) => resumeRun(decision, run, ended, how),
   due: onDue,
   catchUp: (decision, { run }) => withRun(decision, run, () => undefined),
   result: onResult,

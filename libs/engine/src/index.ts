@@ -4,7 +4,10 @@ export { type Environment, NO_ENVIRONMENT } from './decision.js';
 export * from './attempts/objection.js';
 export * from './redirect.js';
 export { readByReplay } from './run/definitions/replay.workflow.js';
-export type { Replay } from './start/start-replay.js';
+export type { ReplayEnd } from './repair/reopen.js';
+export type { Replay } from './repair/replay.js';
+export type { EndedRun } from './repair/resume.js';
+export { cancelIn } from './repair/take-up.js';
 export * from './attempts/retry-after.js';
 export { stillToSend } from './run/actions/results.js';
 export type { Operated, Operation } from './run/waits/operations.js';
@@ -17,13 +20,14 @@ export { interestIn, reachesRuns, route, typesOf, whyUnrouted } from './start/ro
 export { liveSchedules } from './start/schedules.js';
 export { addressOf, type ArmedTimer, BEFORE_ALL, HELD_SLOT, heldId } from './state/timer.js';
 export * from './state/change-set.js';
-export { LIKE_SPILLED, likeZoneRules, runFromText } from './state/run-text.js';
+export { LIKE_SPILLED, likeZoneRules, runFromText, VERSION_IN_TEXT } from './state/run-text.js';
 export {
   CLEARINGS,
   EVENTS,
   type Line,
   LINES,
   entriesOfLine,
+  RUN_COLLECTIONS,
   SCHEDULES,
   type ScheduleState,
   type StepAddress,

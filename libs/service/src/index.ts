@@ -8,6 +8,7 @@ export { Conditional, type Conditions, type State } from './http/conditions.js';
 export * from './http/limits.js';
 export * from './http/paging.js';
 export * from './http/problem.js';
+export * from './http/repairs.js';
 export * from './http/route.decorators.js';
 export { PAGE_POLICY } from './http/security-headers.js';
 export * from './http/turns.js';

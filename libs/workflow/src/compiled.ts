@@ -9,6 +9,8 @@ export interface CompiledTiming {
   timing: Expression<Timing>;
   from: 'run' | 'step';
   queue?: Expression<string> | true;
+  /** As it was written, to tell whether another version has changed it. */
+  source: string;
 }
 
 /** One value that an incoming event must have. */
@@ -24,6 +26,8 @@ export interface Listener {
   event: string;
   match: Match[];
   if?: Expression<boolean>;
+  /** As in a timing. */
+  source: string;
 }
 
 export type BodyKind = 'block' | 'later' | 'loop' | 'stop' | 'waitFor' | 'delay';
@@ -41,7 +45,7 @@ export type Body =
 
 export interface Step {
   id: string;
-  /** Its index in `Workflow.allSteps`. */
+  /** Its index in `Workflow.allSteps`, except in the copy that a moved run has. */
   ordinal: number;
   kind: StepKind;
   sentence: string;

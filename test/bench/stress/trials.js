@@ -129,6 +129,25 @@ const pausing = (scopeOf) => async (installation, scale) => {
   ].join('. ');
 };
 
+/** A asks for a move or a resume of 100,000 runs, first as a dry run. `prepare` gives the route and the body. */
+const repairing = (prepare) => async (installation, scale) => {
+  const { a, b } = installation;
+  const count = 100_000 * scale;
+  const [path, body] = await prepare(installation, count);
+  async function ask(dryRun) {
+    let done = 0;
+    for (let cursor; cursor !== null;) {
+      const page = await a.call('POST', path, { ...body, dryRun, cursor });
+      [done, cursor] = [done + page.count, page.next];
+    }
+    if (done !== count) throw new Error(`${path} reached ${done} of ${count} runs.`);
+  }
+  const dry = await installation.cost(count, () => ask(true));
+  let seen;
+  const { ms, kB } = await installation.cost(count, async () => (seen = await installation.probe(b, () => ask(false))));
+  return `${count} runs, ${ms} ms and ${kB} kB each (dry: ${dry.ms} ms), ${neighbour(seen, installation)}`;
+};
+
 /** A's events have been applied in full when a listening wait that comes after them ends. */
 async function settled({ a, receiver }) {
   const path = `settled-${noise(8)}`;
@@ -205,6 +224,29 @@ export const TRIALS = {
   },
   'cancelOn with if': cancelling({ match: 'subject', if: 'incoming.data.i == event.data.i' }),
   'cancelOn with a list': cancelling({ match: ['subject', 'data.i'] }),
+  move: repairing(async ({ a }, count) => {
+    await a.publish('moved', [tomorrow, { id: 'say', log: 'old' }]);
+    await a.send(count, (n) => ({ type: 'moved', subject: `s${n}` }));
+    await started(a, count);
+    const cancelOn = [{ event: 'undo', match: 'subject' }];
+    await a.publish(
+      'moved',
+      [
+        { id: 'wait', delay: '2 days' },
+        { id: 'tell', log: 'new' },
+      ],
+      { cancelOn },
+    );
+    return ['/v1/workflows/moved/migrate', { retime: true }];
+  }),
+  resume: repairing(async (installation, count) => {
+    const { a } = installation;
+    await a.publish('resumed', [installation.hook('refused', {}, {})]);
+    await a.send(count, (n) => ({ type: 'resumed', subject: `s${n}` }));
+    await a.until(`${count} runs fail`, ({ errors }) => errors >= count);
+    await a.publish('resumed', [installation.hook('flood', {}, {})]);
+    return ['/v1/runs/resume', { workflow: 'resumed', to: 'newest' }];
+  }),
   async lists(installation, scale) {
     const { a } = installation;
     const count = 1_000_000 * scale;

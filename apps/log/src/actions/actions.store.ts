@@ -1,5 +1,5 @@
 import type { StepStatus } from '@morrow/contracts';
-import { statement, type Queryable, type Tx } from '@morrow/database';
+import type { Tx } from '@morrow/database';
 import type { z } from 'zod';
 import type { RunFilter } from '../history/history.js';
 import type { HistoryReader } from '../history/history.reader.js';
@@ -17,13 +17,6 @@ export const positionAfter = ({ history, step }: LoggedStep): ActionPosition => 
   ...positionOf(history),
   after: stepPositionOf(step),
 });
-
-const MARK = statement(
-  'log.mark-replayed',
-  `insert into log.replays (run, step, replay)
-   select * from unnest($1::uuid[], $2::text[], $3::uuid[])
-   on conflict (run, step) do update set replay = excluded.replay`,
-);
 
 /** Actions are read through their runs: the newest run first, and each run's in document order. */
 export async function listActions(
@@ -44,15 +37,4 @@ export async function listActions(
     if (last && actions.length > limit) return { actions: actions.slice(0, limit), next: positionAfter(last) };
   }
   return { actions, next: unread && positionOf(unread) };
-}
-
-export async function markReplayed(
-  db: Queryable,
-  replays: readonly { action: LoggedStep; run: string }[],
-): Promise<void> {
-  await db.query(MARK, [
-    replays.map(({ action }) => action.history.run.id),
-    replays.map(({ action }) => action.step.key),
-    replays.map(({ run }) => run),
-  ]);
 }

@@ -1,14 +1,12 @@
 import type { Catalog } from '@morrow/catalog';
 import type { Original } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
-import { LATER_WORKFLOW, readByReplay } from '@morrow/engine';
+import { cancelIn, LATER_WORKFLOW, readByReplay } from '@morrow/engine';
 import type { Workflow } from '@morrow/workflow';
 import type { History } from '../history/history.js';
 import type { HistoryReader } from '../history/history.reader.js';
 import { replayChain } from '../history/replay-chain.js';
 import { readAttempts, readEvent, readSteps, type LoggedStep } from '../history/steps.store.js';
-
-const CANCELS = new Set(['cancelled', 'cancelled_by_event', 'replaced', 'subject_deleted', 'workflow_deleted']);
 
 /** The steps outside loops, with the last outcome of those whose output is read. */
 async function readResults(db: Queryable, history: History, { allSteps }: Workflow): Promise<Original['steps']> {
@@ -34,7 +32,7 @@ export async function readOriginal(
   if (!history) return undefined;
   const { id: run, workflow: name, version, startedAt } = history.run;
   const [failed] = first?.key === undefined ? [action] : await readSteps(db, history, { key: first.key }, 1);
-  const cancelled = runs.flatMap(({ run: { notes } }) => notes).find(({ code }) => CANCELS.has(code));
+  const cancelled = cancelIn(runs.flatMap(({ run: { notes } }) => notes));
   const original: Original = { run, version, startedAt, cancelled, expiries: failed?.step.expiries };
   if (version === 0) return original;
   const workflow = await catalog.version(db, history.workspace, name, version);

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, type Audit } from '@morrow/catalog';
+import { Catalog, lockLog, markReplayed, type Audit } from '@morrow/catalog';
 import { newId, type AttemptRecord, type Echoes, type Note, type PreparedAction } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { stillToSend, type Replay } from '@morrow/engine';
@@ -7,14 +7,13 @@ import { Bus } from '@morrow/messaging';
 import { awaitBacklog, Problem } from '@morrow/service';
 import type { History } from '../history/history.js';
 import { HistoryReader } from '../history/history.reader.js';
-import { lockLog } from '../history/lock.store.js';
 import { readAttempts, readSteps, type LoggedStep } from '../history/steps.store.js';
 import { CredentialsService } from '../masking/credentials.service.js';
 import { Mask } from '../masking/mask.js';
 import { actionIdOf, isReplayable } from '../runs/run.view.js';
 import { noSuchAction } from './action.id.js';
 import type { Held } from './action.schema.js';
-import { listActions, markReplayed, positionAfter, type ActionFilter, type ActionPosition } from './actions.store.js';
+import { listActions, positionAfter, type ActionFilter, type ActionPosition } from './actions.store.js';
 import { readOriginal } from './original.js';
 import { ReplayTrial } from './replay.trial.js';
 
@@ -142,7 +141,10 @@ export class ReplayService {
       last = action;
       break;
     }
-    await markReplayed(tx, replays);
+    await markReplayed(
+      tx,
+      replays.map(({ action, run }) => [action.history.run.id, action.step.key, run]),
+    );
     this.bus.send(
       tx,
       'commands',

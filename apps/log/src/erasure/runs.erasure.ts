@@ -1,6 +1,6 @@
+import { lockLog } from '@morrow/catalog';
 import type { Queryable, Tx } from '@morrow/database';
 import { JOBS } from '@morrow/engine';
-import { lockLog } from '../history/lock.store.js';
 import { fitting, removeRuns, RUNS_IN_A_PAGE } from '../runs/deletion.store.js';
 import { countRemoved, type Erasure } from './erasures.store.js';
 import { removeSharedEvents } from './events.erasure.js';

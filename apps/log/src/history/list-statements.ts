@@ -1,3 +1,4 @@
+import { STORY_OF_RUN } from '@morrow/catalog';
 import { ACTION_BITS } from '@morrow/contracts';
 import { LIKE_SPILLED } from '@morrow/engine';
 import { dayOf } from './days.js';
@@ -13,7 +14,7 @@ const NEWEST_FIRST = 'order by started_at desc, id desc';
 export const OPEN_COLUMNS = `id, workspace, event_id, state, case when state not like '${LIKE_SPILLED}' then run_start end as "runStart"`;
 
 export const withStories = (runs: string): string => `
-  select workspace, spilled, (select split_part(stories, E'\\n', line) from log.pages where (id, day) = (page, r.day)) as story
+  select workspace, spilled, ${STORY_OF_RUN} as story
   from (${runs}) r`;
 
 /** What both tables are filtered by: `kind` is the same for all the runs of a group, and `each` is not. */

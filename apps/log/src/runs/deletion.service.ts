@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import type { Audit } from '@morrow/catalog';
+import { lockLog, type Audit } from '@morrow/catalog';
 import type { Command } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Loops, Problem } from '@morrow/service';
 import type { History } from '../history/history.js';
-import { lockLog } from '../history/lock.store.js';
+import { HistoryReader } from '../history/history.reader.js';
 import {
   addClearing,
   deleteRuns,
@@ -39,6 +39,7 @@ export class DeletionService implements OnApplicationBootstrap {
     private readonly database: Database,
     private readonly bus: Bus,
     private readonly loops: Loops,
+    private readonly reader: HistoryReader,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -62,9 +63,15 @@ export class DeletionService implements OnApplicationBootstrap {
         );
       }
     }
-    await this.database.transaction((tx) =>
-      Promise.all([lockLog(tx, workspace), deleteRuns(tx, workspace, [run]), record(tx)]),
-    );
+    const resumed = await this.database.transaction(async (tx) => {
+      await lockLog(tx, workspace);
+      const present = await this.reader.find(tx, workspace, run.id);
+      if (present?.isOpen) return present;
+      await Promise.all([deleteRuns(tx, workspace, [run]), record(tx)]);
+      return undefined;
+    });
+    if (resumed && !isOpen) await this.deleteRun(resumed, audit);
+    else if (resumed) throw new Problem(503, 'not_confirmed', 'The run has gone on meanwhile. Try again.');
   }
 
   async clear(workspace: string, workflow: string, audit: Audit): Promise<{ removing: boolean }> {

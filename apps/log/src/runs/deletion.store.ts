@@ -1,10 +1,9 @@
-import { addToAuditCount } from '@morrow/catalog';
+import { addToAuditCount, lockLog, REMOVE_STORIES } from '@morrow/catalog';
 import type { Queryable, Tx } from '@morrow/database';
-import { EVENTS } from '@morrow/engine';
+import { EVENTS, RUN_COLLECTIONS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { removeEventsOf, type RemovedRun } from '../events/removal.store.js';
 import { IN_INDEX_ORDER } from '../history/history.reader.js';
-import { lockLog } from '../history/lock.store.js';
 
 export const RUNS_IN_A_PAGE = 1000;
 /** Each may have thousands of rows. */
@@ -23,11 +22,11 @@ const CLEARED = 'workflow = $1 and workspace = $2 and started_at <= $3';
 const paramsOf = ({ workflow, workspace, through }: Clearing): unknown[] => [workflow, workspace, through];
 
 /**
- * A story leaves an empty line behind, so that the others of its page keep their places. An event that runs share, and no
- * listener, is marked for the resolver to remove unless another run has it.
+ * What was kept for a resume goes too. An event that runs share, and no listener, is marked for the resolver to remove unless
+ * another run has it.
  */
 const REMOVE_RUNS = `
-  with gone as (delete from log.runs where id = any($1::uuid[]) returning id, day, page, line, workspace, event_id),
+  with gone as (delete from log.runs where id = any($1::uuid[]) returning id, day, page, line, workspace, event_id, status),
   events as (
     update resolver.entries set expires_at = 0 where ctid = any(array(
       select e.ctid from (select distinct workspace, event_id || 'r' as start from gone) g, lateral (
@@ -36,12 +35,13 @@ const REMOVE_RUNS = `
           and length(key) = length(start) + 24 for update skip locked) e))),
   steps as (delete from log.steps where run = any(array(select id from gone))),
   payloads as (delete from log.payloads where run = any(array(select id from gone))),
-  replays as (delete from log.replays where run = any(array(select id from gone)))
-  update log.pages set stories = (
-    select string_agg(case when n = any(lines) then '' else story end, E'\\n' order by n)
-    from string_to_table(stories, E'\\n') with ordinality u (story, n))
-  from (select day, page, array_agg(line) as lines from gone group by day, page) emptied
-  where (pages.id, pages.day) = (emptied.page, emptied.day)`;
+  kept as (
+    delete from resolver.entries where ctid = any(array(
+      select e.ctid from gone g, unnest(array['${RUN_COLLECTIONS.join("', '")}']) name, lateral (
+        select ctid from resolver.entries
+        where workspace = g.workspace and collection = name || '/' || g.id offset 0) e
+      where g.status = 'completed_with_errors'))),
+  ${REMOVE_STORIES}`;
 
 /** As many as one transaction may remove. */
 export function fitting<Run extends { spilled: boolean }>(runs: readonly Run[]): Run[] {

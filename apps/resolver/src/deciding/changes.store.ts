@@ -76,6 +76,12 @@ const PUT_ENTRIES = statement(
    on conflict (workspace, collection, key) do update set value = excluded.value, expires_at = excluded.expires_at`,
 );
 
+const EXPIRE_COLLECTIONS = statement(
+  'resolver.expireCollections',
+  `update resolver.entries set expires_at = u.at from unnest($1::text[], $2::text[], $3::bigint[]) u (workspace, collection, at)
+   where (entries.workspace, entries.collection) = (u.workspace, u.collection)`,
+);
+
 type Row = readonly unknown[];
 
 /** The replica that is told when a listening timer is due fires it. A job goes before the timers of all, so any may. */
@@ -139,10 +145,11 @@ function writeTimers(tx: Queryable, { put, removed }: TimerHomes, now: Instant):
 }
 
 function writeCollections(tx: Queryable, changeSet: ChangeSet): unknown[] {
-  const [cleared, deleted, put]: [Row[], Row[], Row[]] = [[], [], []];
+  const [cleared, deleted, put, expiring]: [Row[], Row[], Row[], Row[]] = [[], [], [], []];
   for (const change of changeSet.collections.values()) {
     const { workspace, collection } = change;
     if (change.cleared) cleared.push([workspace, collection]);
+    else if (change.expiresAt !== undefined) expiring.push([workspace, collection, change.expiresAt]);
     for (const [key, entry] of change.entries) {
       const { expiresAt, whileRunsOf } = entry?.keep ?? {};
       if (entry)
@@ -162,6 +169,7 @@ function writeCollections(tx: Queryable, changeSet: ChangeSet): unknown[] {
     writeRows(tx, CLEAR_COLLECTIONS, cleared),
     writeRows(tx, DELETE_ENTRIES, deleted),
     writeRows(tx, PUT_ENTRIES, put),
+    writeRows(tx, EXPIRE_COLLECTIONS, expiring),
   ];
 }
 

@@ -60,11 +60,8 @@ interface Turn {
 function runOf(input: Input): string | undefined {
   if (input.kind === 'due') return addressOf(input.timer.id).owner;
   if (input.kind === 'operate') return addressOf(input.wait).owner;
-  return input.kind === 'result'
-    ? input.result.run
-    : input.kind === 'cancelRun' || input.kind === 'catchUp'
-      ? input.run
-      : undefined;
+  if (input.kind === 'result') return input.result.run;
+  return 'run' in input ? input.run : undefined;
 }
 
 /** Asks for what the inputs are sure or likely to need, so that most batches are decided in one pass. */

@@ -31,7 +31,8 @@ const PUT_STEPS = statement(
    select run, ordinal, action, indexes::int[], status, key, document
    from unnest($1::uuid[], $2::int[], $3::boolean[], $4::text[], $5::text[], $6::text[], $7::text[])
      u (run, ordinal, action, indexes, status, key, document)
-   on conflict (run, ordinal, indexes) do update set status = excluded.status, document = excluded.document
+   on conflict (run, ordinal, indexes) do update
+     set action = excluded.action, status = excluded.status, key = excluded.key, document = excluded.document
    where old.document <> excluded.document`,
 );
 
@@ -73,12 +74,12 @@ export function writeHistory(tx: Queryable, entries: readonly LogEntry[], now: I
   const pages: { id: string; lines: string[]; size: number }[] = [];
   const [runs, spilled]: [Row[], Story[]] = [[], []];
   for (const entry of entries) {
-    const { workspace, run, event, steps, attempts, last } = entry;
-    const whole = entry.spilled ? undefined : JSON.stringify({ run, event, steps, attempts } satisfies Story);
+    const { workspace, run, event, steps, attempts, remains, last } = entry;
+    const whole = entry.spilled ? undefined : JSON.stringify({ run, event, steps, attempts, remains } satisfies Story);
     const fits = whole !== undefined && whole.length <= LONGEST_STORY;
     if (!fits) spilled.push(entry);
     if (!last) continue;
-    const line = fits ? whole : JSON.stringify({ run, steps: [], attempts: [] } satisfies Story);
+    const line = fits ? whole : JSON.stringify({ run, steps: [], attempts: [], remains } satisfies Story);
     let page = pages.at(-1);
     if (!page || page.size > PAGE_CHARACTERS) pages.push((page = { id: newId(now), lines: [], size: 0 }));
     page.size += line.length;

@@ -1,4 +1,4 @@
-import type { AttemptRecord, Note, RunStatus, StepStatus } from '@morrow/contracts';
+import type { AttemptRecord, Note, RunStatus, StepRecord, StepStatus } from '@morrow/contracts';
 import type { Instant, TimeSettings } from '@morrow/time';
 import type { Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
@@ -27,17 +27,20 @@ export class RunEdit {
   readonly changedFrames = new Set<Frame>();
   readonly reported = new Map<string, RunStep>();
   readonly attempts: AttemptRecord[] = [];
+  /** The last records of the steps that a move has taken from the run. */
+  readonly removed: StepRecord[] = [];
   readonly effort: Effort;
   stepsBegun = 0;
   /** Its history ends with this edit. */
   closes = false;
   readonly itemFrames = new Map<string, Frame>();
   readonly statusBefore?: RunStatus;
+  private hasAllFrames = false;
 
   constructor(
     readonly decision: Decision,
     readonly run: Run,
-    readonly workflow: Workflow,
+    public workflow: Workflow,
     readonly runStart: RunStart,
     readonly isNew = false,
   ) {
@@ -73,13 +76,19 @@ export class RunEdit {
     this.run.hasCollections = true;
   }
 
-  /** The top-level steps of every loop item, innermost loops included. Only for what concerns the whole run. */
-  itemSteps(): RunStep[] {
-    if (!this.run.items) return [];
+  /** The frames of all loop items. Only for what concerns the whole run. */
+  allFrames(): ReadonlyMap<string, Frame> {
+    if (!this.run.items || this.hasAllFrames) return this.itemFrames;
     for (const [key, frame] of this.decision.collections.frames(this.run.id).all('', 10_000)) {
       if (!this.itemFrames.has(key)) this.itemFrames.set(key, frame);
     }
-    return [...this.itemFrames].flatMap(([key, frame]) => {
+    this.hasAllFrames = true;
+    return this.itemFrames;
+  }
+
+  /** The top-level steps of every unfinished loop item, innermost loops included. */
+  itemSteps(): RunStep[] {
+    return [...this.allFrames()].flatMap(([key, frame]) => {
       const [id = '', ...indexes] = key.split('.');
       const body = this.workflow.stepsById.get(id)?.body;
       if (frame.open === 0 || body?.kind !== 'loop') return [];
@@ -113,6 +122,13 @@ export const hasEnded = (status: StepStatus): boolean =>
   status !== 'pending' && status !== 'delayed' && status !== 'in_progress';
 
 export const childrenOf = ({ body }: Step): Step[] => ('steps' in body ? body.steps : []);
+
+/** A step and all that it holds, in document order. */
+export const stepsWithin = (step: Step): Step[] => [step, ...childrenOf(step).flatMap(stepsWithin)];
+
+/** The same for steps of a run, with those of every loop item. */
+export const everyStep = (list: readonly RunStep[]): RunStep[] =>
+  list.flatMap((runStep) => [runStep, ...everyStep(runStep.children), ...runStep.items.flatMap(everyStep)]);
 
 /** How many of these steps, and of those inside them, share their frame. */
 export const countInFrame = (steps: readonly Step[]): number =>
@@ -152,6 +168,17 @@ export class RunStep {
     const { body } = this.step;
     if (body.kind !== 'block') return [];
     return body.steps.map((step) => new RunStep(this.edit, step, this.frame, this.indexes, this));
+  }
+
+  /** The steps of each item that a loop has started. It reads all the frames of the run. */
+  get items(): RunStep[][] {
+    const { edit, step, seen } = this;
+    if (step.body.kind !== 'loop' || !seen?.loop) return [];
+    const { steps } = step.body;
+    return Array.from({ length: seen.loop.started }, (_, index) => [...this.indexes, index]).flatMap((indexes) => {
+      const frame = edit.allFrames().get(frameKey(step, indexes));
+      return frame ? [steps.map((child) => new RunStep(edit, child, frame, indexes, this))] : [];
+    });
   }
 
   /** This step and the blocks around it, innermost first. */

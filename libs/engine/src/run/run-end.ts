@@ -2,23 +2,31 @@ import { RUN_ERRORED, type Note, type RunStatus } from '@morrow/contracts';
 import { formatInstant } from '@morrow/time';
 import type { Decision } from '../decision.js';
 import type { Halt, Run } from '../state/run.js';
-import { timerId } from '../state/timer.js';
 import { leaveLine } from './lines/lines.js';
 import { RunEdit, type RunStep } from './run-edit.js';
 import { openRun, saveRun } from './saving.js';
 import { endStep, haltStep, recordError } from './steps/step-end.js';
+import { disarmDeadline } from './timers.js';
 import { followZoneRules } from './waits/zone-rules.js';
 
 const statusOf = (run: Run): RunStatus =>
   run.errors ? 'completed_with_errors' : run.cancelled ? 'cancelled' : 'completed';
 
+/** The code of the note that a run gets each time that it is resumed. */
+export const RESUMED = 'resumed';
+
+/** Before its id, keeps a run that ended with errors under its overlap key until one replaces it. It sorts after every id. */
+export const FAILED_MARK = '~';
+
 function raiseErrored({ run, runStart, decision, now }: RunEdit): void {
   if (run.test || runStart.event.type === RUN_ERRORED) return;
   const data = JSON.stringify({ workflow: run.workflow, run: run.id, errors: run.errors });
   const at = Math.max(now, run.startedAt);
+  const resumes = run.notes.filter(({ code }) => code === RESUMED).length;
   const event = {
     id: run.id,
-    source: 'morrow',
+    // Under the same source, it would be a repeat of the first.
+    source: resumes > 0 ? `morrow/resumes/${resumes}` : 'morrow',
     type: RUN_ERRORED,
     subject: run.subject,
     time: formatInstant(at),
@@ -27,22 +35,24 @@ function raiseErrored({ run, runStart, decision, now }: RunEdit): void {
   decision.raise(event, at, (run.depth ?? 0) + 1);
 }
 
+export function stopListeningForCancels({ run, decision }: RunEdit): void {
+  for (const matchKey of run.cancelOn ?? [])
+    if (matchKey !== null) decision.collections.listeners(matchKey).remove(run.id);
+}
+
 /** Marks the run ended, and takes it off the indexes through which others find it. */
 function retire(edit: RunEdit, status: RunStatus): void {
   const { run, decision, now } = edit;
-  const { collections, changeSet, workspace, environment } = decision;
+  const { collections, environment } = decision;
   run.ended = { at: decision.nowAtMost, status };
-  for (const matchKey of run.cancelOn ?? []) if (matchKey !== null) collections.listeners(matchKey).remove(run.id);
-  if (run.overlap !== undefined) collections.overlapping(run.overlap).remove(run.id);
-  if (run.deadline) {
-    const { generation, dueAt } = run.deadline;
-    changeSet.disarm({
-      workspace: workspace.name,
-      id: timerId({ owner: run.id, slot: 'deadline' }),
-      generation,
-      dueAt,
-    });
+  stopListeningForCancels(edit);
+  if (run.overlap !== undefined) {
+    const overlapping = collections.overlapping(run.overlap);
+    overlapping.remove(run.id);
+    if (status === 'completed_with_errors' && edit.workflow.overlap.policy === 'replace')
+      overlapping.put(FAILED_MARK + run.id, run.order, { expiresAt: decision.inLogUntil });
   }
+  disarmDeadline(edit);
   if (run.call) {
     const call = { run: run.id, fingerprint: run.call.fingerprint, dueAt: run.call.dueAt, status };
     collections.calls().put(run.call.key, call, { expiresAt: now + environment.retentionMs });

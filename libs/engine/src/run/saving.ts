@@ -1,6 +1,8 @@
+import { ACTION_REPLAYED } from '@morrow/contracts';
 import type { Decision } from '../decision.js';
 import type { Run } from '../state/run.js';
 import type { RunStart } from '../state/source.js';
+import { numbered } from './definitions/numbering.js';
 import { definedWorkflow } from './definitions/replay.workflow.js';
 import { RunEdit, statusOf } from './run-edit.js';
 import { actionBits } from './story/records.js';
@@ -13,12 +15,19 @@ export function openRun(decision: Decision, id: string): RunEdit | undefined {
   return run && runStart && editOf(decision, run, runStart);
 }
 
-export function editOf(decision: Decision, run: Run, runStart: RunStart): RunEdit | undefined {
+export function editOf(decision: Decision, run: Run, runStart: RunStart, isNew = false): RunEdit | undefined {
   const workflow = runStart.definition
     ? definedWorkflow(decision, run.workflow, runStart.definition)
     : decision.changeSet.source.version(decision.workspace.name, run.workflow, run.version);
-  return workflow && new RunEdit(decision, run, workflow, runStart);
+  return workflow && new RunEdit(decision, run, numbered(workflow, run.numbering), runStart, isNew);
 }
+
+const isResumable = ({ run, runStart, closes }: RunEdit): boolean =>
+  run.ended?.status === 'completed_with_errors' &&
+  !run.closed &&
+  !closes &&
+  !run.test &&
+  runStart.event.type !== ACTION_REPLAYED;
 
 export function saveRun(edit: RunEdit): void {
   const { run, decision } = edit;
@@ -27,16 +36,19 @@ export function saveRun(edit: RunEdit): void {
   count(edit);
   const changes = changesOf(edit);
   const isDone = run.ended && run.busy === 0;
-  if (isDone || edit.closes) closeStory(edit, changes);
+  const until = isDone && isResumable(edit) ? decision.inLogUntil : undefined;
+  if (isDone || edit.closes) closeStory(edit, changes, until);
   const newStart = edit.isNew ? edit.runStart : undefined;
+  for (const [key, frame] of isDone && until === undefined ? [] : edit.itemFrames) {
+    if (edit.changedFrames.has(frame)) collections.frames(run.id).put(key, frame);
+  }
   if (isDone) {
-    if (run.hasCollections)
-      for (const collection of ['frames', 'outputs', 'taken'] as const) collections[collection](run.id).clear();
+    for (const collection of run.hasCollections ? collections.ofRun(run.id) : []) {
+      if (until === undefined) collection.clear();
+      else collection.expire(until);
+    }
     changeSet.removeRun(workspace.name, run, newStart);
     return;
-  }
-  for (const [key, frame] of edit.itemFrames) {
-    if (edit.changedFrames.has(frame)) collections.frames(run.id).put(key, frame);
   }
   const [text, status] = [textToStore(edit, changes), run.closed ? undefined : statusOf(run)];
   changeSet.putRun({ workspace: workspace.name, run, runStart: newStart, text, status, actions: actionBits(edit) });

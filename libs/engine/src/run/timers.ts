@@ -1,3 +1,4 @@
+import type { Timer } from '@morrow/contracts';
 import { addDuration, type Instant } from '@morrow/time';
 import type { Armed, StepState } from '../state/run.js';
 import { timerId, type ListedWait, type StepSlot } from '../state/timer.js';
@@ -75,13 +76,23 @@ export function disarm(runStep: RunStep, slot: StepSlot): void {
   timers[slot] = undefined;
 }
 
-/** Sets the timer of the run's limit, unless it stands where it should. */
-export function armDeadline({ run, workflow, decision: { changeSet, workspace }, settings }: RunEdit): void {
-  if (!workflow.limits.run || run.ended) return;
-  const dueAt = addDuration(run.startedAt, workflow.limits.run, settings);
-  if (run.deadline?.dueAt === dueAt) return;
-  const timer = { workspace: workspace.name, id: timerId({ owner: run.id, slot: 'deadline' }) };
-  if (run.deadline) changeSet.disarm({ ...timer, generation: run.deadline.generation, dueAt: run.deadline.dueAt });
-  run.deadline = { generation: ++run.generation, dueAt, listens: run.listens };
-  changeSet.arm({ ...timer, ...run.deadline });
+const deadlineOf = ({ run, decision }: RunEdit): Pick<Timer, 'workspace' | 'id'> => ({
+  workspace: decision.workspace.name,
+  id: timerId({ owner: run.id, slot: 'deadline' }),
+});
+
+export function disarmDeadline(edit: RunEdit): void {
+  const { deadline } = edit.run;
+  if (deadline)
+    edit.decision.changeSet.disarm({ ...deadlineOf(edit), generation: deadline.generation, dueAt: deadline.dueAt });
+}
+
+/** Sets the timer of the run's limit, unless it stands as it should. */
+export function armDeadline(edit: RunEdit): void {
+  const { run, workflow, decision } = edit;
+  const dueAt = workflow.limits.run && addDuration(run.startedAt, workflow.limits.run, edit.settings);
+  if (run.ended || (run.deadline?.dueAt === dueAt && run.deadline?.listens === run.listens)) return;
+  disarmDeadline(edit);
+  run.deadline = dueAt === undefined ? undefined : { generation: ++run.generation, dueAt, listens: run.listens };
+  if (run.deadline) decision.changeSet.arm({ ...deadlineOf(edit), ...run.deadline });
 }

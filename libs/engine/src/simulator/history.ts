@@ -12,6 +12,7 @@ import { formatInstant, type Instant } from '@morrow/time';
 import { actionOf } from '@morrow/workflow';
 import { z } from 'zod';
 import { UnacceptableInput } from '../start/triggers.js';
+import { Repairs } from './repairs.js';
 
 const MAX_REQUEST_CHARACTERS = 32 * 1024 * 1024;
 /** A step takes a few decisions. This also stops what takes no step at all, such as dropped ticks. */
@@ -71,6 +72,7 @@ const optionalInstant = (at: Instant | undefined): string | undefined => (at ===
 
 /** The simulator's stand-in for the log service. */
 export class History {
+  readonly repairs = new Repairs();
   private readonly runs = new Map<string, { run: RunRecord; steps: Map<string, StepRecord> }>();
   private readonly actions: Simulation['actions'] = [];
   /** The size of the requests that it holds. */
@@ -80,7 +82,10 @@ export class History {
 
   /** Takes what one decision has logged. */
   write(entries: readonly LogEntry[]): void {
-    for (const entry of entries) this.add(entry);
+    for (const entry of entries) {
+      this.add(entry);
+      this.repairs.add(entry);
+    }
     if (++this.decisions > MAX_DECISIONS || this.steps > LIMITS.simulationSteps) {
       throw new UnacceptableInput(`A simulation may have ${LIMITS.simulationSteps} steps at most. Try an earlier end.`);
     }

@@ -33,6 +33,7 @@ const waits = z.strictObject({
   step: z.string().optional().describe("Without it: the workflow's schedule, or if it has none, all its waits"),
   subject: text.optional(),
 });
+const version = z.int().min(1);
 const toggle = z.strictObject({ workflow: z.string(), step: z.string().optional() });
 
 const happenings = {
@@ -50,6 +51,18 @@ const happenings = {
     .strictObject({ ...pauseScopeShape, perSecond: pauseShape.perSecond })
     .superRefine(checkScope)
     .describe('Ends the pauses that have this very scope'),
+  migrate: z
+    .strictObject({
+      workflow: z.string(),
+      to: version.optional().describe('By default the newest'),
+      from: version.optional(),
+      subject: text.optional(),
+      retime: z.boolean().optional(),
+    })
+    .describe('Moves unfinished runs to another version'),
+  resume: z
+    .strictObject({ workflow: z.string(), subject: text.optional(), to: version.or(z.literal('newest')).optional() })
+    .describe('Resumes the runs that ended with errors'),
   outage: z.string().describe('A duration in which events are accepted and nothing is processed'),
 };
 

@@ -109,6 +109,9 @@ function accept(world: World, repeats: Repeats, happening: Happening): Work {
   if (cancel) return onWaits(world, cancel, { verb: 'cancel' });
   if (runNow) return onWaits(world, runNow, { verb: 'run-now' });
   if (reschedule) return onWaits(world, reschedule, { verb: 'reschedule', timing: { until: reschedule.until } });
+  const { migrate, resume } = happening;
+  if (migrate) return () => world.log.repairs?.move(catalog.workspace, world.store, migrate) ?? [];
+  if (resume) return () => world.log.repairs?.resume(catalog.workspace, resume, world.now) ?? [];
   if (happening.delete) return onDelete(world, happening.delete, at);
   if (happening.pause ?? happening.unpause) return onPause(world, happening);
   const toggled = enable ?? disable;

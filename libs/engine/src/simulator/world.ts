@@ -7,6 +7,7 @@ import { sortable } from '../state/collections.js';
 import { MemoryStore } from '../state/memory.store.js';
 import { Agenda } from './agenda.js';
 import { Heap } from './heap.js';
+import type { Repairs } from './repairs.js';
 import type { VirtualCatalog } from './virtual-catalog.js';
 import type { VirtualExecutor } from './virtual-executor.js';
 
@@ -22,7 +23,7 @@ export class World {
     public now: Instant,
     readonly catalog: VirtualCatalog,
     readonly executor: VirtualExecutor,
-    private readonly log: { write(entries: readonly LogEntry[]): void },
+    readonly log: { write(entries: readonly LogEntry[]): void; repairs?: Repairs },
     readonly store = new MemoryStore((name, version) => catalog.version(name, version)),
   ) {
     let [ids, sequence] = [0, 0];

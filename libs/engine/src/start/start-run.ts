@@ -4,7 +4,7 @@ import type { Evaluated, Workflow } from '@morrow/workflow';
 import { PAGE, type Decision } from '../decision.js';
 import { noteEffect } from '../effects.js';
 import { countInFrame, RunEdit } from '../run/run-edit.js';
-import { cancelRun, enforceLimits, failRun, finishEdit, withRun } from '../run/run-end.js';
+import { cancelRun, enforceLimits, FAILED_MARK, failRun, finishEdit, withRun } from '../run/run-end.js';
 import { FiringScope } from '../run/scope.js';
 import { advanceRun } from '../run/steps/flow.js';
 import { armDeadline } from '../run/timers.js';
@@ -67,10 +67,10 @@ export function startFailed(
   return edit.run.id;
 }
 
-function overlapKey(
+export function overlapKey(
   decision: Decision,
   workflow: Workflow,
-  firing: Firing,
+  firing: Pick<Firing, 'event' | 'startedAt'>,
   subject?: string,
 ): Evaluated<string | undefined> {
   const { name, overlap, trigger } = workflow;
@@ -91,8 +91,11 @@ function replaceOthers(edit: RunEdit, key: string, firing: Firing): void {
     cancelRun(loser, { code: 'replaced', message });
   };
   run.listens = true;
-  for (const [other, order] of decision.collections.overlapping(key).all('', PAGE)) {
-    if (order > run.order) replace(edit, other);
+  const overlapping = decision.collections.overlapping(key);
+  for (const [other, order] of overlapping.all('', PAGE)) {
+    if (other.startsWith(FAILED_MARK)) {
+      if (order <= run.order) overlapping.remove(other);
+    } else if (order > run.order) replace(edit, other);
     else if (other !== run.id) withRun(decision, other, (older) => replace(older, run.id));
   }
 }
@@ -110,7 +113,8 @@ export function startRun(
     return startFailed(decision, workflow, firing, subject, { code: key.code, message: `overlap.key: ${key.message}` });
   const overlapping = key.value === undefined ? undefined : decision.collections.overlapping(key.value).hold();
   const [going] = (policy === 'skip' && !firing.extra && overlapping?.page('', 1)[0]) || [];
-  if (going !== undefined) return void noteStart(decision, workflow, firing, { code: 'overlap', run: going });
+  if (going?.startsWith(FAILED_MARK) === false)
+    return void noteStart(decision, workflow, firing, { code: 'overlap', run: going });
 
   const edit = runFor(decision, workflow, firing, subject);
   noteStart(decision, workflow, firing, { code: 'started', run: edit.run.id });

@@ -11,9 +11,8 @@ import { digest, orderOf, type Collection, type Firing, type Heard } from '../st
 import { shareEvent, unshareEvent } from '../state/shared-events.js';
 import { changeSubject } from '../subjects.js';
 import { isLive } from '../workspace.js';
-import { isCleared } from './clearings.js';
+import { isCleared, noteDeletion } from './clearings.js';
 import { interestIn } from './route.js';
-import { noteDeletion } from './start-replay.js';
 import { startFailed, startRun } from './start-run.js';
 
 /** An input that can never be applied. Nothing of it takes effect, and it becomes a dead letter. */

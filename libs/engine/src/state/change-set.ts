@@ -21,6 +21,8 @@ export interface CollectionChange {
   collection: string;
   /** Everything stored before is gone. */
   cleared: boolean;
+  /** When all its entries may be removed from now on; null: never. */
+  expiresAt?: Instant | null;
   /** null: removed. */
   entries: Map<string, { value: string; keep?: Keep } | null>;
 }
@@ -67,9 +69,13 @@ export class ChangeSet {
 
   constructor(readonly source: Source) {}
 
-  run(workspace: string, id: string): Run | undefined {
+  runText(workspace: string, id: string): string | undefined {
     const change = this.runs.get(id);
-    const text = change?.workspace === workspace ? change.text : this.source.run(workspace, id);
+    return change?.workspace === workspace ? change.text : this.source.run(workspace, id);
+  }
+
+  run(workspace: string, id: string): Run | undefined {
+    const text = this.runText(workspace, id);
     this.size += RUN_SIZE + (text?.length ?? 0);
     return text === undefined ? undefined : runFromText(id, text);
   }

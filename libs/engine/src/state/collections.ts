@@ -47,6 +47,11 @@ export class Collection<T> {
     this.changeSet.change(this.workspace, this.name).entries.set(key, null);
   }
 
+  /** Lets all its entries be removed from an instant on, or with null keeps them again. */
+  expire(at: Instant | null): void {
+    this.changeSet.change(this.workspace, this.name).expiresAt = at;
+  }
+
   clear(): void {
     const change = this.changeSet.change(this.workspace, this.name);
     change.cleared = true;
@@ -156,6 +161,8 @@ export const EVENTS = 'events';
 export const JOBS = 'jobs';
 export const LINES = 'lines';
 export const SCHEDULES = 'schedules';
+/** Those that each run has, by its id. */
+export const RUN_COLLECTIONS = ['frames', 'outputs', 'taken'] as const;
 export const framesOf = (run: string): string => `frames/${run}`;
 export const entriesOfLine = (line: string): string => `places/${line}`;
 
@@ -223,6 +230,10 @@ export class Collections {
   /** The events that have ended a `waitFor` of the run. */
   taken(run: string): Collection<true> {
     return this.json(`taken/${run}`);
+  }
+
+  ofRun(run: string): Pick<Collection<unknown>, 'clear' | 'expire'>[] {
+    return RUN_COLLECTIONS.map((name) => this[name](run));
   }
 
   /** Who listens for a match key: a workflow, an event type, paths and their values. */

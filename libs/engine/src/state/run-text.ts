@@ -83,6 +83,8 @@ const STEP = record<StepState>({
   loop: AS_IS,
   expired: AS_IS,
   released: AS_IS,
+  resumedAfter: AS_IS,
+  was: AS_IS,
 });
 
 const STEPS: Form<Frame['steps']> = {
@@ -120,14 +122,16 @@ const RUN = record<Omit<Run, 'id' | 'startedAt' | 'zoneRules' | 'kept'>>({
   cancelled: AS_IS,
   ended: AS_IS,
   closed: AS_IS,
+  numbering: AS_IS,
 });
 
-/** Queries read the first two members, by the patterns below. */
+/** Queries read the first two members and the version, by the patterns below. */
 export const runToText = (run: Run): string =>
   JSON.stringify([run.spilled ? 1 : 0, run.zoneRules ?? '', run.startedAt, RUN.pack(run, run.startedAt)]) +
   (run.kept ?? '');
 
 export const LIKE_SPILLED = '[1,%';
+export const VERSION_IN_TEXT = String.raw`^\[\d,"[^"]*",[^,]+,\[\d+,"[^"]*",(\d+)`;
 export const likeZoneRules = (version: string): string => `[_,"${version}",%`;
 
 export function runFromText(id: string, text: string): Run {

@@ -1,4 +1,13 @@
-import type { Note, PreparedAction, RunRecord, RunStatus, Stamp, StepExpiry, StepStatus } from '@morrow/contracts';
+import type {
+  Note,
+  PreparedAction,
+  RunRecord,
+  RunStatus,
+  Stamp,
+  StepExpiry,
+  StepRecord,
+  StepStatus,
+} from '@morrow/contracts';
 import type { Instant, Timing } from '@morrow/time';
 import type { StepSlot } from './timer.js';
 
@@ -73,6 +82,10 @@ export interface StepState {
   loop?: { count: number; started: number; open: number; errors?: true; cancelled?: true };
   /** Its `notAfter` has been reached. */
   expired?: true;
+  /** Once it has been resumed: how many attempts it had had, which its retry policy does not count. */
+  resumedAfter?: number;
+  /** How the version under which it ran described it, if the run has been moved to one that differs. */
+  was?: Pick<StepRecord, 'kind' | 'sentence' | 'parent'>;
   /** The pauses that have let its next attempt go. */
   released?: string[];
 }
@@ -132,4 +145,6 @@ export interface Run {
   itemActions?: number;
   /** Its last log entry is written. It is stored only until its attempts have answered. */
   closed?: true;
+  /** The ids of its steps by ordinal, if a move has made that differ from its version's order. */
+  numbering?: string[];
 }

@@ -1,4 +1,4 @@
-import type { RunStatus } from '@morrow/contracts';
+import type { RunRecord, RunStatus } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 
 const MINUTE_MS = 60_000;
@@ -25,6 +25,12 @@ export class WorkflowTally {
 
   ended(status: RunStatus, at: Instant): void {
     this.add(Math.floor(at / MINUTE_MS), status, 1);
+  }
+
+  /** Takes back the start and the end of a run that is to be counted anew. */
+  forget({ startedAt, status, endedAt = startedAt }: RunRecord): void {
+    this.add(Math.floor(startedAt / MINUTE_MS), 'started', -1);
+    this.add(Math.floor(endedAt / MINUTE_MS), status, -1);
   }
 
   unfinished(status: RunStatus, change: number): void {

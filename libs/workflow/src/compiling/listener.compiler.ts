@@ -60,6 +60,7 @@ export function compileListener(location: Location, { event, match, if: conditio
   checkEventType(location.at('event'), event);
   const listener: Listener = {
     event,
+    source: stringifyJson([event, match, condition ?? null] as Json),
     match: Array.isArray(match)
       ? match.map((each, index) => compileMatch(location.at('match', index), each))
       : [compileMatch(location.at('match'), match)],

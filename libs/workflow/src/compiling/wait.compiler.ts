@@ -1,3 +1,4 @@
+import { stringifyJson, type Json } from '@morrow/json';
 import type { Timing } from '@morrow/time';
 import type { CompiledTiming } from '../compiled.js';
 import type { Expression, Render } from '../expressions/expression.js';
@@ -42,6 +43,7 @@ export function compileWait(
   const compiled: CompiledTiming = {
     timing: location.expression((inner) => compileMembers(inner, timing) as Render<Timing>),
     from,
+    source: stringifyJson([from, timing] as Json),
   };
   if (queue === true) compiled.queue = true;
   if (typeof queue === 'string')

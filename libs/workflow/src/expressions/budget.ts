@@ -34,13 +34,14 @@ export function countSent(length: number): void {
   spentBefore += length >> 3;
 }
 
-/** Puts the evaluations that `work` makes under one budget. */
+/** Puts the evaluations that `work` makes under one budget. One inside another takes nothing from the outer. */
 export function sharingBudget<T>(work: () => T): T {
+  const left = sharedUntil - workDone();
   sharedUntil = workDone() + SHARED_UNITS;
   try {
     return work();
   } finally {
-    sharedUntil = Infinity;
+    sharedUntil = workDone() + left;
   }
 }
 

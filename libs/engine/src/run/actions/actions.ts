@@ -28,6 +28,8 @@ function traceOf({ extensions: { traceparent, tracestate } = {} }: MorrowEvent):
 
 function prepare(runStep: RunStep, body: Body & { kind: 'action' }): Evaluated<PreparedAction> {
   const { run, runStart } = runStep.edit;
+  // A step that is resumed has the request that it had.
+  if (runStep.seen?.action) return { ok: true, value: runStep.seen.action };
   const scope = scopeOf(runStep);
   const request = body.request.evaluate(scope);
   if (!request.ok) return request;

@@ -69,11 +69,12 @@ function afterWithheld(runStep: RunStep, code: string): void {
 
 function afterFailure(runStep: RunStep, action: PreparedAction, result: AttemptResult, failure: Note): void {
   const { number, outcome, endedAt } = result;
-  if (!action.retry || number >= action.retry.attempts || runStep.edit.run.test) {
+  const tries = number - (runStep.seen?.resumedAfter ?? 0);
+  if (!action.retry || tries >= action.retry.attempts || runStep.edit.run.test) {
     const tried = number === 1 ? 'The only attempt failed' : `All ${number} attempts failed`;
     return failStep(runStep, { code: 'exhausted', message: `${tried}. ${failure.message}` });
   }
-  const backoff = backoffMs(action.retry, number, action.id);
+  const backoff = backoffMs(action.retry, tries, action.id);
   const asked = (outcome.kind === 'answered' ? retryAfterMs(outcome.headers['retry-after'], endedAt) : undefined) ?? 0;
   const dueAt = endedAt + Math.max(backoff, asked);
   const reason = asked > backoff ? 'as its Retry-After asked' : 'by the retry policy';

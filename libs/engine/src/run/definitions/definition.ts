@@ -10,14 +10,13 @@ import {
   type WorkflowDocument,
 } from '@morrow/workflow';
 import type { Definition } from '../../state/source.js';
-import { childrenOf } from '../run-edit.js';
+import { stepsWithin } from '../run-edit.js';
 
 const NOTHING: ReadonlySet<string> = new Set();
 export const constant = <T>(value: T): Expression<T> => ({ reads: NOTHING, evaluate: () => ({ ok: true, value }) });
 
 export function withSteps(workflow: Omit<Workflow, 'steps' | 'allSteps' | 'stepsById'>, steps: Step[]): Workflow {
-  const flatten = (step: Step): Step[] => [step, ...childrenOf(step).flatMap(flatten)];
-  const allSteps = steps.flatMap(flatten);
+  const allSteps = steps.flatMap(stepsWithin);
   return { ...workflow, steps, allSteps, stepsById: new Map(allSteps.map((step) => [step.id, step])) };
 }
 
@@ -30,7 +29,7 @@ function callWorkflow(name: string, { step, action, timing }: Definition & { kin
     ordinal: 0,
     kind: request.kind as ActionKind,
     sentence: definition.callsOut ? definition.alone : request.kind,
-    wait: timing && { timing: constant(timing), from: 'run' },
+    wait: timing && { timing: constant(timing), from: 'run', source: '' },
     continueOnError: false,
     outputIsRead: false,
     body: { kind: 'action', request: constant(request), retry, throttle: throttle && constant(throttle) },

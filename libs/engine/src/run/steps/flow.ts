@@ -11,7 +11,7 @@ import { scopeOf } from '../scope.js';
 import { arm } from '../timers.js';
 import { startWaitFor } from '../waits/listening.js';
 import { park, startDelay } from '../waits/waits.js';
-import { passesGates } from './gates.js';
+import { passesExpiry, passesGates, passesSwitches } from './gates.js';
 import { hasLetGo, outcomeOf, readinessOf } from './order.js';
 import { endAsFailed, endStep, failStep, haltStep, haltWait } from './step-end.js';
 
@@ -25,7 +25,8 @@ function advance(edit: RunEdit, list: readonly RunStep[], since: Instant): boole
     for (const [index, runStep] of list.entries()) {
       const readiness = runStep.status === 'pending' && readinessOf(runStep, list[index - 1], list, since);
       if (!readiness) continue;
-      if (edit.effort.isSpent) {
+      const isResumed = runStep.seen?.resumedAfter !== undefined;
+      if (edit.effort.isSpent || (isResumed && edit.stepsBegun >= STEPS_PER.edit)) {
         // The timer lets this list go on in a later edit.
         arm(runStep, 'items', edit.now);
         return false;
@@ -41,11 +42,16 @@ function advance(edit: RunEdit, list: readonly RunStep[], since: Instant): boole
   return !edit.run.ended && list.every(hasLetGo);
 }
 
-function begin(runStep: RunStep, readyAt: Instant): void {
+export function begin(runStep: RunStep, readyAt: Instant): void {
   const { state, step } = runStep;
   runStep.edit.stepsBegun += 1;
-  state.readyAt = readyAt;
   runStep.setStatus('in_progress');
+  // It is resumed, and is past its `if` and its wait.
+  if (state.startedAt !== undefined) {
+    if (passesSwitches(runStep) && passesExpiry(runStep)) takeLock(runStep, state.startedAt);
+    return;
+  }
+  state.readyAt = readyAt;
   // A step that is turned away took no time, so a backlog does not move the waits after it.
   if (!passesGates(runStep)) state.passedAt = readyAt;
   else if (!step.wait) takeLock(runStep, readyAt);
@@ -75,7 +81,7 @@ export function startBody(runStep: RunStep, at: Instant): void {
     case 'block':
       return advanceBlock(runStep);
     case 'loop':
-      return startLoop(runStep, body);
+      return runStep.seen?.loop ? resumeLoop(runStep) : startLoop(runStep, body);
     case 'waitFor':
       return startWaitFor(runStep, body, at);
     case 'stop':
@@ -111,6 +117,11 @@ function startLoop(loop: RunStep, body: Body & { kind: 'loop' }): void {
   if (startItems(loop, items.value)) return;
   run.hasCollections = true;
   decision.collections.outputs(run.id).put(`${loop.key}~items`, stringifyJson(items.value));
+}
+
+function resumeLoop(loop: RunStep): void {
+  if (!loop.seen?.loop?.open) return endStep(loop, 'completed');
+  for (const list of loop.items) if (list[0] && !list[0].frame.through) advanceItem(loop, list[0].frame, list);
 }
 
 /** True when no item is left to start. */

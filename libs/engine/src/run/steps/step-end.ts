@@ -16,10 +16,15 @@ export function unpark(runStep: RunStep): void {
   if (state.wait && decision.workspace.pauses) state.wait.left ??= state.wait.queue;
   leaveQueue(runStep);
   leavePause(runStep);
-  if (state.listener) decision.collections.listeners(state.listener.matchKey).remove(state.listener.key);
+  stopListening(runStep);
   forgetTiming(runStep);
-  state.listener = state.parked = undefined;
+  state.parked = undefined;
   if (state.status === 'delayed' && !run.ended) runStep.setStatus('in_progress');
+}
+
+export function stopListening({ state, edit }: RunStep): void {
+  if (state.listener) edit.decision.collections.listeners(state.listener.matchKey).remove(state.listener.key);
+  state.listener = undefined;
 }
 
 export function leaveQueue({ state: { wait }, edit }: RunStep): void {
@@ -67,6 +72,9 @@ function haltInside(runStep: RunStep, halt: Halt): void {
     if (shown && !child.seen) child.state.wait = { kind: shown.kind, dueAt: shown.dueAt, explanation: [] };
     haltStep(child, halt);
   }
+  // Only a resumed loop can be turned away with items open. Those of a run that has ended are seen to apart.
+  if (runStep.seen?.loop?.open && !runStep.edit.run.ended)
+    for (const inner of runStep.items.flat()) haltStep(inner, halt);
 }
 
 /** Skips or cancels a step with all that is in it. */

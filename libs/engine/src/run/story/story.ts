@@ -1,4 +1,5 @@
 import { ACTION_BITS, type StepRecord, type Story } from '@morrow/contracts';
+import type { Instant } from '@morrow/time';
 import { isAction } from '@morrow/workflow';
 import { recordsOf, withRecords, type Records } from '../../state/kept-story.js';
 import { runToText } from '../../state/run-text.js';
@@ -15,6 +16,10 @@ function keepExpiries(runStep: RunStep): void {
   runStep.state.expiries = expiries.value.map(({ of, reference, at }) => ({ step: of.step.id, reference, at }));
 }
 
+/** Whether a step's record cannot be read from the run's top level: it is a loop item's, or a move has removed the step. */
+export const isKeptApart = ({ workflow }: RunEdit, { id, indexes }: StepRecord): boolean =>
+  indexes.length > 0 || !workflow.stepsById.has(id);
+
 /** As far as the run itself holds it: all of it, unless it is spilled. */
 export function storyOf(edit: RunEdit, changes?: Records): Story {
   const { run, runStart } = edit;
@@ -22,7 +27,7 @@ export function storyOf(edit: RunEdit, changes?: Records): Story {
   return {
     run: runRecord(run, runStart.event.id, headOf(edit)),
     event: runStart.event,
-    steps: stepRecords(edit.topLevel).concat(steps),
+    steps: stepRecords(edit.topLevel).concat(steps.filter((step) => isKeptApart(edit, step))),
     attempts,
   };
 }
@@ -30,7 +35,7 @@ export function storyOf(edit: RunEdit, changes?: Records): Story {
 /** What the edit did that the run's top-level steps do not show. */
 export function changesOf(edit: RunEdit): Records {
   const { run, attempts } = edit;
-  const items: StepRecord[] = [];
+  const items = [...edit.removed];
   for (const runStep of edit.reported.values()) {
     keepExpiries(runStep);
     if (runStep.indexes.length > 0) items.push(stepRecord(runStep));
@@ -40,7 +45,8 @@ export function changesOf(edit: RunEdit): Records {
   return { steps: items, attempts };
 }
 
-export function closeStory(edit: RunEdit, changes: Records): void {
+/** With `until`, the run can be resumed up to then. */
+export function closeStory(edit: RunEdit, changes: Records, until?: Instant): void {
   const { run, decision } = edit;
   if (run.closed) return;
   const { run: record, event, steps, attempts } = storyOf(edit, changes);
@@ -49,15 +55,17 @@ export function closeStory(edit: RunEdit, changes: Records): void {
     run.spilled !== undefined,
     { actions: actionBits(edit) },
   ];
-  decision.changeSet.log.push({ workspace, run: record, event, steps, attempts, spilled, last });
   run.closed = true;
   run.kept = undefined;
+  const remains = until === undefined ? undefined : { state: runToText(run), until };
+  decision.changeSet.log.push({ workspace, run: record, event, steps, attempts, remains, spilled, last });
 }
 
 function spill(edit: RunEdit, topLevel: StepRecord[], changes?: Records): void {
   const { run, runStart, decision } = edit;
   const { attempts, steps: items } = recordsOf(run.kept, changes);
-  const steps = topLevel.concat(items);
+  // A step that a move removed may be back, and its last record counts.
+  const steps = items.concat(topLevel);
   run.kept = undefined;
   if (run.spilled && steps.length + attempts.length === 0 && !decision.environment.tellsAll) return;
   const record = runRecord(run, runStart.event.id, (run.spilled ??= headOf(edit)));

@@ -123,21 +123,28 @@ export function offerCancel(edit: RunEdit, matchKey: string, heard: Heard): void
   if (conditions.length > 0) noteEffect(decision, heard, unmet(run.workflow, conditions, run.id));
 }
 
-export function listenForCancels(edit: RunEdit): void {
+/** `known` has the keys of entries that the run has listened for. They have heard every event, unless it `wasAway`. */
+export function listenForCancels(
+  edit: RunEdit,
+  known: readonly (string | null | undefined)[] = [],
+  wasAway = false,
+): void {
   const { run, workflow, decision } = edit;
   if (workflow.cancelOn.length === 0) return;
   run.listens = true;
-  run.cancelOn = workflow.cancelOn.map((listener) => {
-    const matchKey = matchKeyFor(edit, undefined, listener);
-    if (typeof matchKey === 'string') return matchKey;
+  run.cancelOn = workflow.cancelOn.map((listener, index) => {
+    const matchKey = known[index] === undefined ? matchKeyFor(edit, undefined, listener) : known[index];
+    if (typeof matchKey === 'string' || matchKey === null) return matchKey;
     run.notes.push(matchKey);
     return null;
   });
+  const unheard = run.cancelOn.filter((_, index) => wasAway || known[index] === undefined);
   const matchKeys = new Set(run.cancelOn.filter((matchKey) => matchKey !== null));
   const isConditional = run.version > 0 && workflow.cancelOn.some((listener) => listener.if);
   const listening: Listening = { run: run.id, of: isConditional ? [run.workflow, run.version] : undefined };
-  for (const matchKey of matchKeys) decision.collections.listeners(matchKey).put(run.id, listening);
+  for (const matchKey of matchKeys) decision.collections.listeners(matchKey).hold().put(run.id, listening);
   for (const matchKey of matchKeys) {
+    if (!unheard.includes(matchKey)) continue;
     for (const [, heard] of heardSinceStart(edit, matchKey)) {
       offerCancel(edit, matchKey, heard);
       if (run.ended) return;
@@ -188,9 +195,9 @@ export function offerEvent(runStep: RunStep, heard: Heard): boolean {
 }
 
 /** With no time-out, a `waitFor` ends with the longest delay, so that it is a wait like any other. */
-function longestWait({ workflow: { limits } }: RunEdit): CompiledTiming {
+export function longestWait({ workflow: { limits } }: RunEdit): CompiledTiming {
   const value = { for: limits.delay ? describeDuration(limits.delay) : '10 years' };
-  return { from: 'step', timing: { reads: new Set(), evaluate: () => ({ ok: true, value }) } };
+  return { from: 'step', source: '', timing: { reads: new Set(), evaluate: () => ({ ok: true, value }) } };
 }
 
 export function startWaitFor(runStep: RunStep, body: Body & { kind: 'waitFor' }, readyAt: Instant): void {

@@ -1,5 +1,5 @@
 import { formatInstant, nextOpening, resolveTiming, type Instant, type Resolution, type Timing } from '@morrow/time';
-import type { CompiledTiming, Evaluated } from '@morrow/workflow';
+import type { CompiledTiming, Evaluated, Step } from '@morrow/workflow';
 import type { Wait } from '../../state/run.js';
 import { joinLine, queueLine, readLine, stepLine } from '../lines/lines.js';
 import type { RunStep } from '../run-edit.js';
@@ -31,18 +31,18 @@ function read(runStep: RunStep, compiled: CompiledTiming, context: TimingContext
   return resolution.ok ? { ok: true, value: { timing, resolution } } : resolution;
 }
 
-/** The timing behind the wait that a step is in now. */
-function timingOf({ step, seen }: RunStep): CompiledTiming | undefined {
-  if (seen?.wait?.kind === 'delay') return step.wait;
-  return seen?.wait?.kind === 'waitFor' && step.body.kind === 'waitFor' ? step.body.timeout : undefined;
+/** The timing behind one of a step's waits. */
+export function timingOf(step: Step, wait: Wait | undefined): CompiledTiming | undefined {
+  if (wait?.kind === 'delay') return step.wait;
+  return wait?.kind === 'waitFor' && step.body.kind === 'waitFor' ? step.body.timeout : undefined;
 }
 
 /** A waiting step moves with its subject if its timing or a `notAfter` around it reads that. */
-function followIfRead(runStep: RunStep): void {
+export function followIfRead(runStep: RunStep): void {
   const { run, workflow } = runStep.edit;
   if (!workflow.readsAttributes || run.test || runStep.seen?.follows) return;
   follow(runStep, [
-    runStep.seen?.wait?.read && timingOf(runStep)?.timing,
+    runStep.seen?.wait?.read && timingOf(runStep.step, runStep.seen?.wait)?.timing,
     ...runStep.lineage.map(({ step }) => step.notAfter),
   ]);
 }
@@ -144,7 +144,7 @@ export function startDelay(runStep: RunStep, compiled: CompiledTiming, readyAt: 
 
 /** What a waiting step's timing gives at the present of its last reading, if it can be read. */
 export function readAsBefore(runStep: RunStep, { kind, read: before }: Wait): Wait | undefined {
-  const compiled = timingOf(runStep);
+  const compiled = timingOf(runStep.step, runStep.seen?.wait);
   if (!compiled || !before) return undefined;
   const context = timingContext(runStep, before.reference, before.now);
   const reading = read(runStep, compiled, context, before.for);
@@ -157,7 +157,7 @@ export function readAsBefore(runStep: RunStep, { kind, read: before }: Wait): Wa
  */
 export function readAgain(runStep: RunStep, occasion: 'follow' | 'wake'): boolean {
   const { decision, now } = runStep.edit;
-  const compiled = timingOf(runStep);
+  const compiled = timingOf(runStep.step, runStep.seen?.wait);
   const wait = runStep.seen?.wait;
   if (!compiled || !wait?.read) return true;
   const { reads } = compiled.timing;

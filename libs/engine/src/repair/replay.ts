@@ -1,31 +1,13 @@
-import { ACTION_REPLAYED, type Command, type Note, type Original } from '@morrow/contracts';
+import { ACTION_REPLAYED, type Command, type Note } from '@morrow/contracts';
 import { formatInstant } from '@morrow/time';
 import type { Decision } from '../decision.js';
 import { definedWorkflow, lineageOf } from '../run/definitions/replay.workflow.js';
-import { cancelRun, finishEdit } from '../run/run-end.js';
-import { advanceRun } from '../run/steps/flow.js';
-import { listenForCancels } from '../run/waits/listening.js';
-import { digest, orderOf } from '../state/collections.js';
+import { newRun } from '../start/start-run.js';
+import { orderOf } from '../state/collections.js';
 import type { Definition } from '../state/source.js';
-import { newRun } from './start-run.js';
+import { takeUp } from './take-up.js';
 
 export type Replay = Command & { kind: 'replay' };
-
-/** Lets the replay of an action from before the deletion know of it. */
-export function noteDeletion(decision: Decision, subject: string, at = decision.now): void {
-  decision.collections.deletions().put(digest(subject), at, { expiresAt: decision.inLogUntil });
-}
-
-function whyCancelled({ workspace, collections }: Decision, { of }: Replay, original: Original): Note | undefined {
-  if (original.version > 0 && original.version < (workspace.workflows.get(of.workflow)?.firstVersion ?? Infinity)) {
-    return { code: 'workflow_deleted', message: 'The workflow was deleted.' };
-  }
-  if (of.subject === undefined) return original.cancelled;
-  collections.subjects().hold(of.subject);
-  // Events are stamped to the next whole millisecond.
-  const isDeleted = original.startedAt <= (collections.deletions().get(digest(of.subject)) ?? -Infinity) + 1;
-  return isDeleted ? { code: 'subject_deleted', message: 'The subject was deleted.' } : original.cancelled;
-}
 
 function definitionOf({ changeSet, workspace }: Decision, { of, action, original }: Replay): Definition {
   const step = of.step.replace(/\..*/, '');
@@ -49,10 +31,5 @@ export function startReplay(decision: Decision, command: Replay): Note | undefin
   const order = orderOf(original?.startedAt ?? at, Number.MAX_SAFE_INTEGER);
   const edit = newRun(decision, workflow, { event, definition }, { id, version: 0, subject, startedAt: at, order });
   edit.run.notes.push({ code: 'replay', message: `Replays step ${of.step} of the run ${of.run}.` });
-  const cancelled = original && whyCancelled(decision, command, original);
-  if (cancelled) cancelRun(edit, cancelled);
-  else listenForCancels(edit);
-  advanceRun(edit);
-  finishEdit(edit);
-  return edit.run.ended && edit.topLevel[0]?.seen?.notes.at(-1);
+  return takeUp(edit, edit.topLevel, original);
 }
