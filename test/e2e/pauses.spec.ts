@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Morrow } from '@morrow/client';
 import { runMorrow, until } from '../stack/index.js';
 import { inSeconds, mostWithin, range, told, useHooks } from './hooks.fixture.js';
 import { api as root, shared, unique, withOwnStack } from './stack.fixture.js';
@@ -203,6 +204,19 @@ it.concurrent('refuses what would hold nothing, and previews without pausing', a
   const { id } = await pause(api, { all: true });
   expect(await root.call('DELETE', `/v1/pauses/${id}`)).toMatchObject({ status: 404 });
   expect(await unpause(api, { id })).toMatchObject({ status: 'ended', held: 0 });
+});
+
+it.concurrent('works from the client', async () => {
+  const { api } = await own();
+  const { pauses } = new Morrow({ url: shared.url, key: api.key });
+  expect(await pauses.preview({ all: true })).toMatchObject({ dryRun: true, count: 0 });
+  const made = await pauses.begin({ endpoint: 'HTTPS://CRM.example/hooks' });
+  expect([made.endpoint, (await pauses.list().next()).value]).toEqual(['crm.example:443', made]);
+  expect(await pauses.end(made.id, { perSecond: 5 })).toMatchObject({ status: 'ended', perSecond: 5 });
+  expect((await api.list('/v1/audit')).slice(0, 2)).toMatchObject([
+    { action: 'pause.end', target: made.id },
+    { action: 'pause.begin', target: made.id, filter: { endpoint: made.endpoint } },
+  ]);
 });
 
 it.concurrent('works from the command line', async () => {

@@ -12,6 +12,7 @@ import type {
 import { batchesOf, identified, type Batch, type Events } from './batches.js';
 import { MorrowError, SendError } from './errors.js';
 import { stringifyJson } from './json.js';
+import { Pauses } from './pauses.js';
 import { repairAll, type Repaired } from './repairs.js';
 import type { AnswerOf, Arguments, BodyOf, ItemOf, PagedRoute, QueryOf, Requester, Route } from './route.js';
 import { Transport, type ClientOptions, type Exchange, type Tagged } from './transport.js';
@@ -28,6 +29,7 @@ export type Replayed = Omit<ActionsReplayed, 'next'>;
 
 export class Morrow implements Requester {
   readonly waits: Waits = new Waits(this);
+  readonly pauses: Pauses = new Pauses(this);
   private readonly transport: Transport;
 
   constructor(options: ClientOptions) {
