@@ -1,4 +1,4 @@
-import { binaryArray, type Element, ELEMENTS } from './binary-array.js';
+import { binaryArray, ELEMENTS, type Element } from './binary-array.js';
 
 /** SQL that each connection prepares once. */
 export interface Statement {
@@ -27,3 +27,6 @@ export function encodeParameters(params: readonly unknown[], elements: Statement
     return element && Array.isArray(value) ? binaryArray(element, value) : value;
   });
 }
+
+/** A planner that expects few matches would read them all and sort them, and there may be millions. */
+export const IN_INDEX_ORDER = 'set local enable_sort = off';

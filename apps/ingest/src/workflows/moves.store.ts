@@ -1,4 +1,4 @@
-import { statement, type Queryable } from '@morrow/database';
+import { IN_INDEX_ORDER, statement, type Database } from '@morrow/database';
 import { VERSION_IN_TEXT } from '@morrow/engine';
 import type { RunPlace } from '@morrow/service';
 import type { WorkflowId } from './workflows.store.js';
@@ -31,12 +31,15 @@ const BY_ID = statement('ingest.run-by-id', narrowedBy('($7::text is null or sub
 
 /** A page of a workflow's unfinished runs, newest first. */
 export function findUnfinished(
-  db: Queryable,
+  database: Database,
   { workspace, name, subject, run }: WorkflowId & { subject?: string; run?: string },
   { startedAt, id }: RunPlace = FIRST,
   limit: number,
 ): Promise<(RunPlace & { version: number })[]> {
   const params = [workspace, name, startedAt, id, limit];
-  if (run !== undefined) return db.query(BY_ID, [...params, run, subject]);
-  return subject === undefined ? db.query(OF_WORKFLOW, params) : db.query(OF_SUBJECT, [...params, subject]);
+  return database.transaction(async (tx) => {
+    await tx.query(IN_INDEX_ORDER);
+    if (run !== undefined) return tx.query(BY_ID, [...params, run, subject]);
+    return subject === undefined ? tx.query(OF_WORKFLOW, params) : tx.query(OF_SUBJECT, [...params, subject]);
+  });
 }

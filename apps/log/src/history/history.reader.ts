@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { Story } from '@morrow/contracts';
-import { statement, type Database, type Queryable, type Tx } from '@morrow/database';
+import { IN_INDEX_ORDER, statement, type Database, type Queryable, type Tx } from '@morrow/database';
 import { runFromText, storedStory, versionToTell, type StoredRun } from '@morrow/engine';
 import type { History, RunFilter } from './history.js';
 import { listEnded, listOpen, OPEN_COLUMNS, withStories } from './list-statements.js';
@@ -19,9 +19,6 @@ interface EndedRow {
   spilled: boolean;
   story: string;
 }
-
-/** A planner that expects few matches would read them all and sort them, and there may be millions. */
-export const IN_INDEX_ORDER = 'set local enable_sort = off';
 
 export const FIND_OPEN = statement(
   'log.find-open',

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { IN_INDEX_ORDER } from '@morrow/database';
 import { aRun, lifeOf, many, NOW, startLog, type TestLog } from '../log.fixture.js';
-import { FIND_ENDED, FIND_OPEN, IN_INDEX_ORDER } from './history.reader.js';
+import { FIND_ENDED, FIND_OPEN } from './history.reader.js';
 import { listEnded, listOpen } from './list-statements.js';
 
 let log: TestLog;

@@ -1,9 +1,8 @@
 import { addToAuditCount, lockLog, REMOVE_STORIES } from '@morrow/catalog';
-import type { Queryable, Tx } from '@morrow/database';
+import { IN_INDEX_ORDER, type Queryable, type Tx } from '@morrow/database';
 import { EVENTS, RUN_COLLECTIONS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import { removeEventsOf, type RemovedRun } from '../events/removal.store.js';
-import { IN_INDEX_ORDER } from '../history/history.reader.js';
 
 export const RUNS_IN_A_PAGE = 1000;
 /** Each may have thousands of rows. */

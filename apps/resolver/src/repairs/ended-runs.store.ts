@@ -7,6 +7,8 @@ import type { EndedRun, ReplayEnd } from '@morrow/engine';
 /** Of the attempts of spilled runs, in one transaction. */
 const MOST_BYTES = 32 * 1024 * 1024;
 
+const ENDS_OF_A_REPLAY = ['completed', 'failed', 'skipped'] as const;
+
 const READ_RUNS = statement(
   'resume.read-runs',
   `select spilled, actions, ${STORY_OF_RUN} as story
@@ -71,8 +73,7 @@ async function readReplays(tx: Tx, workspace: string, marks: readonly Mark[]): P
   const next = new Map(further.map(({ run, replay }) => [run, ends.get(replay)]));
   for (const run of ids) {
     const logged = runs.get(run);
-    const has = (status: 'completed' | 'failed'): boolean => ((logged?.actions ?? 0) & ACTION_BITS[status]) !== 0;
-    const status = has('completed') ? 'completed' : has('failed') ? 'failed' : 'open';
+    const status = ENDS_OF_A_REPLAY.find((end) => (logged?.actions ?? 0) & ACTION_BITS[end]) ?? 'open';
     if (logged?.spilled && status === 'completed') await addSpilled(tx, logged, status, MOST_BYTES);
     ends.set(run, next.get(run) ?? { run, status, outcome: logged?.attempts.at(-1)?.outcome });
   }

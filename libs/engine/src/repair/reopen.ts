@@ -9,7 +9,7 @@ const FOR_A_FAILURE = new Set(['dependency_failed', 'dependency_unmet', 'not_run
 /** What became of a failed action's latest replay. One that is `open` may yet be sent. */
 export interface ReplayEnd {
   run: string;
-  status: 'open' | 'failed' | 'completed';
+  status: 'open' | 'failed' | 'skipped' | 'completed';
   outcome?: Outcome;
 }
 

@@ -54,7 +54,7 @@ function whyNotResumable({ run, remains, replays, isTooLarge }: EndedRun, now: I
     return because('not_kept', `${why} Its failed actions can be replayed.`);
   }
   if (isTooLarge) return because('too_large', 'Its failed requests are too large to resume at once. Replay them.');
-  return open && because('replaying', `The replay ${open.run} has neither completed nor failed.`);
+  return open && because('replaying', `The replay ${open.run} is under way, or was cancelled or deleted.`);
 }
 
 /** The run as it was when it ended, counted and stored as a new one would be. */
