@@ -8,7 +8,10 @@ const THAW_MS = 15_000;
 /** The log's clock may be behind the receiver's, never ahead. */
 const CLOCK_LAG_MS = 1000;
 /** Here 0 is no answer at all and 502 is the proxy's word for the same. */
-const EXPECTED_STATUSES = [0, 200, 202, 409, 429, 502, 503];
+const EXPECTED_STATUSES = [0, 200, 201, 202, 409, 429, 502, 503];
+
+/** A call that had begun as a pause was confirmed may take this long to arrive on a busy machine. */
+const UNDER_WAY_MS = 1500;
 
 function groupBy(items, keyOf) {
   const groups = new Map();
@@ -36,6 +39,36 @@ export function fateOf(job) {
   return { done: 'cancelled', too_late: 'called', unknown: 'either' }[operation.outcome];
 }
 
+const isThawed = (at, thaws) => thaws.some((thaw) => at >= thaw && at < thaw + THAW_MS);
+
+/** Nothing arrives during a pause, and a refund that is accepted during one still cancels what it holds. */
+function* judgePaused(job, hits, { pauses, thaws }) {
+  for (const { from, to } of pauses) {
+    const during = hits.find(({ at }) => at > from + UNDER_WAY_MS && at < to && !isThawed(at, thaws));
+    if (during) yield ['paused', `called at ${during.at}, in a pause from ${from} to ${to}`];
+    const isHeld = dueAtOf(job) > from + UNDER_WAY_MS && job.refund?.acceptedAt < to - ROUNDING_MS;
+    if (isHeld && hits.length > 0) yield ['after cancel', `called at ${hits[0].at}, though refunded in a pause`];
+  }
+}
+
+/** Runs start on the second version, and are moved to the first. */
+function* judgeMoved({ move, ...job }, hits) {
+  const versions = new Set(hits.map(({ body }) => body.version));
+  if (versions.size > 1) yield ['moved', 'one action was sent by both versions'];
+  if (move.movedAt < dueAtOf(job) - ROUNDING_MS && versions.has(2)) yield ['moved', 'the old version called after the move'];
+  if (move.isRefused && versions.has(1)) yield ['moved', 'it moved, though none was counted'];
+}
+
+/** That no completed step is sent again, and that the failed one keeps its id, are the rule `repeated`. */
+function* judgeResumed(_job, hits) {
+  const mended = hits.findIndex(({ path, status }) => path === '/refused' && status === 200);
+  if (hits.slice(0, mended < 0 ? Infinity : mended).some(({ path }) => path === '/last')) {
+    yield ['resumed', 'the last step came before the failed one had succeeded'];
+  }
+}
+
+const OWN_RULES = { paused: judgePaused, moved: judgeMoved, resumed: judgeResumed };
+
 function* judgeCalls(job, hits) {
   const fate = fateOf(job);
   const { operation } = job;
@@ -59,14 +92,13 @@ function* judgeStep(job, calls, action, thaws) {
   }
   // The last attempt reached the receiver, and none began before the job was due.
   const spanMs = calls.at(-1)?.at - earliestCall(job);
-  if (status === 'completed' && attemptCount > 1 && spanMs < (attemptCount - 1) * BACKOFF_MS - ROUNDING_MS) {
+  if (status === 'completed' && step !== 'refused' && attemptCount > 1 && spanMs < (attemptCount - 1) * BACKOFF_MS - ROUNDING_MS) {
     yield ['early', `${attemptCount} attempts in ${spanMs} ms`];
   }
   if (status === 'completed' && attemptCount < 1) yield ['log', `${step} is completed with no attempt`];
   if (status === 'cancelled' && calls.length > 0 && !job.refund) yield ['log', `${step} is cancelled, yet was called`];
   // A busy receiver may read an attempt long after it timed out, so each attempt but the last excuses one late call.
-  const isThawed = (at) => thaws.some((thaw) => at >= thaw && at < thaw + THAW_MS);
-  const late = calls.slice(1).filter(({ at }) => at > Date.parse(endedAt) + CLOCK_LAG_MS && !isThawed(at));
+  const late = calls.slice(1).filter(({ at }) => at > Date.parse(endedAt) + CLOCK_LAG_MS && !isThawed(at, thaws));
   if (status === 'completed' && late.length > attemptCount - 1) {
     yield ['repeated', `${step} came again at ${late.at(-1)?.at}, after its outcome was recorded at ${endedAt}`];
   }
@@ -102,11 +134,11 @@ function* judgeLocks(hits) {
 }
 
 /**
- * @param evidence `jobs` and `statuses` from the producers; `hits` from the receiver, in order of arrival; `runs`,
+ * @param evidence `jobs`, `statuses` and `pauses` from the producers; `hits` from the receiver, in order of arrival; `runs`,
  * `actions`, `waits` and `deadLetters` from the API; `thaws`, when frozen executors were let go; `deaths`, failed probes.
  * @returns {{ rule: string, job?: string, detail: string }[]}
  */
-export function check({ jobs, statuses, hits, runs, actions, waits, deadLetters, thaws, deaths }) {
+export function check({ jobs, statuses, pauses, hits, runs, actions, waits, deadLetters, thaws, deaths }) {
   const hitsOf = groupBy(hits, ({ body }) => body.job);
   const runsOf = groupBy(runs, ({ subject }) => subject);
   const actionsOf = groupBy(actions, ({ run }) => run);
@@ -115,6 +147,7 @@ export function check({ jobs, statuses, hits, runs, actions, waits, deadLetters,
   for (const job of jobs) {
     const own = hitsOf.get(job.id) ?? [];
     const faults = [...judgeCalls(job, own), ...judgeLog(job, own, runsOf.get(job.id) ?? [], actionsOf, thaws)];
+    faults.push(...(OWN_RULES[job.workflow]?.(job, own, { pauses, thaws }) ?? []));
     for (const [rule, detail] of faults) add(rule, job.id, detail);
   }
   const sent = new Set(jobs.map(({ id }) => id));

@@ -13,7 +13,15 @@ export function demandForgeriesCaught(evidence) {
   const withRun = (change) => ({ runs: runs.map((run) => (run.subject === job.id ? { ...run, ...change } : run)) });
   const withJob = (change) => ({ jobs: jobs.map((other) => (other === job ? { ...job, ...change } : other)) });
   const withBody = (hit, job) => ({ ...hit, id: 'forged', body: { ...hit.body, job } });
+  const hitOf = (workflow, path = '/call') => {
+    const ids = new Set(jobs.filter((each) => each.workflow === workflow).map(({ id }) => id));
+    return hits.find((each) => ids.has(each.body.job) && each.path === path);
+  };
+  const [held, moved, last] = [hitOf('paused'), hitOf('moved'), hitOf('resumed', '/last')];
   const forgeries = [
+    ['paused', { pauses: [{ from: held.at - 2000, to: held.at + 1 }], thaws: [] }],
+    ['moved', { hits: [...hits, { ...moved, body: { ...moved.body, version: 3 - moved.body.version } }] }],
+    ['resumed', { hits: [last, ...hits] }],
     ['lost', { hits: others }],
     ['early', { hits: [...others, { ...hit, at: dueAtOf(job) - 2 }] }],
     ['after cancel', withJob({ operation: { verb: 'cancel', outcome: 'done' } })],

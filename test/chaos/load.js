@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../stack/index.js';
 import { batching, openClient, openTopic } from './channels.js';
+import { keepPausing, keepResuming } from './operators.js';
 import { planJobs } from './workload.js';
 
 const OPERATION_TRIES = 3;
@@ -11,6 +12,9 @@ const sleepUntil = (instant) => sleep(Math.max(0, instant - Date.now()));
 /** Producers and operators, who note on each job what they sent and what they were told. */
 export class Load {
   jobs = [];
+  pauses = [];
+  #isFinishing = false;
+  #operators;
   #unfinished = 0;
   #closing = new AbortController();
   #send = {};
@@ -18,7 +22,7 @@ export class Load {
   #topic;
   #ticker;
 
-  constructor(stack, random, perSecond) {
+  constructor(stack, receiver, random, perSecond) {
     const { signal } = this.#closing;
     const client = (this.#client = openClient(stack));
     this.#send.http = batching(
@@ -26,6 +30,10 @@ export class Load {
       signal,
     );
     if (stack.env.KAFKA_BROKERS) this.#send.kafka = batching((this.#topic = openTopic(stack.env)).write, signal);
+    this.#operators = [
+      keepPausing(client, receiver.pausedUrl, this.pauses, () => this.#isFinishing || signal.aborted),
+      keepResuming(client, () => signal.aborted),
+    ];
     const plan = planJobs(random, Object.keys(this.#send));
     const beganAt = Date.now();
     this.#ticker = setInterval(() => {
@@ -46,12 +54,14 @@ export class Load {
   /** Starts no more jobs, and resolves once all that they planned has been sent and answered. */
   async finish(timeoutMs) {
     clearInterval(this.#ticker);
+    this.#isFinishing = true;
     await until('every event is accepted', () => this.#unfinished === 0, { timeoutMs });
   }
 
   async close() {
     clearInterval(this.#ticker);
     this.#closing.abort();
+    await Promise.all(this.#operators);
     await Promise.all([this.#client.close(), this.#topic?.close()]);
   }
 
@@ -62,7 +72,7 @@ export class Load {
     Object.assign(job, await this.#send[channel](event));
     await Promise.all([
       resendAfterMs !== undefined && sleep(resendAfterMs).then(() => this.#send[channel](event)),
-      plan && (plan.verb === 'refund' ? this.#refund(job) : this.#operate(job)),
+      plan && (plan.verb === 'refund' ? this.#refund(job) : plan.verb === 'move' ? this.#move(job) : this.#operate(job)),
     ]);
   }
 
@@ -70,6 +80,13 @@ export class Load {
     const { id, plan } = job;
     await sleepUntil(Math.max(job.sentAt + plan.afterMs, job.acceptedAt + 2));
     job.refund = await this.#send[plan.channel]({ id: `refund-${id}`, source: 'chaos', type: 'refund', subject: id });
+  }
+
+  /** Back to the first version. `movedAt` is when that was confirmed, and `isRefused` that it surely did not happen. */
+  async #move(job) {
+    await sleepUntil(job.sentAt + job.plan.afterMs);
+    const { status, body } = await this.#client.call('POST', '/v1/workflows/moved/migrate', { to: 1, subject: job.id });
+    job.move = { movedAt: body?.count > 0 ? Date.now() : undefined, isRefused: status === 200 && body.count === 0 };
   }
 
   /** The outcome is `done`, `too_late`, or `unknown` when a request went unanswered and no later one succeeded. */

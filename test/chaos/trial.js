@@ -24,7 +24,7 @@ function watchLiveness(stack, deaths) {
 function caughtUpAt(jobs, receiver, instant) {
   let last = instant;
   for (const job of jobs) {
-    if (job.plan || (job.sentAt ? dueAtOf(job) : job.createdAt) > instant) continue;
+    if (job.plan || job.workflow === 'paused' || (job.sentAt ? dueAtOf(job) : job.createdAt) > instant) continue;
     const arrivedAt = receiver.firstHitAt.get(job.id);
     if (!arrivedAt) return undefined;
     last = Math.max(last, arrivedAt);
@@ -49,6 +49,8 @@ async function readLog({ api }) {
   return { runs, actions, waits: await api.list('/v1/waits'), deadLetters: await api.list('/v1/dead-letters') };
 }
 
+const isOver = ({ workflow, status, endedAt }) => endedAt && !(workflow === 'resumed' && status === 'completed_with_errors');
+
 /** Whatever has not happened when this gives up is for the checker to name. */
 async function settle(stack, jobs, receiver) {
   const deadline = Date.now() + SETTLE_MS;
@@ -60,7 +62,7 @@ async function settle(stack, jobs, receiver) {
     if (!(await isIdle(stack))) return false;
     log = await readLog(stack);
     const logged = new Set(log.runs.map(({ subject }) => subject));
-    return log.runs.every(({ endedAt }) => endedAt) && jobs.every(({ id }) => logged.has(id));
+    return log.runs.every(isOver) && jobs.every(({ id }) => logged.has(id));
   });
   return log ?? readLog(stack);
 }
@@ -81,8 +83,8 @@ export async function runTrial(stack, { seed, servers, faults, restMs, perSecond
     await publishWorkflows(stack.api, receiver);
     await publishFloodWorkflow(stack.api);
     const beganAt = Date.now();
-    load = new Load(stack, randomOf(seed, 'jobs'), perSecond);
-    const { jobs, statuses } = load;
+    load = new Load(stack, receiver, randomOf(seed, 'jobs'), perSecond);
+    const { jobs, statuses, pauses } = load;
     await sleep(WARM_UP_MS);
     for (const [index, { kind, target, inflict }] of faults.entries()) {
       const at = Date.now();
@@ -107,7 +109,7 @@ export async function runTrial(stack, { seed, servers, faults, restMs, perSecond
     );
     for (const fault of inflicted) fault.recoveredAt = caughtUpAt(jobs, receiver, fault.overAt);
     const { thaws, notes } = world;
-    return { jobs, statuses, hits: receiver.hits, ...log, thaws, deaths, faults: inflicted, notes, loadMs };
+    return { jobs, statuses, pauses, hits: receiver.hits, ...log, thaws, deaths, faults: inflicted, notes, loadMs };
   } finally {
     clearInterval(prober);
     await load?.close();
