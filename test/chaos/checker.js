@@ -8,7 +8,7 @@ const THAW_MS = 15_000;
 /** The log's clock may be behind the receiver's, never ahead. */
 const CLOCK_LAG_MS = 1000;
 /** Here 0 is no answer at all and 502 is the proxy's word for the same. */
-const EXPECTED_STATUSES = [0, 200, 201, 202, 409, 429, 502, 503];
+const EXPECTED_STATUSES = [0, 200, 202, 409, 429, 502, 503];
 
 /** A call that had begun as a pause was confirmed may take this long to arrive on a busy machine. */
 const UNDER_WAY_MS = 1500;

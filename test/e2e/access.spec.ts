@@ -15,7 +15,7 @@ const ROUTES = {
     GET /v1/workflows/{name}/versions, GET /v1/workflows/{name}/versions/{version}, GET /v1/workspace, GET /v1/secrets,
     GET /v1/secrets/{name}, POST /v1/time/resolve, POST /v1/time/occurrences, POST /v1/simulations, GET /v1/waits,
     GET /v1/waits/forecast, GET /v1/subjects/{id}, GET /v1/schedules, GET /v1/schedules/{workflow}, GET /v1/queues,
-    GET /v1/pauses,
+    GET /v1/pauses, GET /v1/event-log, GET /v1/event-log/tail, GET /v1/event-log/unrouted, GET /v1/subjects/{id}/erasure,
     GET /v1/runs, GET /v1/runs/{id}, GET /v1/actions, GET /v1/actions/{id}, GET /v1/dead-letters,
     GET /v1/dead-letters/{id}, GET /v1/stats, GET /v1/time/zone, GET /v1/sources, GET /v1/sources/{name},
     POST /v1/sources/{name}/check, POST /v1/sources/{name}/test`,
@@ -32,7 +32,7 @@ const ROUTES = {
     POST /v1/workflows/{name}/test, PUT /v1/workspace, PATCH /v1/workspace, GET /v1/workspace/signing-secret,
     POST /v1/workspace/signing-secret/rotate, PUT /v1/secrets/{name}, DELETE /v1/secrets/{name}, GET /v1/keys,
     POST /v1/keys, DELETE /v1/keys/{id}, DELETE /v1/runs/{id}, DELETE /v1/runs, DELETE /v1/dead-letters/{id},
-    PUT /v1/sources/{name}, DELETE /v1/sources/{name}, GET /v1/audit`,
+    PUT /v1/sources/{name}, DELETE /v1/sources/{name}, GET /v1/audit, POST /v1/backtests`,
   root: `GET /v1/workspaces, POST /v1/workspaces, GET /v1/workspaces/{name}, PATCH /v1/workspaces/{name},
     POST /v1/workspaces/rotate-key`,
 };
@@ -108,7 +108,7 @@ it.concurrent('refuses, on every route, a query parameter or a field that it doe
   };
   const refusal = {
     status: 422,
-    body: { errors: expect.arrayContaining([expect.objectContaining({ path: 'pretend' })]) },
+    body: { errors: expect.arrayContaining([expect.objectContaining({ path: 'notKnown' })]) },
   };
   for (const route of (await documentedRoutes()).filter((each) => !each.includes('/hooks/'))) {
     const [method, path] = route
@@ -117,8 +117,8 @@ it.concurrent('refuses, on every route, a query parameter or a field that it doe
       .split(' ');
     const caller = path.startsWith('/v1/workspaces') ? api : admin;
     const needed = { 'DELETE /v1/runs': 'workflow=none', 'GET /v1/time/zone': 'name=UTC' }[route] ?? '';
-    const body = method === 'GET' ? undefined : { ...valid[route], pretend: true };
-    expect([route, await caller.call(method, `${path}?${needed}&pretend=true`, valid[route])]).toMatchObject([
+    const body = method === 'GET' ? undefined : { ...valid[route], notKnown: true };
+    expect([route, await caller.call(method, `${path}?${needed}&notKnown=true`, valid[route])]).toMatchObject([
       route,
       refusal,
     ]);
@@ -234,7 +234,7 @@ it.concurrent("neither shows nor changes another workspace's things, by id or in
       .replace('{version}', '1')
       .replace('steps/{id}', 'steps/mine')
       .replace(/\{\w+\}/, () => encodeURIComponent(ids[route.split('/')[2]]));
-  const reads = routes.filter((route) => route.startsWith('GET') && !/stats|forecast|time/.test(route));
+  const reads = routes.filter((route) => route.startsWith('GET') && !/stats|forecast|time|erasure/.test(route));
   const everything = () => Promise.all(reads.map((route) => owner.get(pathOf(route))));
   const before = await everything();
 

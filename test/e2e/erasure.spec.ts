@@ -49,7 +49,10 @@ it.concurrent('leaves no trace of a subject in an export, through a crash, and a
           { event: 'stopped', match: 'data.mark', if: 'false' },
         ],
       };
-      await api.publish('called', [call()]);
+      const emit = { id: 'tell', emit: { type: 'told', data: { mark: '{{ event.data.mark }}', large: LARGE } } };
+      await api.publish('called', [emit, call()]);
+      await api.publish('never', [{ id: 'a', waitFor: { event: 'told', match: 'data.mark' } }]);
+      await api.publish('gone', [call()], { trigger: { all: [{ event: 'half' }, { event: 'never' }] } });
       await api.publish('errors', [{ id: 'a', log: '{{ subject.mark }}' }], {
         trigger: { event: 'morrow.run.errored' },
       });
@@ -81,6 +84,7 @@ it.concurrent('leaves no trace of a subject in an export, through a crash, and a
       // These push the subject's unrouted event out of sight, and not out of its page.
       await api.send(range(999).map(() => ({ type: 'ignored' })));
       await until('they are written', async () => (await api.get('/v1/event-log/unrouted')).completeFrom);
+      await api.ok('DELETE', '/v1/workflows/gone');
       const ofBob = () =>
         Promise.all([
           api.list('/v1/runs', { subject: 'bob' }),
@@ -171,4 +175,39 @@ it.concurrent("waits for a call under way, counts a repeated event once, and nam
     ['new'],
     1,
   ]);
+});
+
+it.concurrent("takes nothing from an event or a dead letter that is another's", async () => {
+  const name = unique('sparing');
+  const api = sharedApi.withKey((await sharedApi.ok('POST', '/v1/workspaces', { name })).key);
+  await api.ok('PUT', '/v1/subjects/ada', {});
+  await api.publish('campaign', [{ id: 'a', log: 'x' }], { forEach: 'true' });
+  await api.send({ id: 'spring', type: 'campaign', data: { text: LARGE } });
+  await api.ok('PUT', '/v1/secrets/HOOK', { value: 'the-token' });
+  await api.ok('PUT', '/v1/sources/shop', {
+    source: 'shop',
+    webhook: { verify: 'token', secret: 'HOOK' },
+    event: { subject: '{{ body.user }}' },
+  });
+  const hook = (body: string) =>
+    api
+      .withKey(undefined)
+      .ok('POST', `/hooks/${name}/shop?token=the-token`, body, { 'content-type': 'application/x-www-form-urlencoded' });
+  const letters = await Promise.all(
+    ['{"to":"ada"}', 'to=ada&n=1', '{"to":"ada@example.com"}', '{"ada":true}', '{"to":"canada"}'].map(hook),
+  );
+  await api.untilEnded({ subject: 'ada' });
+  await api.call('DELETE', '/v1/subjects/ada?erase=true');
+  const { removed, kept } = await until('it is done', async () => {
+    const found = await api.get('/v1/subjects/ada/erasure');
+    return found.status === 'done' && found;
+  });
+  expect([removed, kept.deadLetters]).toEqual([
+    { runs: 1, events: 0, deadLetters: 2 },
+    letters
+      .slice(2, 4)
+      .map(({ deadLetter }) => deadLetter)
+      .sort(),
+  ]);
+  expect(await api.list('/v1/event-log', { id: 'spring' })).toMatchObject([{ event: { data: { text: LARGE } } }]);
 });

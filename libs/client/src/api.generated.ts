@@ -2031,7 +2031,7 @@ export interface components {
             kept: {
                 /** @description Runs of others that one of the subject's events started or woke. */
                 runs: string[];
-                /** @description Those that name no subject, and hold the number that is its id. */
+                /** @description Those that mention its id, and may be about another. */
                 deadLetters: string[];
             };
         };

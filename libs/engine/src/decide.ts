@@ -17,11 +17,11 @@ import { carryOn } from './run/steps/flow.js';
 import { operate, type Operated, type Operation } from './run/waits/operations.js';
 import { fireTimer } from './run/waits/wake.js';
 import { cancelCall, putCall, readCall, type Call, type CallAnswer } from './start/calls.js';
-import { noteClearing, noteDeletion } from './start/clearings.js';
+import { noteClearing } from './start/clearings.js';
 import { startForEach } from './start/for-each.js';
 import { startTest } from './start/one-offs.js';
 import { onTick, operateSchedule, syncSchedule } from './start/schedules.js';
-import { applyTrigger, forgetProgress, noteDuplicate } from './start/triggers.js';
+import { applyTrigger, noteDuplicate, removeSubject } from './start/triggers.js';
 import type { ChangeSet } from './state/change-set.js';
 import type { Job } from './state/collections.js';
 import { addressOf, BEFORE_ALL } from './state/timer.js';
@@ -167,14 +167,7 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
     refusal: changeSubject(decision, subject, change),
     attributes: decision.collections.subjects().get(subject),
   }),
-  removeSubject: (decision, { subject }) => {
-    const { collections } = decision;
-    forgetProgress(decision, subject);
-    const stored = collections.subjects().hold(subject).get(subject);
-    collections.subjects().remove(subject);
-    noteDeletion(decision, subject);
-    return stored !== undefined;
-  },
+  removeSubject: (decision, { subject }) => removeSubject(decision, subject),
   syncSchedule: (decision, { workflow }) => void syncSchedule(decision, workflow),
   operateSchedule: (decision, { workflow, verb }) => operateSchedule(decision, workflow, verb),
   syncPause: (decision, { pause }) => syncPause(decision, pause),

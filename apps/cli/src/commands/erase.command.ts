@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Command } from 'commander';
 import { connect } from '../remote/connect.js';
-import { printJson, printLine } from '../terminal/print.js';
 import { counted } from '../terminal/plain.js';
+import { printJson, printLine } from '../terminal/print.js';
 
 const LOOK_AGAIN_MS = 1000;
 
@@ -29,7 +29,7 @@ async function erase(id: string, { dryRun = false, json }: { dryRun?: boolean; j
   );
   for (const run of kept.runs) await printLine(`Kept the run ${run}, which is another's and has one of its events.`);
   for (const letter of kept.deadLetters)
-    await printLine(`Kept the dead letter ${letter}, in which its id may be any number.`);
+    await printLine(`Kept the dead letter ${letter}, which mentions its id and may be about another.`);
 }
 
 export const eraseCommand = new Command('erase')

@@ -5,7 +5,7 @@ import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Loops } from '@morrow/service';
 import { finishErasure, keepTaken, takeErasures, type Erasure } from './erasures.store.js';
-import { eraseEvents, eraseHeard, findOthersRuns } from './events.erasure.js';
+import { EventsErasure } from './events.erasure.js';
 import { eraseLetters, eraseParked } from './letters.erasure.js';
 import { claimsLeft, forgetSettledResults } from './results.erasure.js';
 import { eraseRuns, workLeftOf } from './runs.erasure.js';
@@ -28,6 +28,10 @@ interface Work {
 const ERASE_AUDITED = `
   update catalog.audit set filter = replace(filter, $2, '"subject":"(erased)"'), details = replace(details, $2, '"subject":"(erased)"')
   where workspace = $1 and strpos(concat(filter, details), $2) > 0`;
+
+/** Towards an `all` trigger. Deleting a subject knows only of the workflows that have one now. */
+const ERASE_PROGRESS = `
+  delete from resolver.entries where workspace = $1 and collection > 'progress/' and collection < 'progress0' and key = any($2::text[])`;
 
 /** Erases subjects from all that is stored, a page at a time. Every step can be done again, so none is noted. */
 @Injectable()
@@ -69,18 +73,17 @@ export class ErasureService implements OnApplicationBootstrap {
     const { database } = this;
     const workspace = erasures[0]?.workspace ?? '';
     yield* this.drained(workspace, 'triggers');
+    const writtenAt = performance.now() + UNROUTED.writtenWithinMs;
     for (const erasure of erasures) yield* this.endRuns(erasure);
     yield* this.drained(workspace, 'actions', 'results', 'commands', 'dead-letters');
     let claims = await claimsLeft(database);
     yield* eraseLetters(database, erasures);
     await eraseParked(database, erasures);
-    yield Math.max(...erasures.map(({ through }) => through)) + UNROUTED.writtenWithinMs - database.now();
+    yield writtenAt - performance.now();
 
-    const needed = new Set<string>();
-    for (const erasure of erasures) yield* findOthersRuns(database, erasure, needed);
-    for (const erasure of erasures) while (await database.transaction((tx) => eraseRuns(tx, erasure, needed))) yield;
-    yield* eraseHeard(database, erasures, needed);
-    for (const erasure of erasures) yield* eraseEvents(database, erasure, needed);
+    yield* new EventsErasure(database, erasures).steps();
+    for (const erasure of erasures) while (await database.transaction((tx) => eraseRuns(tx, erasure))) yield;
+    await database.query(ERASE_PROGRESS, [workspace, erasures.map(({ subject }) => subject)]);
     yield* forgetSettledResults(database, newId(database.nowAtMost() + 1));
     while ((claims = await claimsLeft(database, claims)).length > 0) yield LOOK_AGAIN_MS;
     for (const erasure of erasures) {

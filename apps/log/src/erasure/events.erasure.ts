@@ -1,121 +1,171 @@
-import { eventKeys } from '@morrow/contracts';
+import { eventKeys, type KeptEvent } from '@morrow/contracts';
 import type { Database, Queryable } from '@morrow/database';
 import { EVENTS } from '@morrow/engine';
-import { findLines, type PlacedLine } from '../events/pages.store.js';
-import { hasRun, removeLines } from '../events/removal.store.js';
+import { findLines, type PlacedLine, type Search } from '../events/pages.store.js';
+import { removeLines } from '../events/removal.store.js';
+import { withStories } from '../history/list-statements.js';
 import { countRemoved, noteKept, type Erasure } from './erasures.store.js';
 
-const LINES_AT_ONCE = 1000;
-const HEARD_AT_ONCE = 2000;
+const AT_ONCE = { lines: 1000, runs: 100, heard: 2000 };
+const NO_ID = '00000000-0000-0000-0000-000000000000';
 
-/** Its key is its event's id and 25 characters more. */
-const REMOVE_SHARED = `
-  delete from resolver.entries where ctid = any(array(
-    select e.ctid from unnest($2::text[]) wanted, unnest(array['h', 'r']) kind, lateral (
-      select ctid from resolver.entries
-      where workspace = $1 and collection = '${EVENTS}' and key > wanted || kind and key < wanted || kind || '~'
-        and length(key) = length(wanted) + 25 offset 0) e
-    where not ${hasRun('resolver.runs')} and not ${hasRun('log.runs')}))`;
-
-/** Removes the data of these events where it is stored apart, unless a run has it or it is `needed`. */
-export async function removeSharedEvents(
-  db: Queryable,
-  workspace: string,
-  ids: readonly string[],
-  needed: ReadonlySet<string>,
-): Promise<void> {
-  const unneeded = [...new Set(ids)].filter((id) => !needed.has(id));
-  if (unneeded.length > 0) await db.query(REMOVE_SHARED, [workspace, unneeded]);
-}
-
-async function* linesOf(db: Queryable, { workspace, subject, through }: Erasure): AsyncGenerator<PlacedLine[]> {
-  let lines: PlacedLine[] = [];
-  for await (const line of findLines(db, {
-    workspace,
-    allOf: eventKeys({ subject }),
-    to: through + 1,
-    evenDropped: true,
-  })) {
-    if (line.event.subject !== subject) continue;
-    if (lines.push({ ...line, event: { ...line.event, data: '' } }) < LINES_AT_ONCE) continue;
-    yield lines;
-    lines = [];
-  }
-  if (lines.length > 0) yield lines;
+/** Data that is stored apart is emptied, and not removed, so that another's run which still names it can go on. */
+async function emptyShared(db: Queryable, workspace: string, keys: readonly (string | undefined)[]): Promise<void> {
+  const sql = `update resolver.entries set value = '{}' where workspace = $1 and collection = '${EVENTS}' and key = any($2::text[])`;
+  const given = keys.filter((key) => key !== undefined);
+  if (given.length > 0) await db.query(sql, [workspace, given]);
 }
 
 const OF_OTHERS = ['resolver.runs', 'log.runs']
-  .map((table) => `select id from ${table} where id = any($1::uuid[]) and subject is distinct from $2`)
+  .map(
+    (table) => `select id from ${table} where id = any($1::uuid[]) and (subject is null or subject <> all($2::text[]))`,
+  )
   .join(' union ');
 
-/** Notes the runs of others that hold one of its events, and adds those events to `needed`. */
-export async function* findOthersRuns(db: Queryable, erasure: Erasure, needed: Set<string>): AsyncGenerator<void> {
-  for await (const lines of linesOf(db, erasure)) {
-    const holders = lines.flatMap(({ event, effects }) =>
-      effects.flatMap(({ code, run }) =>
-        run && ['started', 'woke', 'failed'].includes(code) ? { run, event: event.id } : [],
-      ),
-    );
-    const rows = await db.query<{ id: string }>(OF_OTHERS, [holders.map(({ run }) => run), erasure.subject]);
-    const others = new Set(rows.map(({ id }) => id));
-    for (const { run, event } of holders) if (others.has(run)) needed.add(event);
-    yield await noteKept(db, erasure, 'runs', [...others]);
-  }
-}
+const RUNS = `
+  select id, started_at as "startedAt" from log.runs
+  where subject = $2 and workspace || '' = $1 and started_at <= $3 and (started_at, id) > ($4, $5)
+  order by started_at, id limit ${AT_ONCE.runs}`;
 
-/** From the event log, a page at a time. */
-export async function* eraseEvents(
-  database: Database,
-  erasure: Erasure,
-  needed: ReadonlySet<string>,
-): AsyncGenerator<void> {
-  for await (const lines of linesOf(database, erasure)) {
-    yield await database.transaction(async (tx) => {
-      await removeLines(tx, erasure.workspace, lines);
-      await removeSharedEvents(
+/** Of stories, and of the events and attempts of spilled runs. Users' text cannot match: in JSON its quotes are escaped. */
+const TRACES = `
+  select case when strpos(document, '"shared":') > 0 and "hasEvent" then document end as "withShared",
+    array(select found[1] from regexp_matches(document, '"id":"(msg_[^"]+)"', 'g') found
+          where strpos(document, '"kind":"emit"') > 0) as actions
+  from (select story as document, true as "hasEvent" from (${withStories('select * from log.runs where id = any($1::uuid[])')}) s
+        union all select document, step = '' from log.payloads where run = any($1::uuid[])) documents
+  where strpos(document, '"shared":') > 0 or strpos(document, '"kind":"emit"') > 0`;
+
+const textAfter = (name: string): string => String.raw`substring(value from '"${name}":("(?:[^"\\]|\\.)*")')`;
+
+/** A key begins with its event's instant. */
+const REMOVE_HEARD = String.raw`
+  with page as (
+    select collection, key, ${textAfter('subject')} as about, substring(value from '"id":"msg_([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})_')::uuid as raiser
+    from resolver.entries
+    where workspace = $1 and (collection, key) > ($2, $3) and collection < 'heard0' order by collection, key limit ${AT_ONCE.heard}),
+  gone as (
+    delete from resolver.entries where workspace = $1 and (collection, key) in (
+      select collection, key from page join unnest($5::text[], $6::bigint[]) erased (about, through) using (about)
+      where left(key, 15)::bigint <= through
+      union all
+      select collection, key from page
+      where about is null and exists (select from log.runs where id = raiser and workspace || '' = $1 and subject || '' = any($4::text[])))
+    returning ${textAfter('shared')} as shared)
+  select collection, key, array(select shared from gone where shared is not null) as shared
+  from page order by collection desc, key desc limit 1`;
+
+/** Erases the events of a workspace's erasures. It needs their runs, and so comes before those are removed. */
+export class EventsErasure {
+  private readonly workspace: string;
+  private readonly subjects: string[];
+
+  constructor(
+    private readonly database: Database,
+    private readonly erasures: readonly Erasure[],
+  ) {
+    this.workspace = erasures[0]?.workspace ?? '';
+    this.subjects = erasures.map(({ subject }) => subject);
+  }
+
+  async *steps(): AsyncGenerator<void> {
+    yield* this.eraseHeard();
+    for (const erasure of this.erasures) {
+      const { subject, through } = erasure;
+      yield* this.eraseLines(
+        erasure,
+        { allOf: eventKeys({ subject }), to: through + 1 },
+        (event) => event.subject === subject,
+      );
+      yield* this.eraseOfRuns(erasure);
+    }
+  }
+
+  /** From the event log. The runs of others that the events reached are noted, and so is an event that is about another. */
+  private async *eraseLines(
+    erasure: Erasure,
+    search: Omit<Search, 'workspace'>,
+    isSought: (event: KeptEvent) => boolean,
+  ): AsyncGenerator<void> {
+    let lines: PlacedLine[] = [];
+    for await (const line of findLines(this.database, { ...search, workspace: this.workspace, evenDropped: true })) {
+      if (isSought(line.event)) lines.push({ ...line, event: { ...line.event, data: '' } });
+      if (lines.length < AT_ONCE.lines) continue;
+      yield await this.erasePage(erasure, lines);
+      lines = [];
+    }
+    if (lines.length > 0) yield await this.erasePage(erasure, lines);
+  }
+
+  private erasePage(erasure: Erasure, found: readonly PlacedLine[]): Promise<void> {
+    const holders = found.flatMap(({ effects }) =>
+      effects.flatMap(({ code, run }) => (run && ['started', 'woke', 'failed'].includes(code) ? run : [])),
+    );
+    const lines = found.filter(({ event: { subject = erasure.subject } }) => subject === erasure.subject);
+    return this.database.transaction(async (tx) => {
+      const others = await tx.query<{ id: string }>(OF_OTHERS, [holders, this.subjects]);
+      await noteKept(
         tx,
-        erasure.workspace,
-        lines.flatMap(({ event }) => (event.shared ? event.id : [])),
-        needed,
+        erasure,
+        'runs',
+        others.map(({ id }) => id),
+      );
+      await removeLines(tx, this.workspace, lines);
+      await emptyShared(
+        tx,
+        this.workspace,
+        lines.map(({ event }) => event.shared),
       );
       await countRemoved(tx, erasure, 'events', lines.filter(({ part }) => part !== 'later').length);
     });
   }
-}
 
-/** An event's data is text in there, so the first "subject" that is a name is the event's. A key begins with its instant. */
-const REMOVE_HEARD = String.raw`
-  with page as (
-    select collection, key, value from resolver.entries
-    where workspace = $1 and (collection, key) > ($2, $3) and collection < 'heard0' order by collection, key limit ${HEARD_AT_ONCE}),
-  gone as (
-    delete from resolver.entries where workspace = $1 and (collection, key) in (
-      select collection, key from page join unnest($4::text[], $5::bigint[]) erased (subject, through)
-        on subject = substring(value from '"subject":("(?:[^"\\]|\\.)*")') and left(key, 15)::bigint <= through)
-    returning substring(value from '"shared":("(?:[^"\\]|\\.)*")') as shared)
-  select collection, key, array(select shared from gone where shared is not null) as shared
-  from page order by collection desc, key desc limit 1`;
-
-/** The events that are remembered for runs that listen later. Nothing finds them by subject, so all are looked at. */
-export async function* eraseHeard(
-  database: Database,
-  erasures: readonly Erasure[],
-  needed: ReadonlySet<string>,
-): AsyncGenerator<void> {
-  const workspace = erasures[0]?.workspace ?? '';
-  const erased = [erasures.map(({ subject }) => JSON.stringify(subject)), erasures.map(({ through }) => through)];
-  type Reached = { collection: string; key: string; shared?: string[] } | undefined;
-  for (let reached: Reached = { collection: 'heard/', key: '' }; reached; yield) {
-    const params: unknown[] = [workspace, reached.collection, reached.key, ...erased];
-    reached = await database.transaction(async (tx) => {
-      const [last] = await tx.query<NonNullable<Reached>>(REMOVE_HEARD, params);
-      await removeSharedEvents(
-        tx,
+  /** A run may outlast its event's line. And what it emitted with no subject has its action's id, and its subject's data. */
+  private async *eraseOfRuns(erasure: Erasure): AsyncGenerator<void> {
+    const { workspace, subject, through } = erasure;
+    for (let after: { id: string; startedAt: number } | undefined = { id: NO_ID, startedAt: 0 }; after; yield) {
+      const runs: NonNullable<typeof after>[] = await this.database.query(RUNS, [
         workspace,
-        last?.shared?.map((key) => (JSON.parse(key) as string).slice(0, -25)) ?? [],
-        needed,
+        subject,
+        through,
+        after.startedAt,
+        after.id,
+      ]);
+      const rows = await this.database.query<{ withShared: string | null; actions: string[] }>(TRACES, [
+        runs.map(({ id }) => id),
+      ]);
+      const events = rows.flatMap(({ withShared }) =>
+        withShared ? (JSON.parse(withShared) as KeptEvent & { event?: KeptEvent }) : [],
       );
-      return last;
-    });
+      await emptyShared(
+        this.database,
+        workspace,
+        events.map((each) => each.event ?? each).map((event) => (event.subject === subject ? event.shared : undefined)),
+      );
+      const ids = new Set(rows.flatMap(({ actions }) => actions));
+      const search = { anyOf: [...ids].flatMap((id) => eventKeys({ id })), from: runs[0]?.startedAt };
+      if (ids.size > 0)
+        yield* this.eraseLines(erasure, search, ({ id, source }) => ids.has(id) && source.startsWith('morrow/'));
+      after = runs[AT_ONCE.runs - 1];
+    }
+  }
+
+  /** The events that are remembered for runs that listen later. Nothing finds them by subject, so all are looked at. */
+  private async *eraseHeard(): AsyncGenerator<void> {
+    const { workspace, subjects, erasures } = this;
+    const erased = [
+      subjects,
+      subjects.map((subject) => JSON.stringify(subject)),
+      erasures.map(({ through }) => through),
+    ];
+    type Reached = { collection: string; key: string; shared?: string[] } | undefined;
+    for (let reached: Reached = { collection: 'heard/', key: '' }; reached; yield) {
+      const params: unknown[] = [workspace, reached.collection, reached.key, ...erased];
+      reached = await this.database.transaction(async (tx) => {
+        const [last] = await tx.query<NonNullable<Reached>>(REMOVE_HEARD, params);
+        await emptyShared(tx, workspace, last?.shared?.map((key) => JSON.parse(key) as string) ?? []);
+        return last;
+      });
+    }
   }
 }

@@ -30,48 +30,51 @@ const SUBJECTS_OF_RUNS = ['resolver.runs', 'log.runs']
 /** The subjects that a letter names as such: itself, or by way of a run. */
 async function subjectsOf(db: Queryable, { topic, key, headers }: Letter, text: string): Promise<unknown[]> {
   const named = [...text.matchAll(NAMED_SUBJECT)].map(([, value = '']) => parsed(value));
-  if (topic === 'events' || topic === 'sources') return [...named, headers?.ce_subject, key];
+  if (topic === 'sources') return [key];
+  if (topic === 'events') return named.length > 0 ? named : [headers?.ce_subject ?? key];
   const runs = [...text.matchAll(NAMED_RUN)].map(([, id]) => id);
   return [...named, ...(await db.query<{ subject: string }>(SUBJECTS_OF_RUNS, [runs])).map(({ subject }) => subject)];
 }
 
-/** Whether the id stands in the text as a whole word, as it is or as JSON or a form writes it. */
-function mentions(text: string, subject: string): boolean {
-  const spellings = [
-    subject,
-    JSON.stringify(subject).slice(1, -1),
-    encodeURIComponent(subject),
-    new URLSearchParams({ s: subject }).toString().slice(2),
-  ];
-  return [...new Set(spellings)].some((spelling) => {
-    for (let at = text.indexOf(spelling); at >= 0; at = text.indexOf(spelling, at + 1)) {
-      const [before, after] = [
-        text.slice(Math.max(0, at - 2), at),
-        text.slice(at + spelling.length, at + spelling.length + 2),
-      ];
-      if (!/[\p{L}\d_][.-]?$/u.test(before) && !/^[.-]?[\p{L}\d_]/u.test(after)) return true;
-    }
-    return false;
-  });
+/** Whether the id is all of a value, in JSON or in a form. */
+function isValueIn(text: string, subject: string): boolean {
+  const quoted = JSON.stringify(subject);
+  return (
+    text.split(quoted).some((after, index) => index > 0 && !/^\s*:/.test(after)) ||
+    [...new URLSearchParams(text).values()].includes(subject)
+  );
+}
+
+function isWordIn(text: string, subject: string): boolean {
+  const parts = text.split(subject);
+  return parts.some(
+    (after, index) =>
+      index > 0 && !/^\.?[\p{L}\d_]/u.test(after) && !/[\p{L}\d_]\.?$/u.test(parts[index - 1]?.slice(-2) ?? ''),
+  );
 }
 
 /**
- * What could not be read or mapped has no subject, so a letter from outside is taken to be about whom it mentions. A bare
- * number may be any amount, and is only a `doubt`.
+ * What could not be read or mapped may name no subject. It is then taken to be about one whose id is all of a value in it,
+ * unless that is a number, which may be any amount. Any other mention is only a doubt: the letter may be another's only copy.
  */
-export async function whoseIs(
+async function whoseIs(
   db: Queryable,
   letter: Letter,
   erasures: readonly Erasure[],
 ): Promise<{ owner?: Erasure; doubts: Erasure[] }> {
   const text = letter.payload.toString();
-  const named = await subjectsOf(db, letter, text);
-  const isFromOutside = letter.topic === 'events' || letter.topic === 'sources';
-  const whole = [text, letter.key, ...Object.values(letter.origin?.query ?? {})].join('\n');
-  const mentioned = isFromOutside ? erasures.filter(({ subject }) => mentions(whole, subject)) : [];
-  const owner =
-    erasures.find(({ subject }) => named.includes(subject)) ?? mentioned.find(({ subject }) => /\D/.test(subject));
-  return { owner, doubts: owner ? [] : mentioned };
+  const named = (await subjectsOf(db, letter, text)).filter((subject) => subject !== undefined);
+  const owner = erasures.find(({ subject }) => named.includes(subject));
+  if (owner || (letter.topic !== 'events' && letter.topic !== 'sources')) return { owner, doubts: [] };
+  const texts = [text, letter.key ?? '', JSON.stringify(letter.origin?.query ?? {})];
+  // A source's key need not be its subject.
+  const isOpen = named.length === 0 || letter.topic === 'sources';
+  return {
+    owner: erasures.find(
+      ({ subject }) => isOpen && /\D/.test(subject) && texts.some((each) => isValueIn(each, subject)),
+    ),
+    doubts: erasures.filter(({ subject }) => texts.some((each) => isWordIn(each, subject))),
+  };
 }
 
 /** Must come before its runs are removed, through which the letters of their attempts are known. */
@@ -87,7 +90,7 @@ export async function* eraseLetters(database: Database, erasures: readonly Erasu
         letter,
         erasures.filter(({ through }) => !letter.origin || letter.at <= through),
       );
-      for (const erasure of doubts) await noteKept(database, erasure, 'letters', [id]);
+      for (const erasure of owner ? [] : doubts) await noteKept(database, erasure, 'letters', [id]);
       if (!owner) continue;
       await database.transaction(async (tx) => {
         if (await removeLetter(tx, workspace, letter)) await countRemoved(tx, owner, 'dead_letters', 1);

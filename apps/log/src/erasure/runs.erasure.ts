@@ -3,28 +3,27 @@ import type { Queryable, Tx } from '@morrow/database';
 import { JOBS } from '@morrow/engine';
 import { fitting, removeRuns, RUNS_IN_A_PAGE } from '../runs/deletion.store.js';
 import { countRemoved, type Erasure } from './erasures.store.js';
-import { removeSharedEvents } from './events.erasure.js';
 
 const OWN = `subject = $2 and workspace || '' = $1 and started_at <= $3`;
 const paramsOf = ({ workspace, subject, through }: Erasure): unknown[] => [workspace, subject, through];
 
-/** `uncancelled`, or `ending` while an attempt has yet to answer or one of its events has yet to reach all its runs. */
+/** `uncancelled`, or `ending` while an attempt has yet to answer or a job or a request's answer still names it. */
 export async function workLeftOf(db: Queryable, erasure: Erasure): Promise<'uncancelled' | 'ending' | undefined> {
   const [row] = await db.query<{ work: 'uncancelled' | 'ending' | null }>(
     `select case when exists (select from resolver.runs where ${OWN} and status || '' is not null) then 'uncancelled'
        when exists (select from resolver.runs where ${OWN}) or exists (
-         select from resolver.entries where workspace = $1 and collection = '${JOBS}' and strpos(value, $4) > 0) then 'ending' end as work`,
+         select from resolver.entries where workspace = $1 and collection in ('${JOBS}', 'answers') and strpos(value, $4) > 0) then 'ending' end as work`,
     [...paramsOf(erasure), `"subject":${JSON.stringify(erasure.subject)}`],
   );
   return row?.work ?? undefined;
 }
 
 /** Removes a page of its ended runs, and answers whether there were any. */
-export async function eraseRuns(tx: Tx, erasure: Erasure, needed: ReadonlySet<string>): Promise<boolean> {
+export async function eraseRuns(tx: Tx, erasure: Erasure): Promise<boolean> {
   await lockLog(tx, erasure.workspace);
   const runs = fitting(
-    await tx.query<{ id: string; spilled: boolean; eventId: string }>(
-      `select id, spilled, event_id as "eventId" from log.runs where ${OWN} limit ${RUNS_IN_A_PAGE}`,
+    await tx.query<{ id: string; spilled: boolean }>(
+      `select id, spilled from log.runs where ${OWN} limit ${RUNS_IN_A_PAGE}`,
       paramsOf(erasure),
     ),
   );
@@ -32,12 +31,6 @@ export async function eraseRuns(tx: Tx, erasure: Erasure, needed: ReadonlySet<st
   await removeRuns(
     tx,
     runs.map(({ id }) => id),
-  );
-  await removeSharedEvents(
-    tx,
-    erasure.workspace,
-    runs.map(({ eventId }) => eventId),
-    needed,
   );
   await countRemoved(tx, erasure, 'runs', runs.length);
   return true;

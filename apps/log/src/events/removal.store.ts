@@ -9,7 +9,7 @@ export interface RemovedRun {
   startedAt: Instant;
 }
 
-export const hasRun = (runs: string): string => `exists (
+const hasRun = (runs: string): string => `exists (
   select from ${runs} r
   where hashtextextended(event_id, 0) = hashtextextended(wanted, 0) and r.workspace || '' = $1 and r.status || '' is not null)`;
 

@@ -4,7 +4,6 @@ import type { Audit } from '@morrow/catalog';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { awaitBacklog } from '@morrow/service';
-import type { Instant } from '@morrow/time';
 import { Decider } from '../deciding/decider.service.js';
 import type { Erasure } from './erasure.schema.js';
 import { addErasure, digestOf, findErasure } from './erasures.store.js';
@@ -30,9 +29,9 @@ export class SubjectDeletion {
   async erase(workspace: string, subject: string, audit: Audit): Promise<Erasure | undefined> {
     // Until they are cancelled its runs may set attributes and raise events, which the second removal then covers.
     await this.delete(workspace, subject);
-    await this.remove(workspace, subject, async (tx, at) => {
-      // Events are stamped to the next whole millisecond.
-      await addErasure(tx, workspace, subject, at + 1);
+    const through = this.database.nowAtMost();
+    await this.remove(workspace, subject, async (tx) => {
+      await addErasure(tx, workspace, subject, through);
       await audit.record(tx, { target: `sha256:${digestOf(subject)}` });
     });
     for (const giveUpAt = performance.now() + PATIENCE_MS; ; await sleep(LOOK_AGAIN_MS)) {
@@ -41,18 +40,13 @@ export class SubjectDeletion {
     }
   }
 
-  private async remove(
-    workspace: string,
-    subject: string,
-    besides?: (tx: Tx, at: Instant) => Promise<void>,
-  ): Promise<void> {
+  private async remove(workspace: string, subject: string, besides?: (tx: Tx) => Promise<void>): Promise<void> {
     // Events that were accepted earlier must not bring the subject or its runs back afterwards.
     await awaitBacklog(this.bus, 'triggers', workspace, CATCH_UP_MS);
     await this.database.transaction(async (tx) => {
       await this.decider.apply(tx, [{ kind: 'removeSubject', workspace, subject }]);
-      const at = this.database.now();
-      this.bus.send(tx, 'commands', [{ kind: 'cancel-runs', workspace, of: { subject }, at }]);
-      await besides?.(tx, at);
+      this.bus.send(tx, 'commands', [{ kind: 'cancel-runs', workspace, of: { subject }, at: this.database.now() }]);
+      await besides?.(tx);
     });
   }
 }

@@ -22,7 +22,7 @@ export const erasureSchema = z
     kept: z
       .object({
         runs: z.array(z.string()).describe("Runs of others that one of the subject's events started or woke."),
-        deadLetters: z.array(z.string()).describe('Those that name no subject, and hold the number that is its id.'),
+        deadLetters: z.array(z.string()).describe('Those that mention its id, and may be about another.'),
       })
       .describe(
         "What may hold the subject's data and is not its own: up to 100 of each, for you to look at and delete.",

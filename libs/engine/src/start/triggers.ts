@@ -56,7 +56,7 @@ export function removeSubject(decision: Decision, subject: string, at = decision
 }
 
 /** What a deleted subject did must not count towards an `all` trigger if its id comes back. */
-export function forgetProgress(decision: Decision, subject: string): void {
+function forgetProgress(decision: Decision, subject: string): void {
   for (const [name, { workflow }] of decision.workspace.workflows) {
     if (workflow.trigger.kind === 'all') progressOf(decision, name).hold(subject).remove(subject);
   }
