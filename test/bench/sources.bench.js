@@ -11,7 +11,10 @@ import { inBatches, Rig } from './rig/rig.js';
 import { Servers } from './rig/servers.js';
 import { describe } from './systems/catalogue.js';
 
-const { values, positionals } = parseArgs({ options: { count: { type: 'string', default: '20000' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { count: { type: 'string', default: '20000' } },
+  allowPositionals: true,
+});
 const require = createRequire(import.meta.url);
 const [avro, protobuf, wkt] = ['avsc', '@bufbuild/protobuf', '@bufbuild/protobuf/wkt'].map((name) => require(name));
 const SECRET = 'whsec_bench';
@@ -21,9 +24,18 @@ const ITEMS = 100;
 const LINES = { small: 2, large: 450 };
 
 const lineOf = (n) => ({ sku: `sku-${n * 7919}`, title: 'A thing that was bought', cents: 1999 + n });
-const recordOf = (name, fields) => ({ type: 'record', name, fields: Object.entries(fields).map(([field, type]) => ({ name: field, type })) });
-const AVRO = recordOf('Order', { id: 'string', customer: 'string', lines: { type: 'array', items: recordOf('Line', { sku: 'string', title: 'string', cents: 'long' }) } });
-const fieldsOf = (fields) => Object.entries(fields).map(([name, type], at) => ({ name, number: at + 1, label: 1, ...type }));
+const recordOf = (name, fields) => ({
+  type: 'record',
+  name,
+  fields: Object.entries(fields).map(([field, type]) => ({ name: field, type })),
+});
+const AVRO = recordOf('Order', {
+  id: 'string',
+  customer: 'string',
+  lines: { type: 'array', items: recordOf('Line', { sku: 'string', title: 'string', cents: 'long' }) },
+});
+const fieldsOf = (fields) =>
+  Object.entries(fields).map(([name, type], at) => ({ name, number: at + 1, label: 1, ...type }));
 const TEXT = { type: 9 };
 const PROTO = protobuf.create(wkt.FileDescriptorProtoSchema, {
   name: 'order.proto',
@@ -33,16 +45,28 @@ const PROTO = protobuf.create(wkt.FileDescriptorProtoSchema, {
     { name: 'Line', field: fieldsOf({ sku: TEXT, title: TEXT, cents: { type: 5 } }) },
   ],
 });
-const [avroType, protoType] = [avro.Type.forSchema(AVRO), protobuf.createFileRegistry(PROTO, () => undefined).getMessage('Order')];
+const [avroType, protoType] = [
+  avro.Type.forSchema(AVRO),
+  protobuf.createFileRegistry(PROTO, () => undefined).getMessage('Order'),
+];
 
 const registry = await startRegistry();
 async function framer(subject, schemaType, schema, ...indexes) {
-  const post = { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify({ schemaType, schema }) };
+  const post = {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ schemaType, schema }),
+  };
   const { id } = await (await fetch(`${registry.url}/subjects/${subject}/versions`, post)).json();
   return (bytes) => Buffer.concat([Buffer.from([0, 0, 0, 0, id, ...indexes]), bytes]);
 }
 const asAvro = await framer('avro', 'AVRO', JSON.stringify(AVRO));
-const asProtobuf = await framer('proto', 'PROTOBUF', Buffer.from(protobuf.toBinary(wkt.FileDescriptorProtoSchema, PROTO)).toString('base64'), 0);
+const asProtobuf = await framer(
+  'proto',
+  'PROTOBUF',
+  Buffer.from(protobuf.toBinary(wkt.FileDescriptorProtoSchema, PROTO)).toString('base64'),
+  0,
+);
 
 function signed(body) {
   const at = Math.floor(Date.now() / 1000);
@@ -57,11 +81,18 @@ const asEvent = (order, type) => JSON.stringify({ type, id: order.id, subject: o
 const KINDS = {
   '/v1/events': { encode: asEvent },
   webhook: { source: (type) => ({ webhook, event: event(type) }), encode: (order) => JSON.stringify(order) },
-  each: { source: (type) => ({ webhook, each: 'body', event: event(type, 'item') }), each: ITEMS, encode: (orders) => JSON.stringify(orders) },
+  each: {
+    source: (type) => ({ webhook, each: 'body', event: event(type, 'item') }),
+    each: ITEMS,
+    encode: (orders) => JSON.stringify(orders),
+  },
   'morrow.events': { kafka: true, encode: asEvent },
   json: { kafka: {}, encode: (order) => JSON.stringify(order) },
   avro: { kafka: { format: 'registry' }, encode: (order) => asAvro(avroType.toBuffer(order)) },
-  protobuf: { kafka: { format: 'registry' }, encode: (order) => asProtobuf(protobuf.toBinary(protoType, protobuf.create(protoType, order))) },
+  protobuf: {
+    kafka: { format: 'registry' },
+    encode: (order) => asProtobuf(protobuf.toBinary(protoType, protobuf.create(protoType, order))),
+  },
   subject: {
     kafka: {},
     source: () => ({ subject: { id: '{{ body.after.customer }}', attributes: '{{ body.after }}' } }),
@@ -76,18 +107,33 @@ async function measure(rig, producer, kind, size, count) {
   const { encode, kafka, each, source = kafka && kafka !== true && ((type) => ({ event: event(type) })) } = KINDS[kind];
   const topic = kafka === true ? `${system.topicPrefix}.events` : `${name}-of-${system.topicPrefix}`;
   const trigger = kind === 'subject' ? { event: 'morrow.subject.updated' } : { event: name };
-  await system.call('PUT', `/v1/workflows/${name}?publish=true`, { name, trigger, steps: [{ id: 'a', delay: '1 day' }] });
-  if (kafka && source) await withKafkaAdmin(rig.kafka.brokers, (admin) => admin.createTopics({ topics: [{ topic, numPartitions: 4 }], waitForLeaders: false }));
-  if (source) await system.call('PUT', `/v1/sources/${name}`, { source: name, ...source(name), ...(kafka && { kafka: { topic, ...kafka } }) });
+  await system.call('PUT', `/v1/workflows/${name}?publish=true`, {
+    name,
+    trigger,
+    steps: [{ id: 'a', delay: '1 day' }],
+  });
+  if (kafka && source)
+    await withKafkaAdmin(rig.kafka.brokers, (admin) =>
+      admin.createTopics({ topics: [{ topic, numPartitions: 4 }], waitForLeaders: false }),
+    );
+  if (source)
+    await system.call('PUT', `/v1/sources/${name}`, {
+      source: name,
+      ...source(name),
+      ...(kafka && { kafka: { topic, ...kafka } }),
+    });
   const lines = Array.from({ length: LINES[size] }, (_, n) => lineOf(n));
   const orderOf = (n) => ({ id: `${name}-${n}`, customer: `${name}-customer-${n}`, lines });
-  const bodyOf = (n) => encode(each ? Array.from({ length: each }, (_, at) => orderOf(n * each + at)) : orderOf(n), name);
+  const bodyOf = (n) =>
+    encode(each ? Array.from({ length: each }, (_, at) => orderOf(n * each + at)) : orderOf(n), name);
   const { key } = await system.call('POST', '/v1/keys', { role: 'producer' });
   const pool = new Pool(system.url, { connections: REQUESTS_IN_FLIGHT });
 
   async function post(bodies) {
     for (const body of bodies) {
-      const [path, headers] = source ? [`/hooks/default/${name}`, signed(body)] : ['/v1/events', { authorization: `Bearer ${key}` }];
+      const [path, headers] = source
+        ? [`/hooks/default/${name}`, signed(body)]
+        : ['/v1/events', { authorization: `Bearer ${key}` }];
       await until('it is taken', async () => {
         const answer = await pool.request({ method: 'POST', path, headers, body });
         await answer.body.dump();
@@ -107,7 +153,11 @@ async function measure(rig, producer, kind, size, count) {
       }
     });
   }
-  const started = (runs) => until('every run has started', async () => (await system.started(name)) >= runs, { timeoutMs: 600_000, everyMs: 100 });
+  const started = (runs) =>
+    until('every run has started', async () => (await system.started(name)) >= runs, {
+      timeoutMs: 600_000,
+      everyMs: 100,
+    });
 
   const [first, ...bodies] = Array.from({ length: 1 + count / (each ?? 1) }, (_, n) => bodyOf(n));
   await send([first]);
@@ -134,7 +184,9 @@ try {
   producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
   await producer.connect();
   for (const kind of ['webhook', 'json']) await measure(rig, producer, kind, 'small', 5000);
-  console.log('| Through | Small: events a second | CPU, µs | Large: events a second | CPU, µs |\n|---|---|---|---|---|');
+  console.log(
+    '| Through | Small: events a second | CPU, µs | Large: events a second | CPU, µs |\n|---|---|---|---|---|',
+  );
   for (const kind of positionals.length > 0 ? positionals : Object.keys(KINDS)) {
     const small = await measure(rig, producer, kind, 'small', Number(values.count));
     const large = await measure(rig, producer, kind, 'large', Number(values.count) / 10);

@@ -55,7 +55,8 @@ function* judgePaused(job, hits, { pauses, thaws }) {
 function* judgeMoved({ move, ...job }, hits) {
   const versions = new Set(hits.map(({ body }) => body.version));
   if (versions.size > 1) yield ['moved', 'one action was sent by both versions'];
-  if (move.movedAt < dueAtOf(job) - ROUNDING_MS && versions.has(2)) yield ['moved', 'the old version called after the move'];
+  if (move.movedAt < dueAtOf(job) - ROUNDING_MS && versions.has(2))
+    yield ['moved', 'the old version called after the move'];
   if (move.isRefused && versions.has(1)) yield ['moved', 'it moved, though none was counted'];
 }
 
@@ -92,7 +93,12 @@ function* judgeStep(job, calls, action, thaws) {
   }
   // The last attempt reached the receiver, and none began before the job was due.
   const spanMs = calls.at(-1)?.at - earliestCall(job);
-  if (status === 'completed' && step !== 'refused' && attemptCount > 1 && spanMs < (attemptCount - 1) * BACKOFF_MS - ROUNDING_MS) {
+  if (
+    status === 'completed' &&
+    step !== 'refused' &&
+    attemptCount > 1 &&
+    spanMs < (attemptCount - 1) * BACKOFF_MS - ROUNDING_MS
+  ) {
     yield ['early', `${attemptCount} attempts in ${spanMs} ms`];
   }
   if (status === 'completed' && attemptCount < 1) yield ['log', `${step} is completed with no attempt`];

@@ -72,7 +72,8 @@ export class Load {
     Object.assign(job, await this.#send[channel](event));
     await Promise.all([
       resendAfterMs !== undefined && sleep(resendAfterMs).then(() => this.#send[channel](event)),
-      plan && (plan.verb === 'refund' ? this.#refund(job) : plan.verb === 'move' ? this.#move(job) : this.#operate(job)),
+      plan &&
+        (plan.verb === 'refund' ? this.#refund(job) : plan.verb === 'move' ? this.#move(job) : this.#operate(job)),
     ]);
   }
 

@@ -49,7 +49,8 @@ async function readLog({ api }) {
   return { runs, actions, waits: await api.list('/v1/waits'), deadLetters: await api.list('/v1/dead-letters') };
 }
 
-const isOver = ({ workflow, status, endedAt }) => endedAt && !(workflow === 'resumed' && status === 'completed_with_errors');
+const isOver = ({ workflow, status, endedAt }) =>
+  endedAt && !(workflow === 'resumed' && status === 'completed_with_errors');
 
 /** Whatever has not happened when this gives up is for the checker to name. */
 async function settle(stack, jobs, receiver) {

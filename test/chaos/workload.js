@@ -5,7 +5,16 @@ export const BACKOFF_MS = 1000;
 const RUNS_TO_A_LOCK = 3;
 
 /** The steps that each workflow takes to the receiver, in order. */
-export const CALLS = { remind: ['call'], meet: ['call'], order: ['call'], retry: ['call'], sync: ['enter', 'leave'], paused: ['call'], moved: ['call'], resumed: ['first', 'refused', 'last'] };
+export const CALLS = {
+  remind: ['call'],
+  meet: ['call'],
+  order: ['call'],
+  retry: ['call'],
+  sync: ['enter', 'leave'],
+  paused: ['call'],
+  moved: ['call'],
+  resumed: ['first', 'refused', 'last'],
+};
 
 export async function publishWorkflows(api, receiver) {
   const call = (id, more, { url = receiver.url, version } = {}) => ({
@@ -21,7 +30,10 @@ export async function publishWorkflows(api, receiver) {
   await api.publish('order', [call('call', { delay })], refundable);
   await api.publish('paused', [call('call', { delay }, { url: receiver.pausedUrl })], refundable);
   for (const version of [1, 2]) await api.publish('moved', [call('call', { delay }, { version })]);
-  await api.publish('resumed', CALLS.resumed.map((id) => call(id)));
+  await api.publish(
+    'resumed',
+    CALLS.resumed.map((id) => call(id)),
+  );
   await api.publish('retry', [call('call')]);
   await api.publish('sync', [{ id: 'held', lock: '{{ event.data.lock }}', steps: CALLS.sync.map((id) => call(id)) }]);
 }
@@ -45,13 +57,34 @@ export async function startChaosReceiver() {
     return hit.status;
   }
   const [main, paused] = await Promise.all([startReceiver(answer), startReceiver(answer)]);
-  return { url: main.url, pausedUrl: paused.url, hits, firstHitAt, close: () => Promise.all([main.close(), paused.close()]) };
+  return {
+    url: main.url,
+    pausedUrl: paused.url,
+    hits,
+    firstHitAt,
+    close: () => Promise.all([main.close(), paused.close()]),
+  };
 }
 
 /** The endless series of jobs of a seed. A job is one event that should start one run, and what is then done to it. */
 export function* planJobs(random, channels) {
   let locked = 0;
-  const kinds = ['remind', 'remind', 'remind', 'remind', 'meet', 'meet', 'order', 'order', 'retry', 'sync', 'paused', 'paused', 'moved', 'resumed'];
+  const kinds = [
+    'remind',
+    'remind',
+    'remind',
+    'remind',
+    'meet',
+    'meet',
+    'order',
+    'order',
+    'retry',
+    'sync',
+    'paused',
+    'paused',
+    'moved',
+    'resumed',
+  ];
   for (let number = 0; ; number++) {
     const workflow = random.pick(kinds);
     const seconds = random.between(2, 10);

@@ -14,7 +14,12 @@ export interface Principal {
 }
 
 /** The root key is in no table, and no other key can have its id. */
-export const ROOT: Principal = { workspace: DEFAULT_WORKSPACE, role: 'admin', root: true, key: { id: 'root', name: 'root' } };
+export const ROOT: Principal = {
+  workspace: DEFAULT_WORKSPACE,
+  role: 'admin',
+  root: true,
+  key: { id: 'root', name: 'root' },
+};
 
 export const newKey = (): string => `mk_${randomBytes(24).toString('hex')}`;
 

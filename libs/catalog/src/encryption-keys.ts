@@ -8,7 +8,9 @@ const SEPARATOR = /\s*[,\n]\s*/g;
  */
 export function keysIn(setting: string): string[] {
   const parts = setting.split(SEPARATOR);
-  const rests = [...setting.matchAll(SEPARATOR)].map(({ 0: separator, index }) => setting.slice(index + separator.length));
+  const rests = [...setting.matchAll(SEPARATOR)].map(({ 0: separator, index }) =>
+    setting.slice(index + separator.length),
+  );
   const isLong = ({ length }: string): boolean => length >= SHORTEST_KEY;
   const newest = parts.slice(0, 1).find(isLong) ?? setting;
   return [...new Set([newest, ...[...parts, ...rests, setting].filter(isLong)])];

@@ -69,7 +69,9 @@ async function encryptAgain(tx: Queryable, vault: Vault, workspace: string, revi
      where workspace = $1 and s.name = given.name`,
     [workspace, secrets.map(({ name }) => name), secrets.map(({ name, sealed }) => again(name, sealed))],
   );
-  const [current, previous] = [signing.current, signing.previous].map((sealed) => sealed && again(SIGNING_SECRET, sealed));
+  const [current, previous] = [signing.current, signing.previous].map(
+    (sealed) => sealed && again(SIGNING_SECRET, sealed),
+  );
   await tx.query(
     'update catalog.workspaces set signing_secret = $2, previous_signing_secret = $3, revision = $4 where name = $1',
     [workspace, current, previous, revision],
@@ -87,8 +89,13 @@ async function demandAgreement(database: Database, tx: Tx, vault: Vault): Promis
 }
 
 /** Puts one workspace after another under the newest key, each in a transaction, until all are or the deadline passes. */
-export async function rotateKey(database: Database, vault: Vault, audit: Audit, deadline?: AbortSignal): Promise<Rotation> {
-  for (let encrypted = 0; ; ) {
+export async function rotateKey(
+  database: Database,
+  vault: Vault,
+  audit: Audit,
+  deadline?: AbortSignal,
+): Promise<Rotation> {
+  for (let encrypted = 0; ;) {
     const behind = await database.transaction(async (tx) => {
       await demandAgreement(database, tx, vault);
       return demandKeys(tx, vault);

@@ -19,7 +19,9 @@ type Answer<Responses> = {
   [S in keyof Responses]: S extends 200 | 201 | 202 ? Content<Responses[S]> : S extends 204 ? void : never;
 }[keyof Responses];
 
-type Conditions<Header> = [NonNullable<Header>] extends [never] ? unknown : { ifMatch?: string | null; ifNoneMatch?: string };
+type Conditions<Header> = [NonNullable<Header>] extends [never]
+  ? unknown
+  : { ifMatch?: string | null; ifNoneMatch?: string };
 
 type Described<Operation> = Operation extends {
   parameters: { path?: unknown; query?: unknown; header?: unknown };

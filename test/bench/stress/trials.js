@@ -247,6 +247,20 @@ export const TRIALS = {
     await a.publish('resumed', [installation.hook('flood', {}, {})]);
     return ['/v1/runs/resume', { workflow: 'resumed', to: 'newest' }];
   }),
+  async erase(installation, scale) {
+    const { a, b } = installation;
+    const count = 100_000 * scale;
+    await a.publish('erased', [installation.hook('flood', {}, {}), tomorrow]);
+    await a.send(count + 1, (n) => ({ type: 'erased', subject: n > 0 ? 'many' : 'one' }));
+    while ((await a.call('GET', '/v1/waits/forecast')).waiting <= count) await sleep(200);
+    const erasing = (subject) =>
+      installation.probe(b, async () => {
+        let { status } = await a.call('DELETE', `/v1/subjects/${subject}?erase=true`);
+        while (status !== 'done') ({ status } = await sleep(200).then(() => a.call('GET', `/v1/subjects/${subject}/erasure`)));
+      });
+    const [one, many] = [await erasing('one'), await erasing('many')];
+    return `One run among them in ${one.seconds} s, and ${count} in ${neighbour(many, installation)}`;
+  },
   async lists(installation, scale) {
     const { a } = installation;
     const count = 1_000_000 * scale;

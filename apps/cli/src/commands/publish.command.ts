@@ -50,7 +50,9 @@ async function publish(paths: string[], { dryRun = false, prune: prunes = false,
     const { file, kind, name, skipped, errors } = candidate;
     // A source is of no use without all of its workflows.
     const isHeld = !areValid || skipped || (kind === 'source' && failed.has('workflow'));
-    await tell(isHeld ? { file, kind, name, skipped, errors } : await (dryRun ? tryOne : publishOne)(morrow, candidate));
+    await tell(
+      isHeld ? { file, kind, name, skipped, errors } : await (dryRun ? tryOne : publishOne)(morrow, candidate),
+    );
   }
   if (failed.size > 0) process.exitCode = 1;
   else if (prunes) for await (const report of prune(morrow, candidates, dryRun)) await tell(report);

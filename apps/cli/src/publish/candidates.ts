@@ -27,7 +27,8 @@ async function candidateOf(morrow: Morrow, file: string, isInFolder: boolean): P
       .data;
   let name = nameIn(parsed.value);
   const { value } = parsed;
-  if (isInFolder && isJsonObject(value) && !MARKS.some((key) => key in value)) return { file, name, skipped: true, errors: [] };
+  if (isInFolder && isJsonObject(value) && !MARKS.some((key) => key in value))
+    return { file, name, skipped: true, errors: [] };
   if (name === undefined) {
     const checked = kind === 'source' ? readSource(text) : readWorkflow(text);
     if (!checked.ok) return { file, errors: checked.errors };
@@ -36,7 +37,15 @@ async function candidateOf(morrow: Morrow, file: string, isInFolder: boolean): P
   const checked: Pick<Candidate, 'errors' | 'warnings' | 'document'> = await morrow
     .request(`POST /v1/${kind}s/{name}/check`, { params: { name }, body: text })
     .catch((error: unknown) => ({ errors: problemsOf(error) }));
-  return { file, kind, name, text, errors: checked.errors, warnings: checked.warnings, document: checked.document ?? value };
+  return {
+    file,
+    kind,
+    name,
+    text,
+    errors: checked.errors,
+    warnings: checked.warnings,
+    document: checked.document ?? value,
+  };
 }
 
 /** Checks the files, and those in the folders. To prune by, a folder must hold a workflow. */
@@ -44,7 +53,8 @@ export async function readCandidates(morrow: Morrow, paths: readonly string[], p
   const byFile = new Map<string, Candidate>();
   for (const path of paths) {
     const isInFolder = isFolder(path);
-    if (prune && !isInFolder) throw new Error(`--prune takes only folders, and ${path} is not one. Nothing was changed.`);
+    if (prune && !isInFolder)
+      throw new Error(`--prune takes only folders, and ${path} is not one. Nothing was changed.`);
     let hasAny = false;
     for (const file of isInFolder ? documentsIn(path) : [path]) {
       const candidate = byFile.get(resolve(file)) ?? (await candidateOf(morrow, file, isInFolder));

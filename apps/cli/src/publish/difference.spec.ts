@@ -14,7 +14,12 @@ it.each([
     { steps: [a, b, c] },
     ['+ steps[b]: {"id":"b","log":"b"}', '- order of steps: ["a","c"]', '+ order of steps: ["a","b","c"]'],
   ],
-  ['swapped steps', { steps: [a, b] }, { steps: [b, a] }, ['- order of steps: ["a","b"]', '+ order of steps: ["b","a"]']],
+  [
+    'swapped steps',
+    { steps: [a, b] },
+    { steps: [b, a] },
+    ['- order of steps: ["a","b"]', '+ order of steps: ["b","a"]'],
+  ],
   ['items with one id', { x: [a, a] }, { x: [{ ...a, log: 1 }, a] }, ['- x[0].log: "a"', '+ x[0].log: 1']],
   ['a long text', { t: 'a\nb\nc' }, { t: 'a\nB\nc' }, ['- t, line 2: b', '+ t, line 2: B']],
   ['a repeated line', { t: 'a\na' }, { t: 'a\na\na' }, ['+ t, line 3: a']],

@@ -17,7 +17,11 @@ function byId(list: unknown): Map<string, unknown> | undefined {
   return items.size === list.length ? items : undefined;
 }
 
-function among(before: Map<string, unknown>, after: Map<string, unknown>, pathOf: (key: string) => string): Difference[] {
+function among(
+  before: Map<string, unknown>,
+  after: Map<string, unknown>,
+  pathOf: (key: string) => string,
+): Difference[] {
   const keys = new Set([...after.keys(), ...before.keys()]);
   return [...keys].flatMap((key) => differences(before.get(key), after.get(key), pathOf(key)));
 }

@@ -15,7 +15,10 @@ function compared(live: unknown, document: unknown): Pick<Report, 'change' | 'di
 }
 
 /** What publishing a valid file would do. */
-export async function tryOne(morrow: Morrow, { file, kind, name = '', document, warnings }: Candidate): Promise<Report> {
+export async function tryOne(
+  morrow: Morrow,
+  { file, kind, name = '', document, warnings }: Candidate,
+): Promise<Report> {
   const [report, params] = [{ file, kind, name, warnings, errors: [] }, { name }];
   if (kind === 'source') {
     const { parseYaml } = await import('@morrow/workflow');

@@ -3,7 +3,11 @@ import type { Candidate } from './candidates.js';
 import type { Report } from './report.js';
 
 /** Switches off the published workflows that no file names. A file that was skipped may be a damaged one, so its name counts. */
-export async function* prune(morrow: Morrow, candidates: readonly Candidate[], dryRun: boolean): AsyncGenerator<Report> {
+export async function* prune(
+  morrow: Morrow,
+  candidates: readonly Candidate[],
+  dryRun: boolean,
+): AsyncGenerator<Report> {
   const kept = new Set(candidates.filter(({ kind }) => kind !== 'source').map(({ name }) => name));
   for await (const { name, version, enabled } of morrow.items('GET /v1/workflows')) {
     if (kept.has(name) || version === null || !enabled) continue;

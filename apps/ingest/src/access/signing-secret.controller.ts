@@ -55,7 +55,7 @@ export class SigningSecretController {
   ): Promise<SigningSecret> {
     const secret = newSigningSecret();
     return this.catalog.change(async (change) => {
-const { tx, revision, now } = change;
+      const { tx, revision, now } = change;
       const { signingSecret } = await tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace });
       const until = keepPrevious ? now + OVERLAP_MS : null;
       await tx.manager.update(

@@ -4,7 +4,7 @@ import { Bus, type SourceReading, type SourceTopic } from '@morrow/messaging';
 import { Loops, type Loop } from '@morrow/service';
 import { Registry } from '@morrow/sources';
 import type { Instant } from '@morrow/time';
-import { type SourceDocument } from '@morrow/workflow';
+import type { SourceDocument } from '@morrow/workflow';
 
 const INTERVAL_MS = 1000;
 
@@ -47,7 +47,11 @@ export class SourceTopicsService implements OnApplicationBootstrap {
       return {
         ...topic,
         objection: this.catalog.objectionTo(view, workspace, source.name),
-        prepare: (records) => source.prepare(records.map(({ value: body, key }) => ({ body, key })), this.registry),
+        prepare: (records) =>
+          source.prepare(
+            records.map(({ value: body, key }) => ({ body, key })),
+            this.registry,
+          ),
       };
     });
   }

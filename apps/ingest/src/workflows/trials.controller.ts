@@ -1,25 +1,11 @@
-import type { Audit } from '@morrow/catalog';
-import { Audited } from '@morrow/service';
 import { Controller, Param, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Catalog } from '@morrow/catalog';
+import { Catalog, type Audit } from '@morrow/catalog';
 import { newId, type MorrowEvent } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { memberTexts, parseJson, type JsonObject } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
-import {
-  Accepts,
-  Allow,
-  Caller,
-  jsonOf,
-  keyText,
-  Problem,
-  RawBody,
-  Returns,
-  textOf,
-  validate,
-  type Principal,
-} from '@morrow/service';
+import { Accepts, Allow, Audited, Caller, jsonOf, keyText, Problem, RawBody, Returns, textOf, validate, type Principal } from '@morrow/service';
 import { formatInstant, type Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import { z } from 'zod';
@@ -30,14 +16,7 @@ import { readJson } from '../events/message.reader.js';
 import { anyObject } from '../shapes.js';
 import { checkDefinition, draftOptions, readDefinition, warningsAbout } from './document.js';
 import { stepsOf } from './workflow.views.js';
-import {
-  checkSchema,
-  documentSchema,
-  testRunSchema,
-  testSchema,
-  type Check,
-  type TestRun,
-} from './workflows.schema.js';
+import { checkSchema, documentSchema, testRunSchema, testSchema, type Check, type TestRun } from './workflows.schema.js';
 import { findWorkflow } from './workflows.store.js';
 
 /** The sample is read from its text, as any event is. */
@@ -98,7 +77,8 @@ export class TrialsController {
     @Caller() { workspace }: Principal,
     @Param('name', { schema: keyText }) name: string,
     @RawBody() body: Buffer,
-@Audited('workflow.test') audit: Audit): Promise<TestRun> {
+    @Audited('workflow.test') audit: Audit,
+  ): Promise<TestRun> {
     const { step, send = false, document: given } = validate(testRequest, jsonOf(body));
     const texts = memberTexts(textOf(body));
     const source =

@@ -1,7 +1,7 @@
-import { IsNull, Not } from 'typeorm';
-import { type Change, VersionEntity, type VersionRow, WorkflowEntity, type WorkflowRow } from '@morrow/catalog';
+import { VersionEntity, WorkflowEntity, type Change, type VersionRow, type WorkflowRow } from '@morrow/catalog';
 import type { Queryable, Tx } from '@morrow/database';
 import { Problem, type State } from '@morrow/service';
+import { IsNull, Not } from 'typeorm';
 import { demandRoom } from '../capacity.js';
 
 export type WorkflowId = Pick<WorkflowRow, 'workspace' | 'name'>;
@@ -13,7 +13,14 @@ export const isPublished = (row: WorkflowRow): boolean => row.version >= row.fir
 
 export const isSaved = (row: WorkflowRow | null): row is SavedWorkflow => typeof row?.draftSource === 'string';
 
-export const stateOf = (row: WorkflowRow): State => [row.draftSource ?? '', row.version, row.firstVersion, row.enabled, row.pruned, ...row.disabledSteps];
+export const stateOf = (row: WorkflowRow): State => [
+  row.draftSource ?? '',
+  row.version,
+  row.firstVersion,
+  row.enabled,
+  row.pruned,
+  ...row.disabledSteps,
+];
 
 export async function findWorkflow(tx: Tx, { workspace, name }: WorkflowId): Promise<SavedWorkflow> {
   const row = await tx.manager.findOneBy(WorkflowEntity, { workspace, name });

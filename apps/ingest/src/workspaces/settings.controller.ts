@@ -1,24 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Conditional, type Conditions, type State } from '@morrow/service';
-import type { Audit } from '@morrow/catalog';
-import { Audited } from '@morrow/service';
 import { Body, Controller, Get, Patch, Put } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Catalog, WorkspaceEntity, type WorkspaceRow } from '@morrow/catalog';
+import { Catalog, WorkspaceEntity, type Audit, type WorkspaceRow } from '@morrow/catalog';
 import { LIMITS } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { depthOf, type JsonObject, parseJson, stringifyJson } from '@morrow/json';
+import { depthOf, parseJson, stringifyJson, type JsonObject } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
-import { Allow, Caller, type Principal, Problem, Returns, validate } from '@morrow/service';
-import { type TimeSettings, timeSettingsSchema } from '@morrow/time';
+import { Allow, Audited, Caller, Conditional, Problem, Returns, validate, type Conditions, type Principal, type State } from '@morrow/service';
+import { timeSettingsSchema, type TimeSettings } from '@morrow/time';
 import { scheduledNames } from '../workflows/workflows.store.js';
-import {
-  mergeSettings,
-  type SettingsChange,
-  settingsChangeSchema,
-  settingsSchema,
-  type SettingsView,
-} from './settings.schema.js';
+import { mergeSettings, settingsChangeSchema, settingsSchema, type SettingsChange, type SettingsView } from './settings.schema.js';
 
 const MOST_KIB = 256;
 
@@ -32,7 +23,9 @@ function viewOf({ name, settings, vars }: Stored): SettingsView {
 const stateOf = ({ settings, vars }: Stored): State => [settings, vars];
 
 const namesChanged = <T extends object>(before: T, after: T): string[] =>
-  Object.keys({ ...before, ...after }).filter((name) => !isDeepStrictEqual(before[name as keyof T], after[name as keyof T]));
+  Object.keys({ ...before, ...after }).filter(
+    (name) => !isDeepStrictEqual(before[name as keyof T], after[name as keyof T]),
+  );
 
 /** Names only, since a variable may hold anything. */
 function changesOf({ vars: varsBefore, ...before }: SettingsView, { vars, ...after }: SettingsView): string[] {
@@ -72,7 +65,9 @@ export class SettingsController {
   @ApiOperation({ summary: "Read the workspace's settings" })
   @Returns(settingsSchema)
   async get(@Caller() { workspace }: Principal, @Conditional() conditions: Conditions): Promise<SettingsView> {
-    const row = await this.database.transaction((tx) => tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace }));
+    const row = await this.database.transaction((tx) =>
+      tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace }),
+    );
     conditions.tag(stateOf(row));
     return viewOf(row);
   }
@@ -84,7 +79,9 @@ export class SettingsController {
   put(
     @Caller() { workspace }: Principal,
     @Body({ schema: settingsChangeSchema }) body: SettingsChange,
-@Audited('settings.save') audit: Audit, @Conditional() conditions: Conditions): Promise<SettingsView> {
+    @Audited('settings.save') audit: Audit,
+    @Conditional() conditions: Conditions,
+  ): Promise<SettingsView> {
     return this.save(workspace, audit, conditions, () => body);
   }
 
@@ -98,11 +95,18 @@ export class SettingsController {
   patch(
     @Caller() { workspace }: Principal,
     @Body({ schema: settingsChangeSchema }) body: SettingsChange,
-@Audited('settings.save') audit: Audit, @Conditional() conditions: Conditions): Promise<SettingsView> {
+    @Audited('settings.save') audit: Audit,
+    @Conditional() conditions: Conditions,
+  ): Promise<SettingsView> {
     return this.save(workspace, audit, conditions, (stored) => mergeSettings(stored, body));
   }
 
-  private async save(workspace: string, audit: Audit, conditions: Conditions, settingsFrom: (stored: SettingsView) => SettingsChange): Promise<SettingsView> {
+  private async save(
+    workspace: string,
+    audit: Audit,
+    conditions: Conditions,
+    settingsFrom: (stored: SettingsView) => SettingsChange,
+  ): Promise<SettingsView> {
     const saved = await this.catalog.change(async ({ tx, revision, now }) => {
       const before = await tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace });
       conditions.demand(stateOf(before));

@@ -1,36 +1,15 @@
-import type { Audit } from '@morrow/catalog';
-import { Audited } from '@morrow/service';
 import { Body, Controller, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
-import { MoreThan } from 'typeorm';
-import { Catalog, WorkspaceEntity, type WorkspaceRow } from '@morrow/catalog';
+import { Catalog, WorkspaceEntity, type Audit, type WorkspaceRow } from '@morrow/catalog';
 import { Database, type Tx } from '@morrow/database';
-import {
-  Allow,
-  decodeCursor,
-  type Page,
-  pageOf,
-  type PageQuery,
-  pageQuery,
-  Problem,
-  Returns,
-  toPage,
-} from '@morrow/service';
 import { Bus } from '@morrow/messaging';
+import { Allow, Audited, decodeCursor, pageOf, pageQuery, Problem, Returns, toPage, type Page, type PageQuery } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
+import { MoreThan } from 'typeorm';
 import { addKey } from '../access/keys.store.js';
 import { demandRoom } from '../capacity.js';
 import { EventTopicsService } from '../events/event-topics.service.js';
-import {
-  type Allowances,
-  allowancesSchema,
-  createdWorkspaceSchema,
-  type NewWorkspace,
-  newWorkspaceSchema,
-  workspaceName,
-  workspaceSchema,
-  type WorkspaceView,
-} from './workspaces.schema.js';
+import { allowancesSchema, createdWorkspaceSchema, newWorkspaceSchema, workspaceName, workspaceSchema, type Allowances, type NewWorkspace, type WorkspaceView } from './workspaces.schema.js';
 
 async function find(tx: Tx, name: string): Promise<WorkspaceRow> {
   const row = await tx.manager.findOneBy(WorkspaceEntity, { name });
@@ -76,7 +55,10 @@ export class WorkspacesController {
   @Allow('root')
   @ApiOperation({ summary: 'Make a workspace and its first admin key' })
   @Returns(createdWorkspaceSchema, 201)
-  async create(@Body({ schema: newWorkspaceSchema }) body: NewWorkspace, @Audited('workspace.create') audit: Audit): Promise<WorkspaceView & { key: string }> {
+  async create(
+    @Body({ schema: newWorkspaceSchema }) body: NewWorkspace,
+    @Audited('workspace.create') audit: Audit,
+  ): Promise<WorkspaceView & { key: string }> {
     const { name, kafkaTopics = [], mailSenders = [], ...limits } = body;
     const created = await this.catalog.change(async (change) => {
       demandRoom('workspaces', await change.tx.manager.count(WorkspaceEntity));
@@ -109,7 +91,7 @@ export class WorkspacesController {
   async allow(
     @Param('name', { schema: workspaceName }) name: string,
     @Body({ schema: allowancesSchema }) allowances: Allowances,
-@Audited('workspace.allow') audit: Audit,
+    @Audited('workspace.allow') audit: Audit,
   ): Promise<WorkspaceView> {
     const viewOf = await this.viewer();
     return this.catalog.change(async ({ tx, revision }) => {

@@ -9,7 +9,10 @@ export const waitSchema = z
   .object({
     id: z.string(),
     kind: z.enum(['delay', 'waitFor', 'retry', 'held']),
-    reason: z.enum(['throttle', 'endpoint', 'pause']).optional().describe('What an attempt that is `held` waits behind'),
+    reason: z
+      .enum(['throttle', 'endpoint', 'pause'])
+      .optional()
+      .describe('What an attempt that is `held` waits behind'),
     pause: z.string().optional().describe('The pause that holds it'),
     run: z.string(),
     workflow: z.string(),

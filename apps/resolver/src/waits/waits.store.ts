@@ -165,5 +165,9 @@ export async function countWaits(
     `select step from (${search.soonest(groups, MOST_COUNTED)}) w limit ${MOST_COUNTED}`;
   return groups.length === 0
     ? []
-    : select(db, { ...filter, withoutHeld: !isHeld }, (search) => `select step, count(*) from (${some(search)}) w group by 1`);
+    : select(
+        db,
+        { ...filter, withoutHeld: !isHeld },
+        (search) => `select step, count(*) from (${some(search)}) w group by 1`,
+      );
 }

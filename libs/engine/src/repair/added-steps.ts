@@ -29,10 +29,12 @@ export function recount(list: readonly RunStep[]): void {
   edit.changedFrames.add(frame);
 }
 
-/** Whether it would have been waiting still, had the run had it from the start. */
-function wouldStillWait(runStep: RunStep, readyAt: Instant, rest: readonly RunStep[]): boolean {
-  const { step, edit } = runStep;
-  if (!step.wait || (step.kind !== 'later' && rest.some(({ seen }) => seen))) return false;
+const wasTurnedAway = ({ status }: RunStep): boolean => ['skipped', 'cancelled', 'failed'].includes(status);
+
+/** Whether it would have been waiting still, had the run had it from the start. A `later` block outlives its list. */
+function wouldStillWait(runStep: RunStep, readyAt: Instant, isPassed: boolean): boolean {
+  const { step, edit, lineage } = runStep;
+  if (!step.wait || (step.kind === 'later' ? lineage.some(wasTurnedAway) : isPassed)) return false;
   const reference = step.wait.from === 'run' ? edit.run.startedAt : readyAt;
   const timing = step.wait.timing.evaluate(scopeOf(runStep, reference));
   const resolution = timing.ok ? resolveTiming(timing.value, timingContext(runStep, reference)) : timing;
@@ -60,7 +62,8 @@ function passList(walk: Walk, list: readonly RunStep[], since: Instant, isOver: 
         return { code: 'step_passed', message };
       }
       const { readyAt, halt }: { readyAt?: Instant; halt?: Halt } = readiness ?? {};
-      if (readyAt !== undefined && !isOver && wouldStillWait(runStep, readyAt, list.slice(index + 1))) {
+      const isPassed = isOver || list.slice(index + 1).some(({ seen }) => seen);
+      if (readyAt !== undefined && wouldStillWait(runStep, readyAt, isPassed)) {
         begin(runStep, readyAt);
         walk.changes.push(`Step ${runStep.key} is new, and begins to wait.`);
         continue;

@@ -16,10 +16,7 @@ const placeOf = (step: Step): string =>
 
 /** Something will come for it: a timer, its turn, a result, or a resume. */
 const isUnderWay = ({ seen }: RunStep): boolean =>
-  seen !== undefined &&
-  (hasEnded(seen.status)
-    ? seen.sentAt !== undefined
-    : seen.status !== 'pending' || seen.resumedAfter !== undefined || seen.timers?.items !== undefined);
+  seen !== undefined && (!hasEnded(seen.status) || seen.sentAt !== undefined);
 
 function whyNotCarried({ step, seen }: RunStep, target: Step | undefined): Note | undefined {
   const because = (code: string, why: string): Note => ({ code, message: `The run is at step ${step.id}, ${why}.` });

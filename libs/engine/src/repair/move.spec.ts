@@ -22,6 +22,18 @@ it.each([
   ['skips one that is added behind', [a, wait, b], [n, a, wait, b], 'a@0 b@10'],
   ['skips one that would begin at once', [later('l', 10, [b])], [later('l', 10, [b]), n], 'b@10'],
   ['begins a new wait that is still ahead', [wait, b], [later('l', 20, [n]), wait, b], 'b@10 n@20'],
+  [
+    'begins a new later block beside one that has outlived its item',
+    [loop([later('l', 10, [a])])],
+    [loop([later('l', 10, [a]), later('m', 20, [n])])],
+    'a@10 a@10 n@20 n@20',
+  ],
+  [
+    'begins none in a block that was skipped',
+    [{ id: 'k', if: 'false', steps: [a] }, wait, b],
+    [{ id: 'k', if: 'false', steps: [later('m', 20, [n]), a] }, wait, b],
+    'b@10',
+  ],
   ['skips a new wait that has passed', [wait, b], [later('l', 2, [n]), wait, b], 'b@10'],
   ['drops a step that is removed', [a, wait, b, n], [wait, n], 'a@0 n@10'],
   ['follows a new order', [wait, a, b], [wait, b, a], 'b@10 a@10'],

@@ -2,6 +2,7 @@ import type { AttemptRecord, Outcome } from '@morrow/contracts';
 import { outputOf, stillToSend } from '../run/actions/results.js';
 import type { RunEdit, RunStep } from '../run/run-edit.js';
 import { keepOutput } from '../run/scope.js';
+import { readinessOf } from '../run/steps/order.js';
 import { recount } from './added-steps.js';
 
 const FOR_A_FAILURE = new Set(['dependency_failed', 'dependency_unmet', 'not_run']);
@@ -22,19 +23,12 @@ const hasFailed = (runStep: RunStep): boolean =>
   runStep.status === 'completed_with_errors' ||
   (runStep.seen?.resumedAfter !== undefined && isSkippedForFailure(runStep));
 
-function forgetSkips(list: readonly RunStep[]): void {
-  for (const runStep of list.filter(isSkippedForFailure)) {
-    runStep.frame.steps[runStep.step.ordinal] = { status: 'pending', notes: [] };
-    runStep.setStatus('pending');
-    forgetSkips(runStep.children);
-  }
-}
-
 /** Makes pending again the failed steps of an ended run, the blocks around them, and what was skipped for them. */
 export class Reopening {
   /** Those that failed themselves, and not for a step inside them. */
   readonly failed: RunStep[] = [];
   readonly replayed: RunStep[] = [];
+  private readonly unskipped: { runStep: RunStep; list: readonly RunStep[] }[] = [];
 
   constructor(
     edit: RunEdit,
@@ -46,9 +40,28 @@ export class Reopening {
     recount(edit.topLevel);
   }
 
+  /** Leaves no trace of the skipped steps that are not about to begin, so that a move treats them as still to come. */
+  forgetStepsAhead(): void {
+    for (const { runStep, list } of this.unskipped) {
+      const { parent, frame, step } = runStep;
+      const hasBegun = !parent || parent.seen?.startedAt !== undefined;
+      if (!hasBegun || !readinessOf(runStep, list[list.indexOf(runStep) - 1], list, 0))
+        Reflect.deleteProperty(frame.steps, step.ordinal);
+    }
+  }
+
+  private unskip(list: readonly RunStep[]): void {
+    for (const runStep of list.filter(isSkippedForFailure)) {
+      runStep.frame.steps[runStep.step.ordinal] = { status: 'pending', notes: [] };
+      runStep.setStatus('pending');
+      this.unskipped.push({ runStep, list });
+      this.unskip(runStep.children);
+    }
+  }
+
   private list(list: readonly RunStep[]): boolean {
     const isReopened = list.filter((runStep) => this.step(runStep)).length > 0;
-    if (isReopened) forgetSkips(list);
+    if (isReopened) this.unskip(list);
     return isReopened;
   }
 
@@ -86,7 +99,7 @@ export class Reopening {
     runStep.setStatus('pending');
     if (isAround) return true;
     runStep.note({ code: 'resumed', message: 'The run was resumed at this step.' });
-    forgetSkips(runStep.children);
+    this.unskip(runStep.children);
     this.failed.push(runStep);
     return true;
   }

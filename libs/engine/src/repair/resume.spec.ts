@@ -71,6 +71,35 @@ it('mends a step that could not be rendered, and runs one that was added after i
   );
 });
 
+it.each([
+  ['into a block that has ended', [{ id: 'k', steps: [a] }, x, b], [{ id: 'k', steps: [a, b] }, x], 'a@0 x@0'],
+  ['ahead of its wait', [x, pause('wait', 60), b], [b, x, pause('wait', 60)], 'x@0'],
+])('is not resumed onto a version that moves a skipped step %s', (_, first, second, actions) => {
+  const timeline = [event(0), publish(1, second), resume(30, { to: 'newest' })];
+  const played = play({ steps: first }, timeline, { responses: { x: [400] } });
+  expect([played.actions.join(' '), played.runs[0].run]).toEqual([actions, 'completed_with_errors']);
+});
+
+it('is not moved, once resumed, to a version that has a step to come at a place it has passed', () => {
+  const [wait, migrate] = [pause('wait', 60), { at: at(40), migrate: { workflow: 'w' } }];
+  const timeline = [event(0), resume(30), publish(35, [b, x, wait]), migrate];
+  const played = play({ steps: [x, wait, b] }, timeline, { responses: { x: [400] } });
+  expect([played.actions.join(' '), played.runs[0].run]).toEqual(['x@0 x@30 b@90', 'completed resumed']);
+});
+
+it('obeys a cancel that came under its own version, when it is moved to one that matches in another way', () => {
+  const second = publish(5, [x, b]);
+  second.publish.cancelOn = [{ event: 'undo', match: 'type' }];
+  const first = { cancelOn: [{ event: 'undo', match: 'subject' }], steps: [x, b] };
+  const timeline = [event(0), event(3, 'undo'), second, resume(30, { to: 'newest' })];
+  expect(play(first, timeline, { responses: { x: [400] } }).actions).toEqual(['x@0']);
+});
+
+it('does not read its if again after waiting for its lock', () => {
+  const steps = [{ id: 'k', lock: 'one', if: `now < timestamp("${at(9)}")`, steps: [x, pause('wait', 1), b] }];
+  expect(resumed(steps, [event(1)], [400, 400]).actions.join(' ')).toBe('x@0 x@1 x@30 b@31 x@31 b@32');
+});
+
 it('waits for its lock again', () => {
   const steps = [{ id: 'k', lock: 'one', steps: [x, pause('wait', 20), b] }];
   expect(resumed(steps, [event(25)]).actions).toEqual(['x@0', 'x@25', 'b@45', 'x@45', 'b@65']);
@@ -94,6 +123,12 @@ it.each([
     { cancelOn: [{ event: 'undo', match: 'subject' }], steps: [x] },
     [event(1, 'undo')],
   ],
+  [
+    'one of its waits was cancelled',
+    [{ id: 'l', later: '1 minute', steps: [x, b] }, pause('wait', 100), a],
+    [{ at: at(5), cancel: { workflow: 'w' } }],
+  ],
+  ['a step has stopped it', [{ id: 'l', later: '1 minute', steps: [x, b] }, pause('wait', 10), { id: 's', stop: true }], []],
   ['its subject was deleted', [x], [{ at: at(1), delete: { subject: 'u1' } }]],
   ['its workflow was deleted', [x], [{ at: at(1), delete: { workflow: 'w' } }, publish(2, [x])]],
   ['its workflow is off', [x], [{ at: at(1), disable: { workflow: 'w' } }]],
@@ -104,7 +139,7 @@ it.each([
   ['another run has its key', overlap('skip'), [event(25)]],
   ['its trigger could not be read', { trigger: { event: 'go', if: 'event.data.typo' }, steps: [x] }, []],
 ])('leaves a run as it ended if %s', (_, workflow, more) => {
-  expect(resumed(workflow, more).runs[0].run).toMatch(/^completed_with_errors( bad_condition)?$/);
+  expect(resumed(workflow, more).runs[0].run).toMatch(/^completed_with_errors( bad_condition| stopped)?$/);
 });
 
 it.each(['skip', 'replace'])('holds its overlap key again under %s', (policy) => {

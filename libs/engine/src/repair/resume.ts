@@ -1,12 +1,4 @@
-import {
-  ACTION_REPLAYED,
-  type AttemptRecord,
-  type MailProgress,
-  type Note,
-  type Repaired,
-  type RunResume,
-  type Story,
-} from '@morrow/contracts';
+import { ACTION_REPLAYED, type AttemptRecord, type MailProgress, type Note, type Repaired, type RunResume, type Story } from '@morrow/contracts';
 import { formatInstant, ZONE_RULES_VERSION, type Instant } from '@morrow/time';
 import type { Decision } from '../decision.js';
 import { stillToSend } from '../run/actions/results.js';
@@ -15,6 +7,7 @@ import { FAILED_MARK, RESUMED } from '../run/run-end.js';
 import { editOf } from '../run/saving.js';
 import { headOf } from '../run/story/records.js';
 import { isKeptApart } from '../run/story/story.js';
+import { listenForCancels } from '../run/waits/listening.js';
 import { isCleared } from '../start/clearings.js';
 import { withRecords } from '../state/kept-story.js';
 import { runFromText } from '../state/run-text.js';
@@ -40,6 +33,7 @@ export interface EndedRun extends Story {
 type Resume = RunResume & { at: Instant };
 
 const NOT_ENDED = { code: 'not_ended', message: 'The run has not ended, or has been resumed already.' };
+const STEP_CANCELLED = { code: 'cancelled', message: 'One of its steps was cancelled. Its failed actions can be replayed.' };
 
 function whyNotResumable({ run, remains, replays, isTooLarge }: EndedRun, now: Instant): Note | undefined {
   const because = (code: string, message: string): Note => ({ code, message });
@@ -104,7 +98,9 @@ function whyNotNow(edit: RunEdit, { run: { endedAt = 0 } }: EndedRun, at: Instan
   if (cause) return { code: 'not_started', message: `The run never started. ${cause.message}` };
   if (endedAt > at && run.notes.some(({ code }) => code === RESUMED)) return NOT_ENDED;
   if (isCleared(decision, run)) return { code: 'run_deleted', message: "The workflow's log was cleared." };
-  const cancelled = whyCancelled(edit, { ...run, cancelled: cancelIn(run.notes) });
+  const stopped = run.notes.find(({ code }) => code === 'stopped');
+  if (stopped) return { ...stopped, message: `${stopped.message} Its failed actions can be replayed.` };
+  const cancelled = whyCancelled(edit, { ...run, cancelled: cancelIn(run.notes) ?? (run.cancelled && STEP_CANCELLED) });
   if (cancelled || run.version === 0 || isLive(decision.workspace, run.workflow, run.version, [])) return cancelled;
   return { code: 'not_live', message: 'The workflow is switched off.' };
 }
@@ -123,7 +119,8 @@ function resume(edit: RunEdit, ended: EndedRun, { to, at }: Resume, changes: str
   if (typeof version !== 'number') return version;
   const last = new Map(ended.attempts.map((attempt) => [attempt.step, attempt]));
   const kept = to === undefined ? last : new Map([...last].filter(([, attempt]) => isPartlySent(attempt)));
-  const { failed, replayed } = new Reopening(edit, kept, ended.replays);
+  const reopening = new Reopening(edit, kept, ended.replays);
+  const { failed, replayed } = reopening;
   const gone = [...reached(edit)].find(({ status }) => status === 'failed' || status === 'completed_with_errors');
   if (gone)
     return { code: 'step_removed', message: `The run was moved to a version without the failed step ${gone.id}.` };
@@ -131,8 +128,12 @@ function resume(edit: RunEdit, ended: EndedRun, { to, at }: Resume, changes: str
   run.notes.push({ code: RESUMED, message: `Resumed at ${formatInstant(edit.now)}.` });
   for (const { key } of failed) changes.push(`Step ${key} goes on.`);
   for (const { key } of replayed) changes.push(`Step ${key} was sent by a replay.`);
+  passAddedSteps(edit, changes);
+  reopening.forgetStepsAhead();
+  // What it has missed was heard under the keys of the version that it had.
+  if (version !== run.version) listenForCancels(edit, run.cancelOn, true);
+  if (run.ended) return run.notes.at(-1);
   return (
-    passAddedSteps(edit, changes) ??
     moveTo(edit, version, false, changes, ended.attempts) ??
     takeUp(
       edit,

@@ -16,7 +16,9 @@ export const environmentSchema = z.object({
   MORROW_ENCRYPTION_KEY: text
     .min(32, 'must have 32 characters or more')
     .optional()
-    .describe('Encrypts stored secrets; a list, newest first, while it is changed. Required with DATABASE_URL; embedded makes one on first start.'),
+    .describe(
+      'Encrypts stored secrets; a list, newest first, while it is changed. Required with DATABASE_URL; embedded makes one on first start.',
+    ),
   MORROW_RETENTION_DAYS: whole(1, 3650).default(30).describe('How long finished runs and event ids are kept.'),
   MORROW_LOG_LEVEL: text
     .toLowerCase()

@@ -26,13 +26,25 @@ beforeAll(async () => {
 });
 afterAll(() => server.close());
 
-const record = (name: string, fields: object) => ({ type: 'record', name, fields: Object.entries(fields).map(([field, type]) => ({ name: field, type })) });
+const record = (name: string, fields: object) => ({
+  type: 'record',
+  name,
+  fields: Object.entries(fields).map(([field, type]) => ({ name: field, type })),
+});
 const framed = (id: number, bytes: Buffer) => Buffer.concat([Buffer.from([0, 0, 0, 0, id]), bytes]);
 const register = (subject: string, schema, references?) =>
-  client.register(subject, { schema: JSON.stringify(schema), references: references?.map((name) => ({ name, subject: name, version: 1 })) });
+  client.register(subject, {
+    schema: JSON.stringify(schema),
+    references: references?.map((name) => ({ name, subject: name, version: 1 })),
+  });
 
 it('reads what avsc writes, for any long and any text', () => {
-  const node = record('shop.Node', { n: 'long', text: ['null', 'string'], next: ['null', 'Node'], flags: { type: 'map', values: { type: 'array', items: 'boolean' } } });
+  const node = record('shop.Node', {
+    n: 'long',
+    text: ['null', 'string'],
+    next: ['null', 'Node'],
+    flags: { type: 'map', values: { type: 'array', items: 'boolean' } },
+  });
   const [type, decode] = [avsc.Type.forSchema(node, { typeHook }), avroDecoder([JSON.stringify(node)])];
   const exact = (value) => value && { ...value, n: BigInt(value.n), next: exact(value.next) };
   const { value } = fc.letrec((tie) => ({
@@ -43,7 +55,10 @@ it('reads what avsc writes, for any long and any text', () => {
       flags: fc.dictionary(fc.stringMatching(/^[a-c]{0,3}$/), fc.array(fc.boolean())),
     }),
   }));
-  fc.assert(fc.property(value, (given) => void expect(exact(decode(type.toBuffer(given)))).toEqual(given)), { seed: 19, numRuns: 300 });
+  fc.assert(
+    fc.property(value, (given) => void expect(exact(decode(type.toBuffer(given)))).toEqual(given)),
+    { seed: 19, numRuns: 300 },
+  );
   const refuses = (bytes: Uint8Array) => {
     try {
       decode(Buffer.from(bytes));
@@ -101,32 +116,59 @@ it('gives long integers, decimals and timestamps exactly, through references', a
 });
 
 it("reads what the registry's Protobuf serializer writes, with the imports of an import", async () => {
-  const field = (name: string, number: number, type: number, more = {}) => ({ name, jsonName: name, number, type, label: 1, ...more });
+  const field = (name: string, number: number, type: number, more = {}) => ({
+    name,
+    jsonName: name,
+    number,
+    type,
+    label: 1,
+    ...more,
+  });
   const of = (name: string, number: number, typeName: string, more?) => field(name, number, 11, { typeName, ...more });
   const file = (name: string, dependency: string[], ...messageType) =>
-    protobuf.create(wkt.FileDescriptorProtoSchema, { name, package: 'shop', syntax: 'proto3', dependency, messageType });
+    protobuf.create(wkt.FileDescriptorProtoSchema, {
+      name,
+      package: 'shop',
+      syntax: 'proto3',
+      dependency,
+      messageType,
+    });
   const { file_confluent_types_decimal: decimals } = confluent('confluent/types/decimal_pb');
   const decimal = { ...decimals.proto, name: 'confluent/type/decimal.proto' };
   const files = [
-    file('money.proto', ['confluent/type/decimal.proto'], { name: 'Money', field: [of('amount', 1, '.confluent.type.Decimal')] }),
-    file('line.proto', ['money.proto'], { name: 'Line', field: [of('price', 1, '.shop.Money')] }),
-    file('order.proto', ['line.proto', 'google/protobuf/timestamp.proto'], { name: 'Other' }, {
-      name: 'Order',
-      enumType: [{ name: 'State', value: [{ name: 'NEW', number: 0 }] }],
-      field: [
-        field('order_id', 1, 3),
-        field('count', 2, 3),
-        field('state', 3, 14, { typeName: '.shop.Order.State' }),
-        of('lines', 4, '.shop.Line', { label: 3 }),
-        of('at', 5, '.google.protobuf.Timestamp'),
-        of('gift', 6, '.shop.Line'),
-      ],
+    file('money.proto', ['confluent/type/decimal.proto'], {
+      name: 'Money',
+      field: [of('amount', 1, '.confluent.type.Decimal')],
     }),
+    file('line.proto', ['money.proto'], { name: 'Line', field: [of('price', 1, '.shop.Money')] }),
+    file(
+      'order.proto',
+      ['line.proto', 'google/protobuf/timestamp.proto'],
+      { name: 'Other' },
+      {
+        name: 'Order',
+        enumType: [{ name: 'State', value: [{ name: 'NEW', number: 0 }] }],
+        field: [
+          field('order_id', 1, 3),
+          field('count', 2, 3),
+          field('state', 3, 14, { typeName: '.shop.Order.State' }),
+          of('lines', 4, '.shop.Line', { label: 3 }),
+          of('at', 5, '.google.protobuf.Timestamp'),
+          of('gift', 6, '.shop.Line'),
+        ],
+      },
+    ),
   ];
-  const known = (name: string) => files.find((each) => each.name === name) ?? (name.startsWith('google') ? wkt.file_google_protobuf_timestamp : decimal);
+  const known = (name: string) =>
+    files.find((each) => each.name === name) ??
+    (name.startsWith('google') ? wkt.file_google_protobuf_timestamp : decimal);
   const types = protobuf.createFileRegistry(files[2], known);
   const Order = types.getMessage('shop.Order');
-  const config = { autoRegisterSchemas: true, subjectNameStrategyType: 'TOPIC', registry: protobuf.createMutableRegistry(types) };
+  const config = {
+    autoRegisterSchemas: true,
+    subjectNameStrategyType: 'TOPIC',
+    registry: protobuf.createMutableRegistry(types),
+  };
   const serializer = new (confluent('serde/protobuf').ProtobufSerializer)(client, 'VALUE', config);
   const message = protobuf.create(Order, {
     orderId: 9007199254740993n,

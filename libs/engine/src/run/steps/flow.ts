@@ -11,7 +11,7 @@ import { scopeOf } from '../scope.js';
 import { arm } from '../timers.js';
 import { startWaitFor } from '../waits/listening.js';
 import { park, startDelay } from '../waits/waits.js';
-import { passesExpiry, passesGates, passesSwitches } from './gates.js';
+import { passesGates } from './gates.js';
 import { hasLetGo, outcomeOf, readinessOf } from './order.js';
 import { endAsFailed, endStep, failStep, haltStep, haltWait } from './step-end.js';
 
@@ -48,7 +48,7 @@ export function begin(runStep: RunStep, readyAt: Instant): void {
   runStep.setStatus('in_progress');
   // It is resumed, and is past its `if` and its wait.
   if (state.startedAt !== undefined) {
-    if (passesSwitches(runStep) && passesExpiry(runStep)) takeLock(runStep, state.startedAt);
+    if (passesGates(runStep)) takeLock(runStep, state.startedAt);
     return;
   }
   state.readyAt = readyAt;
