@@ -256,7 +256,8 @@ export const TRIALS = {
     const erasing = (subject) =>
       installation.probe(b, async () => {
         let { status } = await a.call('DELETE', `/v1/subjects/${subject}?erase=true`);
-        while (status !== 'done') ({ status } = await sleep(200).then(() => a.call('GET', `/v1/subjects/${subject}/erasure`)));
+        while (status !== 'done')
+          ({ status } = await sleep(200).then(() => a.call('GET', `/v1/subjects/${subject}/erasure`)));
       });
     const [one, many] = [await erasing('one'), await erasing('many')];
     return `One run among them in ${one.seconds} s, and ${count} in ${neighbour(many, installation)}`;

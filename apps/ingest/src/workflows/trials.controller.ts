@@ -5,7 +5,20 @@ import { newId, type MorrowEvent } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { memberTexts, parseJson, type JsonObject } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
-import { Accepts, Allow, Audited, Caller, jsonOf, keyText, Problem, RawBody, Returns, textOf, validate, type Principal } from '@morrow/service';
+import {
+  Accepts,
+  Allow,
+  Audited,
+  Caller,
+  jsonOf,
+  keyText,
+  Problem,
+  RawBody,
+  Returns,
+  textOf,
+  validate,
+  type Principal,
+} from '@morrow/service';
 import { formatInstant, type Instant } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 import { z } from 'zod';
@@ -16,7 +29,14 @@ import { readJson } from '../events/message.reader.js';
 import { anyObject } from '../shapes.js';
 import { checkDefinition, draftOptions, readDefinition, warningsAbout } from './document.js';
 import { stepsOf } from './workflow.views.js';
-import { checkSchema, documentSchema, testRunSchema, testSchema, type Check, type TestRun } from './workflows.schema.js';
+import {
+  checkSchema,
+  documentSchema,
+  testRunSchema,
+  testSchema,
+  type Check,
+  type TestRun,
+} from './workflows.schema.js';
 import { findWorkflow } from './workflows.store.js';
 
 /** The sample is read from its text, as any event is. */

@@ -6,10 +6,27 @@ import { LIMITS } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { depthOf, parseJson, stringifyJson, type JsonObject } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
-import { Allow, Audited, Caller, Conditional, Problem, Returns, validate, type Conditions, type Principal, type State } from '@morrow/service';
+import {
+  Allow,
+  Audited,
+  Caller,
+  Conditional,
+  Problem,
+  Returns,
+  validate,
+  type Conditions,
+  type Principal,
+  type State,
+} from '@morrow/service';
 import { timeSettingsSchema, type TimeSettings } from '@morrow/time';
 import { scheduledNames } from '../workflows/workflows.store.js';
-import { mergeSettings, settingsChangeSchema, settingsSchema, type SettingsChange, type SettingsView } from './settings.schema.js';
+import {
+  mergeSettings,
+  settingsChangeSchema,
+  settingsSchema,
+  type SettingsChange,
+  type SettingsView,
+} from './settings.schema.js';
 
 const MOST_KIB = 256;
 

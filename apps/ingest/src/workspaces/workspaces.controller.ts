@@ -3,13 +3,33 @@ import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog, WorkspaceEntity, type Audit, type WorkspaceRow } from '@morrow/catalog';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
-import { Allow, Audited, decodeCursor, pageOf, pageQuery, Problem, Returns, toPage, type Page, type PageQuery } from '@morrow/service';
+import {
+  Allow,
+  Audited,
+  decodeCursor,
+  pageOf,
+  pageQuery,
+  Problem,
+  Returns,
+  toPage,
+  type Page,
+  type PageQuery,
+} from '@morrow/service';
 import { formatInstant } from '@morrow/time';
 import { MoreThan } from 'typeorm';
 import { addKey } from '../access/keys.store.js';
 import { demandRoom } from '../capacity.js';
 import { EventTopicsService } from '../events/event-topics.service.js';
-import { allowancesSchema, createdWorkspaceSchema, newWorkspaceSchema, workspaceName, workspaceSchema, type Allowances, type NewWorkspace, type WorkspaceView } from './workspaces.schema.js';
+import {
+  allowancesSchema,
+  createdWorkspaceSchema,
+  newWorkspaceSchema,
+  workspaceName,
+  workspaceSchema,
+  type Allowances,
+  type NewWorkspace,
+  type WorkspaceView,
+} from './workspaces.schema.js';
 
 async function find(tx: Tx, name: string): Promise<WorkspaceRow> {
   const row = await tx.manager.findOneBy(WorkspaceEntity, { name });

@@ -128,7 +128,11 @@ it.each([
     [{ id: 'l', later: '1 minute', steps: [x, b] }, pause('wait', 100), a],
     [{ at: at(5), cancel: { workflow: 'w' } }],
   ],
-  ['a step has stopped it', [{ id: 'l', later: '1 minute', steps: [x, b] }, pause('wait', 10), { id: 's', stop: true }], []],
+  [
+    'a step has stopped it',
+    [{ id: 'l', later: '1 minute', steps: [x, b] }, pause('wait', 10), { id: 's', stop: true }],
+    [],
+  ],
   ['its subject was deleted', [x], [{ at: at(1), delete: { subject: 'u1' } }]],
   ['its workflow was deleted', [x], [{ at: at(1), delete: { workflow: 'w' } }, publish(2, [x])]],
   ['its workflow is off', [x], [{ at: at(1), disable: { workflow: 'w' } }]],
