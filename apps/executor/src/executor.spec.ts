@@ -1,4 +1,6 @@
-import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, afterEach, beforeAll, describe, expect, it, jest } from '@jest/globals';
+import { CLEARANCE_MS } from '@morrow/engine';
 import { Metrics } from '@morrow/service';
 import { insertClaim } from './attempts/claims.store.js';
 import { Settlement } from './attempts/settlement.js';
@@ -49,6 +51,31 @@ it('gives workspaces turns at an endpoint that they share, within its one limit'
   receiver.open();
   await executor.outcomes([...flood, ...quiet]);
   expect(receiver.hits.findLastIndex(({ path }) => path === '/quiet')).toBeLessThan(6);
+});
+
+describe('a reading of the catalog that comes too late', () => {
+  /** Each of the next readings takes longer than a clearance lasts. Those after them find no workspace. */
+  function delayReadings(count: number) {
+    const read = executor.catalog.read.bind(executor.catalog);
+    jest.spyOn(executor.catalog, 'read').mockImplementation(async (db) => {
+      const view = await read(db);
+      if (count-- <= 0) return { ...view, workspaces: new Map() };
+      await sleep(CLEARANCE_MS + 20);
+      return view;
+    });
+  }
+  afterEach(() => void jest.restoreAllMocks());
+
+  it.each([
+    ['lets no call begin, on admission', 1, withheld('not_live')],
+    ['lets no call begin, on a later check', 2, withheld('not_live')],
+    ['does not stop all calls, if the next is as slow', Infinity, { status: 200 }],
+  ])('%s', async (_, count, outcome) => {
+    const attempt = webhook((await receive()).url);
+    delayReadings(count);
+    await executor.admit([attempt]);
+    expect(await executor.outcomes([attempt])).toMatchObject([outcome]);
+  });
 });
 
 describe('a duplicate', () => {

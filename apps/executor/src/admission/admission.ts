@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, type CatalogView } from '@morrow/catalog';
+import { Catalog } from '@morrow/catalog';
 import type { Attempt } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
@@ -8,7 +8,7 @@ import { noteAdmitted, readResults } from '../attempts/batches.store.js';
 import { insertClaim } from '../attempts/claims.store.js';
 import { enqueue, findWithdrawn } from '../attempts/queue.store.js';
 import { Settlement } from '../attempts/settlement.js';
-import { Dispatcher } from '../dispatch/dispatcher.js';
+import { Dispatcher, type Reading } from '../dispatch/dispatcher.js';
 import type { Loaded } from '../dispatch/endpoint.queue.js';
 import { Lease } from '../dispatch/lease.js';
 import { Performer } from '../send/performer.js';
@@ -34,6 +34,7 @@ export class Admission {
 
   async admit(tx: Tx, messages: readonly Attempt[]): Promise<void> {
     const attempts = messages.toSorted((a, b) => a.dueAt - b.dueAt);
+    const at = performance.now();
     const [repeats, withdrawn, view] = await Promise.all([
       noteAdmitted(tx, attempts, this.database.now()),
       findWithdrawn(tx, attempts),
@@ -54,7 +55,7 @@ export class Admission {
       }
     }
     const claim = direct.length > 0 ? this.lease.openClaim() : undefined;
-    if (claim) this.dispatch(tx, direct, claim, view);
+    if (claim) this.dispatch(tx, direct, claim, { view, at });
     else queued.push(...direct);
     await enqueue(tx, queued);
     await this.settlement.settle(tx, { endings: refused });
@@ -63,14 +64,14 @@ export class Admission {
     if (repeated.length > 0) this.bus.send(tx, 'results', await readResults(tx, repeated));
   }
 
-  private dispatch(tx: Tx, arrivals: readonly Arrival[], claim: Claim, view: CatalogView): void {
+  private dispatch(tx: Tx, arrivals: readonly Arrival[], claim: Claim, reading: Reading): void {
     const loaded = arrivals.map(({ attempt, queueName, body }, position): Loaded => {
       return { attempt, queueName, claim, position, weight: weightOf(body), claimedAt: 0, clearance: undefined };
     });
     const bodies = arrivals.map(({ body }) => body);
     tx.beforeCommit(() => insertClaim(tx, claim, bodies));
     tx.afterCommit(() => {
-      if (this.lease.confirm(claim)) this.dispatcher.accept(loaded, view);
+      if (this.lease.confirm(claim)) this.dispatcher.accept(loaded, reading);
     });
   }
 }

@@ -21,6 +21,12 @@ const MOST_QUEUES = 50_000;
 const isCleared = (loaded: Loaded | undefined, at: number): loaded is Loaded & { clearance: Clearance } =>
   loaded?.clearance !== undefined && at - loaded.clearance.at <= CLEARANCE_MS;
 
+/** The catalog, and when it was asked for. */
+export interface Reading {
+  view: CatalogView;
+  at: number;
+}
+
 /** Begins claimed attempts as their endpoints have room. It never waits for the database. */
 @Injectable()
 export class Dispatcher {
@@ -69,7 +75,7 @@ export class Dispatcher {
   }
 
   /** Takes attempts whose claim is committed. `checked`: the catalog against which that same claim checked them. */
-  accept(attempts: readonly Loaded[], checked?: CatalogView): void {
+  accept(attempts: readonly Loaded[], checked?: Reading): void {
     if (this.stopped) return this.recorder.handBack(attempts);
     const now = performance.now();
     const byQueue = new Map<EndpointQueue, Loaded[]>();
@@ -81,8 +87,8 @@ export class Dispatcher {
     }
     for (const [queue, arrivals] of byQueue) {
       for (const loaded of arrivals.slice(0, Math.max(0, this.reach(queue) - queue.waiting.length))) {
-        const delivery = checked?.deliveries.get(loaded.attempt.workspace);
-        loaded.clearance = delivery && { at: now, delivery };
+        const delivery = checked?.view.deliveries.get(loaded.attempt.workspace);
+        loaded.clearance = checked && delivery && { at: checked.at, delivery };
       }
       queue.waiting.add(arrivals);
       this.pump(queue);

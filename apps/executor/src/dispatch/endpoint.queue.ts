@@ -4,7 +4,7 @@ import { DueQueue } from './due.queue.js';
 
 /** The finding that an attempt is neither withdrawn nor switched off. It soon goes stale. */
 export interface Clearance {
-  /** By `performance.now()`, as are the other times here. */
+  /** From before the reading, so that it has missed no earlier change. By `performance.now()`, as are the other times here. */
   at: number;
   delivery: Delivery;
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Catalog } from '@morrow/catalog';
 import type { Attempt, Outcome } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import type { WithheldCode } from '@morrow/engine';
+import { CLEARANCE_MS, type WithheldCode } from '@morrow/engine';
 import { OVERHEAD_BYTES, weightOf, whyWithheld, withheld } from '../attempts/attempt.js';
 import { claimQueued, findWithdrawn, type Order } from '../attempts/queue.store.js';
 import { readThrottles, throttleKeyOf } from '../attempts/throttles.store.js';
@@ -24,6 +24,8 @@ const throttleOf = ({ workspace, throttle }: Attempt): string | undefined =>
 /** Serves the queues that ask: claims their next attempts from the database, and checks those that are about to begin. */
 @Injectable()
 export class Prefetcher {
+  private wasStale = false;
+
   constructor(
     private readonly database: Database,
     private readonly catalog: Catalog,
@@ -82,6 +84,15 @@ export class Prefetcher {
     this.dispatcher.accept(claimed);
   }
 
+  /** A reading that is stale when it comes is made again. If that one is too, it must do: a slow database may not stop all calls. */
+  private dateOf(askedAt: number): number {
+    const now = performance.now();
+    const isStale = now - askedAt > CLEARANCE_MS;
+    const mustDo = isStale && this.wasStale;
+    this.wasStale = isStale && !mustDo;
+    return mustDo ? now : askedAt;
+  }
+
   private async check(queues: readonly EndpointQueue[]): Promise<void> {
     const next = queues.flatMap((queue) =>
       queue.waiting.first(Math.min(this.dispatcher.reach(queue), MOST_FOR_A_QUEUE)),
@@ -89,6 +100,7 @@ export class Prefetcher {
     if (next.length === 0) return;
     const attempts = next.map(({ attempt }) => attempt);
     const throttles = attempts.map(throttleOf);
+    const askedAt = performance.now();
     const [view, withdrawn, stored] = await Promise.all([
       this.catalog.read(this.database),
       findWithdrawn(this.database, attempts),
@@ -96,7 +108,7 @@ export class Prefetcher {
     ]);
 
     const now = this.database.now();
-    const at = performance.now();
+    const at = this.dateOf(askedAt);
     const onHold = new Set<unknown>(stored.filter(({ state }) => state.heldUntil > now).map(({ key }) => key));
     const stopped = new Map<Loaded, WithheldCode | Outcome | 'on_hold'>();
     for (const [index, loaded] of next.entries()) {
