@@ -3,6 +3,7 @@ import type { Pause } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 import type { Role } from './access.js';
 import type { SealedSecret } from './delivery.js';
+import { pausesOf } from './pauses.store.js';
 
 export interface WorkspaceChange {
   name: string;
@@ -62,9 +63,7 @@ const CHANGES = statement(
           (select coalesce(json_agg(s), '[]') from catalog.secrets s where workspace = w.name) as secrets,
           (select coalesce(json_agg(json_build_object('name', name, 'document', document, 'since', since)), '[]')
            from catalog.sources where workspace = w.name) as sources,
-          (select json_strip_nulls(json_agg(p order by id)) from (
-             select id, workflow, step, endpoint, reason, created_at as "createdAt", ends_at as "endsAt", per_second as "perSecond"
-             from catalog.pauses where workspace = w.name) p) as pauses
+          (${pausesOf('w.name')}) as pauses
         from catalog.workspaces w where w.revision > $1) changed) as workspaces,
      (select coalesce(json_agg(changed), '[]') from (
         select f.workspace, f.name, v.document, f.version, f.published_at, first_version, first_published_at,

@@ -10,3 +10,4 @@ export * from './vault.js';
 export * from './withdrawals.store.js';
 export * from './answers.store.js';
 export * from './log.store.js';
+export { readPauses } from './pauses.store.js';

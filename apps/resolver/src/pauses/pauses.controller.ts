@@ -11,7 +11,6 @@ import {
   keyText,
   pageOf,
   pageQuery,
-  Problem,
   Returns,
   toPage,
   type Page,
@@ -33,7 +32,7 @@ import {
   type Preview,
 } from './pause.schema.js';
 import { pauseView, scopeView } from './pause.view.js';
-import { PausesService } from './pauses.service.js';
+import { noSuchPause, PausesService } from './pauses.service.js';
 import { countHeld } from './pauses.store.js';
 import { EXAMPLES, Reach } from './reach.service.js';
 
@@ -87,7 +86,7 @@ export class PausesController {
     if (end && !end.ok) throw problemOf(end, 'until');
     const given = { ...scope, endsAt: end?.value, perSecond, reason };
     if (dryRun) return { dryRun, ...scopeView(given), ...(await this.reach.waitsAhead(workspace, scope)) };
-    const pause = await this.pauses.begin(workspace, given, audit);
+    const pause = await this.pauses.begin(workspace.name, given, audit);
     const [counted] = await countHeld(this.database, workspace.name, [pause]);
     return pauseView({ held: 0, ...pause, ...counted }, this.database.now());
   }
@@ -111,7 +110,7 @@ export class PausesController {
       workspace,
       pauses.filter((each) => each.id === id),
     );
-    if (!pause) throw new Problem(404, 'not_found', 'There is no pause with this id. It may have ended.');
+    if (!pause) throw noSuchPause();
     if (!dryRun) return pauseView(await this.pauses.end(workspace, pause, perSecond, audit), this.database.nowAtMost());
     const examples = (await findWaits(this.database, { workspace, pause: id }, EXAMPLES)).map(waitView);
     return { dryRun, ...scopeView(pause), count: pause.held, examples };

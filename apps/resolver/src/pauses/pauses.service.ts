@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Catalog, type Audit } from '@morrow/catalog';
+import { Catalog, readPauses, type Audit } from '@morrow/catalog';
 import { newId } from '@morrow/contracts';
-import { CLEARANCE_MS, endedAt, hasSameScope, isInForce, type Pause, type Workspace } from '@morrow/engine';
+import { CLEARANCE_MS, endedAt, hasSameScope, isInForce, type Pause } from '@morrow/engine';
 import { Problem } from '@morrow/service';
 import { Decider } from '../deciding/decider.service.js';
 import { scopeView } from './pause.view.js';
@@ -10,6 +10,9 @@ import { deletePauses, putPause, type CountedPause } from './pauses.store.js';
 
 /** Each action of a workspace is compared with each of its pauses. */
 const MOST_PAUSES = 100;
+
+export const noSuchPause = (): Problem =>
+  new Problem(404, 'not_found', 'There is no pause with this id. It may have ended.');
 
 @Injectable()
 export class PausesService {
@@ -19,9 +22,10 @@ export class PausesService {
   ) {}
 
   /** A repeat of the request finds the pause that it made. */
-  async begin({ name, pauses = [] }: Workspace, given: Omit<Pause, 'id' | 'createdAt'>, audit: Audit): Promise<Pause> {
+  async begin(name: string, given: Omit<Pause, 'id' | 'createdAt'>, audit: Audit): Promise<Pause> {
     const pause = await this.catalog.change(async (change) => {
       const { tx, now } = change;
+      const pauses = await readPauses(tx, name);
       const same = pauses.find(
         (each) => isInForce(each, now) && hasSameScope(each, given) && each.reason === given.reason,
       );
@@ -45,7 +49,9 @@ export class PausesService {
     audit: Audit,
   ): Promise<CountedPause> {
     const ended = await this.catalog.change(async (change) => {
-      const changed = { ...pause, ...endedAt(pause, change.now, perSecond) };
+      const stored = (await readPauses(change.tx, workspace)).find(({ id }) => id === pause.id);
+      if (!stored) throw noSuchPause();
+      const changed = { ...pause, ...endedAt(stored, change.now, perSecond) };
       await putPause(change, workspace, changed);
       await audit.record(change.tx, {
         filter: scopeView(changed),
