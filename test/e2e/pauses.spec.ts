@@ -172,6 +172,31 @@ it.concurrent(
   },
 );
 
+it.concurrent(
+  'lists those who wait for the lock of a held action, and cancels them all, over several pages',
+  async () => {
+    const { api, name } = await own();
+    await api.publish('w', [hooks.step('x', name, { lock: 'crm' })]);
+    const made = await pause(api, { workflow: 'w' });
+    await start(api, 260);
+    await until('all wait', async () => (await api.get('/v1/waits/forecast')).waiting === 260);
+    const [waiter] = await api.list('/v1/waits', { subject: 's259' });
+    expect(waiter).toMatchObject({ kind: 'held', reason: 'lock', step: 'x' });
+    expect(await api.call('POST', `/v1/waits/${waiter.id}/run-now`)).toMatchObject({ body: { code: 'held' } });
+    expect(await api.ok('POST', '/v1/waits/run-now', { all: true })).toMatchObject({ count: 0 });
+    expect(await api.ok('POST', '/v1/waits/cancel', { workflow: 'w' })).toEqual({ count: 260, next: null });
+    expect(await api.get('/v1/waits/forecast')).toMatchObject({ waiting: 0, overdue: 0 });
+    await unpause(api, made);
+    expect([await api.list('/v1/waits'), await api.list('/v1/queues'), hooks.hits(name)]).toEqual([[], [], []]);
+  },
+);
+
+it.concurrent('makes one pause of equal requests that overlap', async () => {
+  const { api } = await own();
+  const made = await Promise.all(range(8).map(() => pause(api, { all: true })));
+  expect([new Set(made.map(({ id }) => id)).size, (await api.list('/v1/pauses')).length]).toEqual([1, 1]);
+});
+
 it.concurrent('refuses what would hold nothing, and previews without pausing', async () => {
   const { api, name } = await own();
   await api.publish('w', [{ id: 'p', delay: '1 day' }, hooks.step('x', name), { id: 'l', log: 'done' }]);

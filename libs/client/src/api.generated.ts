@@ -1770,10 +1770,10 @@ export interface components {
             /** @enum {string} */
             kind: "delay" | "waitFor" | "retry" | "held";
             /**
-             * @description What an attempt that is `held` waits behind
+             * @description What one that is `held` waits behind
              * @enum {string}
              */
-            reason?: "throttle" | "endpoint" | "pause";
+            reason?: "throttle" | "endpoint" | "pause" | "lock";
             /** @description The pause that holds it */
             pause?: string;
             run: string;
@@ -1784,7 +1784,7 @@ export interface components {
             subject: string | null;
             /**
              * Format: date-time
-             * @description For one that is `held`: when its attempt became due
+             * @description For one that is `held`: when it became due
              */
             dueAt: string;
         };

@@ -29,6 +29,7 @@ const KINDS: Record<Wait['kind'] | NonNullable<Wait['reason']>, string> = {
   throttle: 'Its throttle',
   endpoint: 'A busy endpoint',
   pause: 'A pause',
+  lock: 'Its lock',
 };
 const stepOf = ({ step, index }: Wait): string => (index === undefined ? step : `${step}, item ${index + 1}`);
 

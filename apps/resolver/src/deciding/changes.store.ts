@@ -88,7 +88,7 @@ type Row = readonly unknown[];
 const shardFor = (timer: ArmedTimer): number | undefined =>
   timer.listens && !timer.id.endsWith('~job') ? shardOf(KEY_OF.due(timer)) : undefined;
 
-/** Null keeps what a pause holds out of every search for timers that are due. */
+/** Null keeps what a pause or a lock holds out of every search for timers that are due. */
 const listensOf = ({ held, listens }: ArmedTimer): boolean | null => (held ? null : !!listens);
 
 const timerColumns = (timer: ArmedTimer | undefined): Row =>

@@ -10,16 +10,16 @@ export const waitSchema = z
     id: z.string(),
     kind: z.enum(['delay', 'waitFor', 'retry', 'held']),
     reason: z
-      .enum(['throttle', 'endpoint', 'pause'])
+      .enum(['throttle', 'endpoint', 'pause', 'lock'])
       .optional()
-      .describe('What an attempt that is `held` waits behind'),
+      .describe('What one that is `held` waits behind'),
     pause: z.string().optional().describe('The pause that holds it'),
     run: z.string(),
     workflow: z.string(),
     step: z.string(),
     index: z.int().optional().describe('The item, in a loop'),
     subject: z.string().nullable(),
-    dueAt: instant.describe('For one that is `held`: when its attempt became due'),
+    dueAt: instant.describe('For one that is `held`: when it became due'),
   })
   .meta({ id: 'Wait' });
 export type WaitView = z.output<typeof waitSchema>;

@@ -17,7 +17,7 @@ const BULK_PATIENCE_MS = 15_000;
 const OVERDUE_MS = 5000;
 
 export const waitPosition = z.tuple([z.int(), keyText.refine((id) => isId(addressOf(id).owner))]);
-const bulkPosition = z.object({ startedAt: z.int(), after: waitPosition.optional() });
+const bulkPosition = z.object({ startedAt: z.int(), after: waitPosition.optional(), atLock: z.boolean().optional() });
 
 const sumOf = (rows: readonly { count: number }[]): number => rows.reduce((sum, { count }) => sum + count, 0);
 
@@ -51,18 +51,25 @@ export class WaitsService {
         { path: '', code: 'no_filter', message: 'Give a filter, or "all": true to act on every wait.' },
       ]);
     }
-    const position = decodeCursor(cursor, bulkPosition) ?? { startedAt: this.database.now() };
+    const cancels = operation.verb === 'cancel';
+    // Those at a lock go first, or a holder that is cancelled would pass its lock to one on a later page.
+    const position = decodeCursor(cursor, bulkPosition) ?? { startedAt: this.database.now(), atLock: cancels };
     // What this request itself creates or moves must fall after its start, and so outside its filter.
     while (!cursor && this.database.now() <= position.startedAt) await sleep(1);
     const untouched =
       operation.verb === 'reschedule' ? { armedBy: position.startedAt } : { createdBy: position.startedAt };
     let count = 0;
     for (const deadline = performance.now() + BULK_PATIENCE_MS; performance.now() < deadline;) {
+      const { after, atLock } = position;
       const waits = await findWaits(
         this.database,
-        { ...filter, ...untouched, workspace, after: position.after, withoutHeld: operation.verb !== 'cancel' },
+        { ...filter, ...untouched, workspace, after, atLock, withoutHeld: !cancels },
         BULK_PAGE,
       );
+      const last = waits[BULK_PAGE - 1];
+      position.after = last && [last.dueAt, last.id];
+      position.atLock &&= last !== undefined;
+      if (atLock && waits.length === 0) continue;
       const answers = await this.decider.commit(
         waits.map(({ id }) => ({ kind: 'operate', workspace, wait: id, operation })),
         { alongside: recordIn(audit, operation, withInstants({ all, ...filter }, 'dueBefore', 'dueAfter')) },
@@ -70,9 +77,7 @@ export class WaitsService {
       const refusal = answers.find((answer) => !answer.ok && answer.code !== 'too_late');
       if (refusal && !refusal.ok) throw problemOf(refusal, '');
       count += countDone(answers);
-      const last = waits[BULK_PAGE - 1];
-      if (!last) return { count, next: null };
-      position.after = [last.dueAt, last.id];
+      if (!last && !atLock) return { count, next: null };
     }
     return { count, next: encodeCursor(position) };
   }

@@ -16,6 +16,8 @@ export interface WaitSearch extends WaitFilter {
   createdBy?: Instant;
   armedBy?: Instant;
   withoutHeld?: boolean;
+  /** Only those that wait for a lock. */
+  atLock?: boolean;
 }
 
 /** Counts that are not kept, but made from the rows, stop here. */
@@ -105,7 +107,7 @@ class Search {
   }
 
   private conditions(home: Home): string[] {
-    const { subject, run, pause, withoutHeld, dueBefore, dueAfter, after, createdBy, armedBy } = this.search;
+    const { subject, run, pause, atLock, withoutHeld, dueBefore, dueAfter, after, createdBy, armedBy } = this.search;
     const conditions: string[] = [];
     const where = (condition: string, ...values: unknown[]): void => {
       if (values[0] !== undefined) conditions.push(condition.replaceAll('?', () => this.bind(values.shift())));
@@ -114,9 +116,10 @@ class Search {
     if (home === 'timers') where('id > ? and id < ?', run && `${run}.`, `${run}/`);
     else where('run = ?', run);
     where('kind = ?', pause && pauseLine(pause));
-    // A pause holds only what has fallen due, so the search need not go through the waits that lie ahead.
-    if (pause) conditions.push(`due_at < (select ${NOW} + ${CLOCK_SLACK_MS})`);
-    if (withoutHeld) conditions.push(`kind not like '${pauseLine('%')}'`);
+    if (atLock) conditions.push(`kind = 'lock'`);
+    // Only what has fallen due is held, so the search need not go through the waits that lie ahead.
+    if (pause ?? atLock) conditions.push(`due_at < (select ${NOW} + ${CLOCK_SLACK_MS})`);
+    if (withoutHeld) conditions.push(`kind <> 'lock' and kind not like '${pauseLine('%')}'`);
     where('due_at < ?', dueBefore);
     where('due_at > ?', dueAfter);
     where('(due_at, run) >= (?, ?)', after?.[0], after && addressOf(after[1]).owner);
@@ -132,14 +135,14 @@ function select<Row>(db: Queryable, filter: WaitSearch, sql: (search: Search) =>
   return db.query(sql(search), search.params);
 }
 
-/** What a pause holds is stored with the name of the pause's line as its kind. */
-function withPause(row: WaitRow): WaitRow {
-  const [, pause] = row.kind.split('/');
-  return pause === undefined ? row : { ...row, kind: 'held', reason: 'pause', pause };
+/** What the resolver holds is stored with the reason as its kind: `lock`, or the name of the pause's line. */
+function withReason(row: WaitRow): WaitRow {
+  const [reason, pause] = row.kind.split('/');
+  return reason === 'pause' || reason === 'lock' ? { ...row, kind: 'held', reason, pause } : row;
 }
 
 export const findWaits = async (db: Queryable, filter: WaitSearch, limit: number): Promise<WaitRow[]> =>
-  (await findRows(db, filter, limit)).map(withPause);
+  (await findRows(db, filter, limit)).map(withReason);
 
 async function findRows(db: Queryable, filter: WaitSearch, limit: number): Promise<WaitRow[]> {
   const first = (found: string, columns = 'id, kind, reason, workflow, subject, due_at as "dueAt"'): string =>

@@ -11,7 +11,7 @@ export function waitId({ edit, key, seen }: RunStep): string {
   return timerId({ owner: edit.run.id, step: key, slot });
 }
 
-const idOf = (runStep: RunStep, slot: StepSlot): string =>
+export const idOf = (runStep: RunStep, slot: StepSlot): string =>
   slot === 'wait' ? waitId(runStep) : timerId({ owner: runStep.edit.run.id, step: runStep.key, slot });
 
 /** Whether an event still in the backlog could change what this step does when its wait ends. */
@@ -25,13 +25,16 @@ const ENDS_A_WAIT: ReadonlySet<StepSlot> = new Set(['wait', 'expiry', 'heard', '
 
 export const waitsForIntake = (runStep: RunStep, slot: StepSlot): boolean => ENDS_A_WAIT.has(slot) && listens(runStep);
 
+const isListed = (slot: StepSlot): boolean => slot === 'wait' || slot === 'lock';
+
 /** Once a pause has let go, an action that must still wait for its window or its queue waits like any other. */
-function listedKind({ wait, attempts }: StepState): ListedWait['kind'] | undefined {
+function listedKind({ wait, attempts }: StepState, slot: StepSlot): ListedWait['kind'] | undefined {
+  if (slot !== 'wait') return slot === 'lock' ? slot : undefined;
   if (wait?.kind !== 'paused') return wait?.kind;
   return (wait.held?.line as ListedWait['kind'] | undefined) ?? (attempts ? 'retry' : 'delay');
 }
 
-/** One that a pause holds stands at its step, and is due at no time. */
+/** One that a pause or a lock holds stands at its step, and is due at no time. */
 function countWait({ edit: { tally }, step }: RunStep, { dueAt, held }: Armed, change: number): void {
   if (held) tally.add(0, `at ${step.id}`, change);
   else tally.wait(step.id, dueAt, change);
@@ -43,11 +46,11 @@ export function arm(runStep: RunStep, slot: StepSlot, dueAt: Instant): void {
   const { state } = runStep;
   const generation = ++run.generation;
   const listening = waitsForIntake(runStep, slot);
-  const held = slot === 'wait' && state.wait?.held ? true : undefined;
+  const held = slot === 'lock' || (slot === 'wait' && state.wait?.held) ? true : undefined;
   const armed: Armed = { generation, dueAt, listens: listening || undefined, held };
   (state.timers ??= {})[slot] = armed;
-  const kind = slot === 'wait' ? listedKind(state) : undefined;
-  if (slot === 'wait') countWait(runStep, armed, 1);
+  const kind = listedKind(state, slot);
+  if (isListed(slot)) countWait(runStep, armed, 1);
   decision.changeSet.arm({
     workspace: decision.workspace.name,
     id: idOf(runStep, slot),
@@ -72,7 +75,7 @@ export function disarm(runStep: RunStep, slot: StepSlot): void {
     generation: armed.generation,
     dueAt: armed.dueAt,
   });
-  if (slot === 'wait') countWait(runStep, armed, -1);
+  if (isListed(slot)) countWait(runStep, armed, -1);
   timers[slot] = undefined;
 }
 

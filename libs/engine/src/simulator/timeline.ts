@@ -7,7 +7,7 @@ import { endedAt, hasSameScope } from '../pause-request.js';
 import type { Operation } from '../run/waits/operations.js';
 import { route } from '../start/route.js';
 import type { Run } from '../state/run.js';
-import { heldId } from '../state/timer.js';
+import { addressOf, heldId } from '../state/timer.js';
 import { Repeats } from './repeats.js';
 import type { TimelineEntry } from './scenario.schema.js';
 import type { World } from './world.js';
@@ -42,6 +42,9 @@ function onEvent(
   return () => tests;
 }
 
+/** These go first, or a holder that is cancelled would pass its lock to one that is about to be. */
+const isAtLock = ({ id }: { id: string }): boolean => addressOf(id).slot === 'lock';
+
 function onWaits(
   world: World,
   { workflow, step, subject }: NonNullable<Happening['cancel']>,
@@ -62,7 +65,7 @@ function onWaits(
     return [...world.agenda.armed.values(), ...held]
       .filter(({ wait }) => wait?.workflow === workflow && wait.step === (step ?? wait.step))
       .filter(({ wait }) => subject === undefined || wait?.subject === subject)
-      .sort((a, b) => a.dueAt - b.dueAt)
+      .sort((a, b) => Number(isAtLock(b)) - Number(isAtLock(a)) || a.dueAt - b.dueAt)
       .map(({ id }) => ({ kind: 'operate', workspace, wait: id, operation, isHeld: true }));
   };
 }

@@ -67,8 +67,8 @@ export interface Line {
   lastSlot?: Instant;
   /** When the last wait left, if that was after its slot. */
   lateAt?: Instant;
-  /** For a pause that has ended at a rate: when the next may go. */
-  nextAt?: Instant;
+  /** For a pause that has ended at a rate: the turn of the last that went. */
+  releasedAt?: Instant;
 }
 
 export interface StepAddress {

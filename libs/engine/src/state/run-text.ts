@@ -65,6 +65,7 @@ const STEP = record<StepState>({
     turn: ARMED,
     heard: ARMED,
     intake: ARMED,
+    lock: ARMED,
   }),
   startedAt: INSTANT,
   endedAt: INSTANT,

@@ -3,7 +3,7 @@ import type { Attempt, Timer } from '@morrow/contracts';
 /** The part of a timer that users see and operate on. */
 export interface ListedWait {
   /** One that a pause holds has the name of that pause's line. */
-  kind: 'delay' | 'waitFor' | 'retry' | `pause/${string}`;
+  kind: 'delay' | 'waitFor' | 'retry' | 'lock' | `pause/${string}`;
   run: string;
   workflow: string;
   step: string;
@@ -24,9 +24,10 @@ export const BEFORE_ALL = 0;
 
 /**
  * `heard`: an event that came before a `waitFor` began will end it. `intake`: Run now or a free lock has ended the wait.
- * Both fire once the events that were accepted earlier have been applied.
+ * Both fire once the events that were accepted earlier have been applied. `lock` never fires: it lists a step
+ * that waits for its lock.
  */
-export type StepSlot = 'wait' | 'expiry' | 'attempt' | 'items' | 'turn' | 'heard' | 'intake';
+export type StepSlot = 'wait' | 'expiry' | 'attempt' | 'items' | 'turn' | 'heard' | 'intake' | 'lock';
 
 /** A timer's id is `owner[.stepKey][~slot]`, which is safe in a URL. The owner is a run, a job, a schedule or a pause. */
 export interface Address {

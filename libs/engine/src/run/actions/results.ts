@@ -5,7 +5,7 @@ import { formatInstant, type Instant } from '@morrow/time';
 import { actionOf, bodyValue, isOutbound } from '@morrow/workflow';
 import { retryAfterMs } from '../../attempts/retry-after.js';
 import type { StepState } from '../../state/run.js';
-import { passesPauses } from '../pauses/holding.js';
+import { passesPauses, type Withheld } from '../pauses/holding.js';
 import { hasEnded, type RunStep } from '../run-edit.js';
 import { keepOutput } from '../scope.js';
 import { passesExpiry, skipAsOff } from '../steps/gates.js';
@@ -93,18 +93,33 @@ export const expectsResult = ({ seen }: RunStep, { number, outcome }: AttemptRes
   seen.attempts === number &&
   (!('pause' in outcome) || outcome.batch === seen.stamp?.batch);
 
-/** The attempt is not counted. If it was the first, the action is rendered afresh when it is let go. */
+/** An attempt that a pause holds is not counted. If it was the first, the action is rendered afresh when it is let go. */
+function givesWay(runStep: RunStep, withheld?: Withheld): boolean {
+  const { state } = runStep;
+  state.attempts = (state.attempts ?? 1) - 1 || undefined;
+  if (passesPauses(runStep, withheld)) return false;
+  if (!state.attempts && !state.unsettled) state.action = undefined;
+  return true;
+}
+
+/** A pause may have begun since the executor gave the permit. */
+function afterPermit(runStep: RunStep, action: PreparedAction): void {
+  const { state } = runStep;
+  const { attempts } = state;
+  if (givesWay(runStep)) return;
+  state.attempts = attempts;
+  state.released = undefined;
+  performHere(runStep, action);
+}
+
 function afterPaused(
   runStep: RunStep,
   outcome: Outcome & { code: 'paused'; kind: 'withheld' },
   at: Instant,
   sentAt?: Instant,
 ): void {
-  const { state } = runStep;
-  state.attempts = (state.attempts ?? 1) - 1 || undefined;
-  if (outcome.repeated) state.unsettled = true;
-  if (passesPauses(runStep, { pause: outcome.pause, at, sentAt })) startAttempt(runStep);
-  else if (!state.attempts && !state.unsettled) state.action = undefined;
+  if (outcome.repeated) runStep.state.unsettled = true;
+  if (!givesWay(runStep, { pause: outcome.pause, at, sentAt })) startAttempt(runStep);
 }
 
 export function applyResult(runStep: RunStep, result: AttemptResult): void {
@@ -121,8 +136,8 @@ export function applyResult(runStep: RunStep, result: AttemptResult): void {
       ? afterPaused(runStep, outcome, result.endedAt, sentAt)
       : afterWithheld(runStep, outcome.code);
   }
+  if (!isOutbound(action.request.kind)) return hasEnded(state.status) ? undefined : afterPermit(runStep, action);
   state.released = undefined;
-  if (!isOutbound(action.request.kind)) return hasEnded(state.status) ? undefined : performHere(runStep, action);
   recordAttempt(runStep, action, outcome, result.beganAt, result.endedAt);
   if (hasEnded(state.status)) {
     return runStep.note({

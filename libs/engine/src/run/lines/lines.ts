@@ -22,7 +22,7 @@ export function readLine({ collections }: Decision, name: string): Line {
 }
 
 export function writeLine({ collections, now }: Decision, name: string, line: Line): void {
-  const slot = line.lastSlot ?? line.nextAt;
+  const slot = line.lastSlot ?? line.releasedAt;
   if (line.depth > 0) collections.lines().put(name, line);
   else if (slot === undefined) collections.lines().remove(name);
   else collections.lines().put(name, line, { expiresAt: Math.ceil(Math.max(slot, now)) + EMPTY_QUEUE_KEPT_MS });

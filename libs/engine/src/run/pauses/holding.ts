@@ -14,7 +14,7 @@ import { lastDelayed } from './rereading.js';
 export const RELEASE_SLOT = 'release';
 
 /** An attempt that the executor gave back at an instant. */
-interface Withheld {
+export interface Withheld {
   pause: string;
   at: Instant;
   sentAt?: Instant;
@@ -26,19 +26,24 @@ export const dueAtOf = (position: string): Instant => Number(position.slice(0, 1
 export const pauseOf = ({ workspace }: Decision, id: string): Pause | undefined =>
   workspace.pauses?.find((pause) => pause.id === id);
 
+export const gapOf = (decision: Decision, id: string): number => 1000 / (pauseOf(decision, id)?.perSecond ?? Infinity);
+
+/** By the rate that the pause has now, which may not be that at which the last one went. */
+const nextTurn = (decision: Decision, id: string): Instant =>
+  (readLine(decision, pauseLine(id)).releasedAt ?? -Infinity) + gapOf(decision, id);
+
 /** For a pause that has ended: whether it still holds anything, or its rate allows nothing more just now. */
 export function isReleasing(decision: Decision, id: string): boolean {
-  const { depth, nextAt = 0 } = readLine(decision, pauseLine(id));
-  return depth > 0 || nextAt > decision.now;
+  return readLine(decision, pauseLine(id)).depth > 0 || nextTurn(decision, id) > decision.now;
 }
 
 /** When the first in a pause's line may go. Nothing if there is none, or the pause has no end. */
 export function releaseAt(decision: Decision, id: string): Instant | undefined {
   const pause = pauseOf(decision, id);
-  const { depth, nextAt = 0 } = readLine(decision, pauseLine(id));
+  const { depth } = readLine(decision, pauseLine(id));
   if (depth === 0 || (pause && pause.endsAt === undefined)) return undefined;
   const [first = '0'] = firstIn(decision, pauseLine(id)) ?? [];
-  return Math.max(pause?.endsAt ?? 0, nextAt, dueAtOf(first));
+  return Math.max(pause?.endsAt ?? 0, nextTurn(decision, id), dueAtOf(first));
 }
 
 /** The timer listens, so that the events which were accepted before an action's turn count for it. */

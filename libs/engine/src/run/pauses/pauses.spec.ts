@@ -81,6 +81,15 @@ describe.each(SCOPES)('a pause of %j', (scope) => {
     ]);
   });
 
+  it.each([
+    ['an action', [hook('a', { lock: 'k' }), hook('c')]],
+    ['a block', [{ id: 'b', lock: 'k', steps: [hook('a'), hook('c')] }]],
+    ['a later block', [{ id: 'b', later: '1 minute', lock: 'k', steps: [hook('a')] }]],
+  ])('lets a cancel reach those who wait for the lock of %s', (_, steps) => {
+    const played = held({ steps }, [...events(0, 1, 2), { at: at(9), cancel: W }]);
+    expect([played.actions, played.runs.map(({ run }) => run)]).toEqual([[], Array(3).fill('cancelled')]);
+  });
+
   it("follows the subject's new date", () => {
     const steps = [hook('a', { delay: { until: '{{ subject.visit }}' }, lock: 'k' })];
     const timeline = [subject(0, { visit: at(10) }), event(0), subject(20, { visit: at(500) })];
@@ -141,6 +150,22 @@ it('lets nothing go until the last of several pauses has ended', () => {
 it('holds again what a new pause finds in mid-release', () => {
   const timeline = [pause(0), ...events(1, 2, 3), unpause(10, { ...W, ...PER_MINUTE }), pause(10.5), unpause(30)];
   expect(play({ steps: [hook('a')] }, timeline).actions).toEqual(['a@10', 'a@30', 'a@30']);
+});
+
+it.each([
+  ['raised', 0.001, 1 / 60, ['a@10', 'a@11', 'a@12']],
+  ['lowered', 1 / 60, 1 / 600, ['a@10', 'a@20', 'a@30']],
+])('follows a rate that is %s in mid-release', (_, first, second, actions) => {
+  const ends = [unpause(10, { ...W, perSecond: first }), unpause(10.5, { ...W, perSecond: second })];
+  expect(play({ steps: [hook('a')] }, [pause(0), ...events(1, 2, 3), ...ends]).actions).toEqual(actions);
+});
+
+it('does not repeat the delay of a resumed action', () => {
+  const steps = [hook('a', { delay: { until: '{{ subject.visit }}' } })];
+  const timeline = [pause(0, { endpoint: 'other.example' }), subject(0, { visit: at(10) }), event(0)];
+  const resumed = [pause(20), { at: at(21), resume: { ...W, to: 'newest' } }, subject(22, { visit: at(500) })];
+  const played = play({ steps }, [...timeline, ...resumed, unpause(30)], { responses: { a: [400] } });
+  expect(played.actions).toEqual(['a@10', 'a@30']);
 });
 
 it('refuses Run now for what it holds', () => {

@@ -82,6 +82,23 @@ function playPaused(roll: Dice) {
   return { world, unheld, held: held.length };
 }
 
+it("holds an action whose throttle's permit was on its way when the pause began", () => {
+  const steps = [{ id: 'a', log: 'x', throttle: { limit: 5, per: '1 minute' } }];
+  const catalog = new VirtualCatalog({}, {});
+  catalog.publish(checkWorkflow({ name: 'w', trigger: { event: 'go' }, steps }, {}).document, START);
+  class OvertakenWorld extends World {
+    protected override workOut(input: Input) {
+      if (input.kind === 'result' && !catalog.workspace.pauses)
+        catalog.putPause({ id: 'p', createdAt: START, endsAt: START + MINUTE, perSecond: 1 });
+      return super.workOut(input);
+    }
+  }
+  const history = new History();
+  const world = new OvertakenWorld(START, catalog, new VirtualExecutor(), history);
+  Array.from(play(world, [{ at: START, event: { type: 'go' } }], START + 10 * MINUTE));
+  expect(history.result().actions).toMatchObject([{ at: '2027-06-07T10:01:00Z', attempt: 1 }]);
+});
+
 it('begins no action in a pause, ends every run afterwards, and ignores an answer to an earlier sending', () => {
   let [held, withheld] = [0, 0];
   fc.assert(

@@ -8,7 +8,7 @@ import { enforceLimits, withRun } from '../run-end.js';
 import { carryOn } from '../steps/flow.js';
 import { leavePause } from '../steps/step-end.js';
 import { endWait } from '../waits/wake.js';
-import { armRelease, dueAtOf, isReleasing, passesPauses, pauseOf, releaseAt } from './holding.js';
+import { armRelease, dueAtOf, gapOf, isReleasing, passesPauses, pauseOf, releaseAt } from './holding.js';
 import { delayStands, takeTiming } from './rereading.js';
 
 /** A release that is late makes up for this much, so that the time of its own transactions does not lower its rate. */
@@ -38,8 +38,8 @@ export function releasePage(decision: Decision, id: string): void {
   const dueAt = releaseAt(decision, id);
   // The timer may have been read before the pause was changed.
   if (dueAt === undefined || dueAt > Math.min(now, caughtUpTo)) return armRelease(decision, id);
-  const gapMs = 1000 / (pauseOf(decision, id)?.perSecond ?? Infinity);
-  let nextAt = readLine(decision, name).nextAt === undefined ? now : Math.max(dueAt, now - CATCH_UP_MS);
+  const gapMs = gapOf(decision, id);
+  let nextAt = readLine(decision, name).releasedAt === undefined ? now : Math.max(dueAt, now - CATCH_UP_MS);
   // It does not go by the clock, so that each pass of one batch asks for the same runs.
   const most = Math.min(PAGE, 1 + Math.ceil(CATCH_UP_MS / gapMs));
   for (const [position, { run, step }] of collections.lineEntries(name).page('', most)) {
@@ -55,7 +55,7 @@ export function releasePage(decision: Decision, id: string): void {
     // Also if no step claimed it, so that no place can keep the timer firing for ever.
     if (!isClaimed && collections.lineEntries(name).get(position)) leaveLine(decision, { line: name, position });
   }
-  if (gapMs > 0) writeLine(decision, name, { ...readLine(decision, name), nextAt });
+  if (gapMs > 0) writeLine(decision, name, { ...readLine(decision, name), releasedAt: nextAt - gapMs });
   armRelease(decision, id);
 }
 

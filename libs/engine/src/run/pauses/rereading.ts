@@ -37,7 +37,7 @@ export function takeTiming(runStep: RunStep, wait: Wait): void {
 export function delayStands(runStep: RunStep): boolean {
   const { state, edit } = runStep;
   const { wait, delay } = state;
-  if (!delay?.read || state.action) return true;
+  if (!delay?.read || state.action || state.attempts) return true;
   disarm(runStep, 'wait');
   state.wait = delay;
   if (readAgain(runStep, 'wake')) {

@@ -11,7 +11,7 @@ const MAX_ERRORS = 20;
 export function unpark(runStep: RunStep): void {
   const { state, edit } = runStep;
   const { decision, run } = edit;
-  for (const slot of ['wait', 'expiry', 'heard', 'intake'] as const) disarm(runStep, slot);
+  for (const slot of ['wait', 'expiry', 'heard', 'intake', 'lock'] as const) disarm(runStep, slot);
   stopFollowing(runStep);
   if (state.wait && decision.workspace.pauses) state.wait.left ??= state.wait.queue;
   leaveQueue(runStep);

@@ -7,7 +7,7 @@ import type { RunStep } from '../run-edit.js';
 import { enforceLimits, withRun } from '../run-end.js';
 import { carryOn } from '../steps/flow.js';
 import { haltWait, leaveQueue } from '../steps/step-end.js';
-import { waitId } from '../timers.js';
+import { idOf, waitId } from '../timers.js';
 import { stopFollowing } from './following.js';
 import { moveWait, timingContext } from './waits.js';
 import { endEarly } from './wake.js';
@@ -34,19 +34,17 @@ function reschedule(runStep: RunStep, wait: Wait, timing: Timing): Operated {
 const CANCELLED = { status: 'cancelled', note: { code: 'cancelled', message: 'The wait was cancelled.' } } as const;
 
 /** As with a retry, the steps after it counted on the action, and end with it. */
-function cancelHeld(runStep: RunStep, { verb }: Operation): Operated {
-  if (verb !== 'cancel') {
-    const when = runStep.seen?.wait?.held ? 'when its pause lets it' : 'as soon as it has room';
-    return { ok: false, code: 'held', message: `The attempt goes ${when}. It can only be cancelled.` };
-  }
-  runStep.state.halt = CANCELLED;
+function cancelHeld(runStep: RunStep, { verb }: Operation, when: string): Operated {
+  if (verb !== 'cancel')
+    return { ok: false, code: 'held', message: `The step goes on ${when}. It can only be cancelled.` };
+  if (runStep.step.kind !== 'later') runStep.state.halt = CANCELLED;
   haltWait(runStep, CANCELLED);
   carryOn(runStep);
   return { ok: true };
 }
 
 function apply(runStep: RunStep, wait: Wait, operation: Operation): Operated {
-  if (wait.held) return cancelHeld(runStep, operation);
+  if (wait.held) return cancelHeld(runStep, operation, 'when its pause lets it');
   if (operation.verb === 'reschedule') return reschedule(runStep, wait, operation.timing);
   if (operation.verb === 'cancel') {
     haltWait(runStep, CANCELLED);
@@ -69,8 +67,10 @@ export function operate(decision: Decision, id: string, operation: Operation, is
       runStep?.status === 'in_progress' &&
       id === heldId({ run: owner, step, number: runStep.seen?.attempts ?? 0 })
     ) {
-      return cancelHeld(runStep, operation);
+      return cancelHeld(runStep, operation, 'as soon as it has room');
     }
+    if (runStep?.seen?.parked === 'lock' && id === idOf(runStep, 'lock'))
+      return cancelHeld(runStep, operation, 'when it has its lock');
     const wait = runStep?.seen?.parked === 'wait' && waitId(runStep) === id ? runStep.state.wait : undefined;
     return runStep && wait && apply(runStep, wait, operation);
   });

@@ -54,7 +54,8 @@ export function park(runStep: RunStep, on: 'wait' | 'lock'): void {
   runStep.setStatus('delayed');
   followIfRead(runStep);
   const { wait } = state;
-  if (on === 'wait' && wait) arm(runStep, 'wait', wait.held ? wait.dueAt : Math.max(wait.dueAt, runStep.edit.now));
+  if (on === 'lock') arm(runStep, 'lock', runStep.edit.now);
+  else if (wait) arm(runStep, 'wait', wait.held ? wait.dueAt : Math.max(wait.dueAt, runStep.edit.now));
   watchExpiry(runStep);
 }
 

@@ -103,6 +103,7 @@ const HANDLERS: Record<StepSlot, (runStep: RunStep, timer: Armed) => void> = {
   attempt: sendAttempt,
   heard: listen,
   intake: goOn,
+  lock: onTurn,
 };
 
 const slotOf = (name = 'wait'): StepSlot => (Object.hasOwn(HANDLERS, name) ? (name as StepSlot) : 'wait');
