@@ -54,7 +54,8 @@ function* judgePaused(job, hits, { pauses, thaws }) {
 /** Runs start on the second version, and are moved to the first. */
 function* judgeMoved({ move, ...job }, hits) {
   const versions = new Set(hits.map(({ body }) => body.version));
-  if (versions.size > 1) yield ['moved', 'one action was sent by both versions'];
+  const wentBack = hits.some(({ body }, index) => body.version > hits[index - 1]?.body.version);
+  if (wentBack) yield ['moved', 'the old version called after the new one'];
   if (move.movedAt < dueAtOf(job) - ROUNDING_MS && versions.has(2))
     yield ['moved', 'the old version called after the move'];
   if (move.isRefused && versions.has(1)) yield ['moved', 'it moved, though none was counted'];

@@ -119,6 +119,21 @@ it.concurrent('resumes a run once, as the same run and under the same webhook-id
   expect((await resume(id)).body).toMatchObject({ code: 'not_resumable', errors: [{ code: 'no_errors' }] });
 });
 
+it.concurrent('mends by a move a call that is being retried at a wrong URL, under the same webhook-id', async () => {
+  const name = unique('retried');
+  hooks.script(`${name}-wrong`, 503);
+  const steps = (path: string) => [hooks.step('x', path, { retry: { backoff: '1 hour' } })];
+  await api.publish(name, steps(`${name}-wrong`));
+  await api.send({ type: name, data: { n: 1 } });
+  await api.untilWaits({ workflow: name });
+  await api.publish(name, [{ id: 'first', log: 'new' }, ...steps(name)]);
+  expect((await post(`/v1/workflows/${name}/migrate`, {})).body).toMatchObject({ count: 1 });
+  await api.ok('POST', '/v1/waits/run-now', { workflow: name });
+  expect(await api.untilEnded({ workflow: name })).toMatchObject([{ status: 'completed' }]);
+  const [wrong, ...more] = hooks.hits(`${name}-wrong`);
+  expect([more, hooks.hits(name)]).toMatchObject([[], [{ id: wrong.id }]]);
+});
+
 it.concurrent('mends a wrong URL by filter, also in a long loop', async () => {
   const name = unique('mend');
   hooks.script(`${name}-wrong`, ...range(62).map(() => 404));

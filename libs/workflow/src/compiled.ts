@@ -34,7 +34,14 @@ export type BodyKind = 'block' | 'later' | 'loop' | 'stop' | 'waitFor' | 'delay'
 export type StepKind = ActionKind | BodyKind;
 
 export type Body =
-  | { kind: 'action'; request: Expression<ActionRequest>; retry: RetryPolicy; throttle?: Expression<Throttle> }
+  | {
+      kind: 'action';
+      request: Expression<ActionRequest>;
+      retry: RetryPolicy;
+      throttle?: Expression<Throttle>;
+      /** Its request as it was written, to tell whether another version has changed it. */
+      source?: string;
+    }
   /** A filter or a `later` block: the step's `kind` tells which. */
   | { kind: 'block'; steps: Step[] }
   | { kind: 'loop'; items: Expression<Json[]>; steps: Step[] }

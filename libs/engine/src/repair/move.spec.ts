@@ -155,12 +155,32 @@ it('gives the new version an output that the old did not read, if the story has 
   ).toBe(1);
 });
 
-it('lets a retry and a throttled attempt keep their requests', () => {
+it('gives a retry the new request, and lets an attempt that is with the executor keep its own', () => {
   const call = (url, more) => [{ id: 'a', http: { url }, retry: { backoff: '10 minutes', jitter: false }, ...more }, b];
   const [first, second] = ['https://one.example/', 'https://two.example/'];
   const retried = moved(call(first), [n, ...call(second)], {}, [], { responses: { a: [500] } });
-  expect([retried.actions, retried.requests[1].url]).toEqual([['a@0', 'a@10', 'b@10'], first]);
+  expect([retried.actions, retried.requests[1].url]).toEqual([['a@0', 'a@10', 'b@10'], second]);
   const throttle = { limit: 1, per: '10 minutes' };
   const held = moved(call(first, { throttle }), [n, ...call(second, { throttle })], {}, [event(1)]);
   expect([held.actions, held.requests[2].url]).toEqual([['a@0', 'b@0', 'a@10', 'b@10'], first]);
+  const responses = { a: [200, 500] };
+  const failed = moved(call(first, { throttle }), call(second, { throttle }), {}, [event(1)], { responses });
+  expect(failed.requests.flatMap(({ url }) => url ?? [])).toEqual([first, first, second]);
+});
+
+it.each([
+  ['renders a held retry anew', 'https://two.example/', 'new'],
+  ['leaves a held retry alone if its request is unchanged', 'https://one.example/', 'old'],
+])('%s', (_, url, body) => {
+  const retry = { backoff: '2 minutes', jitter: false };
+  const call = (url) => [{ id: 'a', http: { url, body: '{{ subject.name }}' }, retry }];
+  const more = [
+    subject(-1, { name: 'old' }),
+    { at: at(1), pause: { workflow: 'w' } },
+    subject(3, { name: 'new' }),
+    { at: at(9), unpause: { workflow: 'w' } },
+  ];
+  const played = moved(call('https://one.example/'), [n, ...call(url)], {}, more, { responses: { a: [500] } });
+  expect(played.actions).toEqual(['a@0', 'a@9']);
+  expect(played.simulation.actions[1]).toMatchObject({ attempt: 2, request: { url, body } });
 });

@@ -1,6 +1,7 @@
 import type { AttemptRecord, Note, Repaired, RunMove } from '@morrow/contracts';
-import type { Workflow } from '@morrow/workflow';
+import type { Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
+import { isPartlySent } from '../run/actions/actions.js';
 import { outputOf } from '../run/actions/results.js';
 import { idsOf, numbered } from '../run/definitions/numbering.js';
 import { everyStep, hasEnded, type RunEdit, type RunStep } from '../run/run-edit.js';
@@ -20,6 +21,18 @@ import { refusal, tried } from './trial.js';
 export type Told = readonly AttemptRecord[];
 
 const REMOVED = { code: 'removed', message: 'The run was moved to a version that does not have it here.' };
+
+const requestOf = ({ body }: Step): string | undefined => (body.kind === 'action' ? body.source : undefined);
+
+/** An attempt that is with the executor stays as it is. The one after it is rendered anew. */
+function outdate(runStep: RunStep, target: Workflow): string[] {
+  const { step, seen, status, key } = runStep;
+  const next = target.stepsById.get(step.id);
+  if (!next || !seen?.action || hasEnded(status) || isPartlySent(seen.action)) return [];
+  if (requestOf(next) === requestOf(step)) return [];
+  runStep.state.outdated = true;
+  return [`Step ${key} has the new request from its next attempt on.`];
+}
 
 /** Leaves the log able to describe a step as it ran. Answers with what that changes, if anything. */
 function leaveBehind(runStep: RunStep, target: Workflow): string[] {
@@ -129,7 +142,7 @@ export function moveTo(
     if (!target) return { code: 'no_version', message: `The workflow has no version ${version}.` };
     const unmapped = whyNotMapped(edit, runSteps, target);
     if (unmapped) return unmapped;
-    for (const runStep of runSteps) changes.push(...leaveBehind(runStep, target));
+    for (const runStep of runSteps) changes.push(...outdate(runStep, target), ...leaveBehind(runStep, target));
     switchVersion(edit, version, target);
     runSteps = everyStep(edit.topLevel);
     for (const list of [edit.topLevel, ...runSteps.flatMap(({ items }) => items)])

@@ -1,6 +1,7 @@
-import { ACTION_REPLAYED, type AttemptRecord, type MailProgress, type Note, type Repaired, type RunResume, type Story } from '@morrow/contracts';
+import { ACTION_REPLAYED, type Note, type Repaired, type RunResume, type Story } from '@morrow/contracts';
 import { formatInstant, ZONE_RULES_VERSION, type Instant } from '@morrow/time';
 import type { Decision } from '../decision.js';
+import { isPartlySent } from '../run/actions/actions.js';
 import { stillToSend } from '../run/actions/results.js';
 import type { RunEdit } from '../run/run-edit.js';
 import { FAILED_MARK, RESUMED } from '../run/run-end.js';
@@ -33,7 +34,10 @@ export interface EndedRun extends Story {
 type Resume = RunResume & { at: Instant };
 
 const NOT_ENDED = { code: 'not_ended', message: 'The run has not ended, or has been resumed already.' };
-const STEP_CANCELLED = { code: 'cancelled', message: 'One of its steps was cancelled. Its failed actions can be replayed.' };
+const STEP_CANCELLED = {
+  code: 'cancelled',
+  message: 'One of its steps was cancelled. Its failed actions can be replayed.',
+};
 
 function whyNotResumable({ run, remains, replays, isTooLarge }: EndedRun, now: Instant): Note | undefined {
   const because = (code: string, message: string): Note => ({ code, message });
@@ -105,12 +109,6 @@ function whyNotNow(edit: RunEdit, { run: { endedAt = 0 } }: EndedRun, at: Instan
   return { code: 'not_live', message: 'The workflow is switched off.' };
 }
 
-/** Some have had such a mail, and only its request knows who. */
-function isPartlySent({ action, outcome }: AttemptRecord): boolean {
-  const { progress } = stillToSend(action, outcome, 'replay').request as { progress?: MailProgress };
-  return (progress?.accepted.length ?? 0) > 0;
-}
-
 function resume(edit: RunEdit, ended: EndedRun, { to, at }: Resume, changes: string[]): Note | undefined {
   const { run } = edit;
   const obstacle = whyNotNow(edit, ended, at) ?? reclaimKeys(edit);
@@ -118,7 +116,10 @@ function resume(edit: RunEdit, ended: EndedRun, { to, at }: Resume, changes: str
   const version = to === undefined ? run.version : versionFor(edit, to);
   if (typeof version !== 'number') return version;
   const last = new Map(ended.attempts.map((attempt) => [attempt.step, attempt]));
-  const kept = to === undefined ? last : new Map([...last].filter(([, attempt]) => isPartlySent(attempt)));
+  const kept =
+    to === undefined
+      ? last
+      : new Map([...last].filter(([, { action, outcome }]) => isPartlySent(stillToSend(action, outcome, 'replay'))));
   const reopening = new Reopening(edit, kept, ended.replays);
   const { failed, replayed } = reopening;
   const gone = [...reached(edit)].find(({ status }) => status === 'failed' || status === 'completed_with_errors');

@@ -86,6 +86,7 @@ const STEP = record<StepState>({
   released: AS_IS,
   resumedAfter: AS_IS,
   was: AS_IS,
+  outdated: AS_IS,
 });
 
 const STEPS: Form<Frame['steps']> = {

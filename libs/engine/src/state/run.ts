@@ -71,6 +71,8 @@ export interface StepState {
   follows?: string | true;
   listener?: { matchKey: string; key: string };
   action?: PreparedAction;
+  /** A move has changed its request since `action` was rendered. */
+  outdated?: true;
   attempts?: number;
   /** The receiver may still be at work on an earlier attempt. */
   unsettled?: true;

@@ -1,3 +1,4 @@
+import { stringifyJson, type Json } from '@morrow/json';
 import { compileAction } from '../actions/compile.js';
 import { isAction } from '../actions/index.js';
 import { compileRetry, compileThrottle } from '../actions/pacing.js';
@@ -65,6 +66,7 @@ export class StepCompiler {
       return {
         kind: 'action',
         request: compileAction(location, step.kind, bodyOf(document), allowHosts),
+        source: stringifyJson([bodyOf(document), allowHosts ?? null] as Json),
         retry: compileRetry(location.at('retry'), document.retry),
         throttle: throttle && compileThrottle(location.at('throttle'), throttle, `${this.workflow}/${step.id}`),
       };

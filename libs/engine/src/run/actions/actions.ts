@@ -1,6 +1,7 @@
 import {
   LIMITS,
   type Attempt,
+  type MailProgress,
   type MorrowEvent,
   type Note,
   type Outcome,
@@ -26,10 +27,15 @@ function traceOf({ extensions: { traceparent, tracestate } = {} }: MorrowEvent):
   return typeof tracestate === 'string' ? { traceparent, tracestate } : { traceparent };
 }
 
+/** Some have had such a mail, and only its request knows who. */
+export const isPartlySent = ({ request }: PreparedAction): boolean =>
+  ((request as { progress?: MailProgress }).progress?.accepted.length ?? 0) > 0;
+
 function prepare(runStep: RunStep, body: Body & { kind: 'action' }): Evaluated<PreparedAction> {
   const { run, runStart } = runStep.edit;
-  // A step that is resumed has the request that it had.
-  if (runStep.seen?.action) return { ok: true, value: runStep.seen.action };
+  const { state } = runStep;
+  if (state.action && (!state.outdated || isPartlySent(state.action))) return { ok: true, value: state.action };
+  state.outdated = state.was = undefined;
   const scope = scopeOf(runStep);
   const request = body.request.evaluate(scope);
   if (!request.ok) return request;

@@ -1,9 +1,8 @@
 import { isForAttempt, type Armed, type Wait } from '../../state/run.js';
 import type { Address, StepSlot } from '../../state/timer.js';
-import { sendAttempt, startAttempt } from '../actions/actions.js';
+import { sendAttempt } from '../actions/actions.js';
 import { isFirst } from '../lines/lines.js';
 import { mayLeaveQueue, takeTurnInQueue } from '../lines/queues.js';
-import { passesPauses } from '../pauses/holding.js';
 import { passesConditions } from '../pauses/rereading.js';
 import type { RunEdit, RunStep } from '../run-edit.js';
 import { enforceLimits } from '../run-end.js';
@@ -28,8 +27,7 @@ function release(runStep: RunStep, { kind }: Wait): void {
   if (!passesExpiry(runStep)) return;
   unpark(runStep);
   if (kind === 'delay') takeLock(runStep, runStep.edit.now);
-  else if (!runStep.seen?.action) startBody(runStep, runStep.edit.now);
-  else if (passesPauses(runStep)) startAttempt(runStep);
+  else startBody(runStep, (runStep.seen?.action && runStep.seen.startedAt) ?? runStep.edit.now);
 }
 
 /** A wait that ends late may find its window shut. */
