@@ -134,6 +134,20 @@ it.concurrent('mends by a move a call that is being retried at a wrong URL, unde
   expect([more, hooks.hits(name)]).toMatchObject([[], [{ id: wrong.id }]]);
 });
 
+it.concurrent('quotes no credential when it refuses a resume', async () => {
+  const name = unique('quoted');
+  hooks.script(name, 400);
+  await api.publish(name, [hooks.step('x', name)]);
+  await api.send({ type: name, data: { password: 'correct-horse-battery' } });
+  const [{ id }] = await api.untilEnded({ workflow: name });
+  await api.publish(name, [{ ...hooks.step('x', name), notAfter: '{{ event.data.password }}' }]);
+  const one = (await resume(id, { to: 'newest' })).body;
+  const all = (await post('/v1/runs/resume', { workflow: name, to: 'newest' })).body;
+  expect([one.errors[0].code, all.refused[0].code]).toEqual(['unreadable', 'unreadable']);
+  expect(JSON.stringify([one, all])).not.toContain('correct-horse');
+  expect(one.detail).toContain('***');
+});
+
 it.concurrent('mends a wrong URL by filter, also in a long loop', async () => {
   const name = unique('mend');
   hooks.script(`${name}-wrong`, ...range(62).map(() => 404));

@@ -19,6 +19,8 @@ import {
 } from '@morrow/service';
 import { z } from 'zod';
 import { HistoryReader, inSnapshot } from '../history/history.reader.js';
+import { CredentialsService } from '../masking/credentials.service.js';
+import { Mask } from '../masking/mask.js';
 import { runFilterSchema } from './run.schema.js';
 
 const resumeSchema = z
@@ -49,6 +51,7 @@ export class ResumesController {
     readonly database: Database,
     readonly bus: Bus,
     private readonly reader: HistoryReader,
+    private readonly credentials: CredentialsService,
   ) {}
 
   @Post(':id/resume')
@@ -66,7 +69,8 @@ export class ResumesController {
   ): Promise<RunsRepaired> {
     const run = id.toLowerCase();
     if (!isId(run)) throw noSuchRun();
-    const answer = await new RepairRequest(this, workspace, { kind: 'resume', how }, audit, { details: how }).one(run);
+    const request = new RepairRequest(this, workspace, { kind: 'resume', how }, audit, { details: how });
+    const answer = await this.masked(workspace, await request.one(run));
     if (!answer.refused[0]) return answer;
     const { code, message } = answer.refused[0];
     throw code === 'not_found'
@@ -79,7 +83,7 @@ export class ResumesController {
   @Allow('operator')
   @ApiOperation({ summary: 'Resume the runs that ended with errors and match a filter' })
   @Returns(repairedSchema)
-  resumeAll(
+  async resumeAll(
     @Caller() { workspace }: Principal,
     @Body({ schema: resumeAllSchema.prefault({}) }) body: z.output<typeof resumeAllSchema>,
     @Audited('run.resume') audit: Audit,
@@ -102,6 +106,19 @@ export class ResumesController {
         .map(({ run }) => ({ ...run, wanted: !run.test && run.eventType !== ACTION_REPLAYED }));
     };
     const done = { filter: withInstants(filter, 'from', 'before'), details: { to } };
-    return new RepairRequest(this, workspace, { kind: 'resume', how: { to, dryRun } }, audit, done).all(find, cursor);
+    const request = new RepairRequest(this, workspace, { kind: 'resume', how: { to, dryRun } }, audit, done);
+    return this.masked(workspace, await request.all(find, cursor));
+  }
+
+  /** The reason for a refusal may quote the run's event. */
+  private async masked(workspace: string, answer: RunsRepaired): Promise<RunsRepaired> {
+    for (const refused of answer.refused) {
+      const mask = await inSnapshot(this.database, async (tx) => {
+        const history = await this.reader.find(tx, workspace, refused.run);
+        return history ? this.credentials.maskFor(tx, history) : Mask.hiding([]);
+      });
+      refused.message = mask.text(refused.message);
+    }
+    return answer;
   }
 }
