@@ -78,7 +78,7 @@ it.concurrent('names the disk of the embedded database when it is full, and heal
 it.concurrent("names Postgres's disk when it is full, and heals", () =>
   onSmallDisk(async (folder, fill, makeRoom) => {
     const postgres = await startLocalPostgres();
-    await sql(postgres.url, `copy (select) to program 'mkdir ${folder}/tables'`);
+    await sql(postgres.url, `copy (select where false) to program 'mkdir ${folder}/tables'`);
     await sql(postgres.url, `create tablespace small location '${folder}/tables'`);
     await sql(postgres.url, 'create database small tablespace small');
     const env = { DATABASE_URL: postgres.url.replace(/\w+$/, 'small') };

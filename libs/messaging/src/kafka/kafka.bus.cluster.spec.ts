@@ -106,7 +106,13 @@ describe('on Kafka', () => {
     const received = new Set(triggers.map(({ workspace, event }) => `${workspace} ${event.id}`));
     expect(received).toEqual(new Set(['acme commit', 'default null']));
     const record = records.find(({ workspace }) => workspace === 'acme');
-    expect(record).toMatchObject({ topic, partition: 0, offset: 2, key: 'k', headers: { ce_type: 'new' } });
+    expect(record).toMatchObject({
+      topic,
+      partition: 0,
+      offset: 2,
+      key: Buffer.from('k'),
+      headers: { ce_type: 'new' },
+    });
     expect(record.acceptedAt).toBeGreaterThan(before - 60_000);
   });
 

@@ -118,14 +118,15 @@ it('warns before Kafka removes unread records, and counts them once when it has'
     topic,
     messages: [{ ...record, timestamp: String(Date.now() - 4 * 86_400_000) }, record, record],
   });
-  await first.expiry.look(topic);
+  const look = () => first.expiry.look({ group: topic, topic });
+  await look();
   expect(await first.readings()).toMatchObject({ nearExpiry: { due: 1 }, lost: { due: 0 } });
 
   await rig.admin.fetchTopicOffsets(topic);
   await rig.admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '2' }] });
   collect(second, 'due');
   await second.drained('due');
-  await first.expiry.look(topic);
+  await look();
   expect([(await first.readings()).lost, (await second.readings()).lost]).toEqual([{ due: 0 }, { due: 2 }]);
   expect(rig.logged).toContainEqual({ topic, records: 2, message: 'Kafka removed records that Morrow had not read' });
 });
