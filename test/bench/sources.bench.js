@@ -116,12 +116,8 @@ async function measure(rig, producer, kind, size, count) {
     await withKafkaAdmin(rig.kafka.brokers, (admin) =>
       admin.createTopics({ topics: [{ topic, numPartitions: 4 }], waitForLeaders: false }),
     );
-  if (source)
-    await system.call('PUT', `/v1/sources/${name}`, {
-      source: name,
-      ...source(name),
-      ...(kafka && { kafka: { topic, ...kafka } }),
-    });
+  const document = source && { source: name, ...source(name), ...(kafka && { kafka: { topic, ...kafka } }) };
+  if (document) await until('its topic has leaders', () => system.call('PUT', `/v1/sources/${name}`, document));
   const lines = Array.from({ length: LINES[size] }, (_, n) => lineOf(n));
   const orderOf = (n) => ({ id: `${name}-${n}`, customer: `${name}-customer-${n}`, lines });
   const bodyOf = (n) =>
