@@ -9,7 +9,15 @@ import type { StoredSwitches } from '../attempts/queue.store.js';
 import { Settlement } from '../attempts/settlement.js';
 import { Signals } from '../attempts/signals.js';
 import { PAGE } from './page.js';
-import { listQueues, listSwitches, takeExpired, takePaused, takeSwitched, takeWithdrawn, type QueuedRow } from './sweep.store.js';
+import {
+  listQueues,
+  listSwitches,
+  takeExpired,
+  takePaused,
+  takeSwitched,
+  takeWithdrawn,
+  type QueuedRow,
+} from './sweep.store.js';
 
 const PAUSE_MS = 1000;
 /** A withdrawal is dated before its commit, and its attempt may have been in memory at the time. */

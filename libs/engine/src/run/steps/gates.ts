@@ -46,4 +46,6 @@ export function passesExpiry(runStep: RunStep): boolean {
 
 /** A step whose body has begun before is resumed, and is past its `if`. */
 export const passesGates = (runStep: RunStep): boolean =>
-  passesSwitches(runStep) && (runStep.seen?.startedAt !== undefined || passesCondition(runStep)) && passesExpiry(runStep);
+  passesSwitches(runStep) &&
+  (runStep.seen?.startedAt !== undefined || passesCondition(runStep)) &&
+  passesExpiry(runStep);
