@@ -221,6 +221,33 @@ it.concurrent('tests a draft or one step without waiting, and sends only when to
   expect((await api.list('/v1/queues')).filter((queue) => queue.name === name)).toEqual([]);
 });
 
+it.concurrent('gives a test sample answers for what it does not send or run, and a sample item', async () => {
+  const name = unique('sample');
+  const text = '{{ steps.find.output.body.id }} {{ item.email }} {{ index }}';
+  const steps = [
+    hooks.step('find', name),
+    { id: 'each', loop: 'steps.find.output.body.people', steps: [{ id: 'say', log: text }] },
+  ];
+  const path = `/v1/workflows/${name}/test`;
+  const document = { name, trigger: { event: name }, steps };
+  async function test(more) {
+    const { run } = await api.ok('POST', path, { document, event: { subject: name, data: { n: 1 } }, ...more });
+    return until('the test has ended', () => api.get(`/v1/runs/${run}`).then((found) => found.endedAt && found));
+  }
+  const responses = { find: { body: { id: 7, people: [{ email: 'a@example.com' }] } } };
+  const whole = await test({ responses });
+  expect(told(whole).find).toBe('completed test_sample_answer');
+  expect(JSON.stringify(whole.steps)).toContain('7 a@example.com 0');
+  const alone = await test({ step: 'say', responses, item: { email: 'b@example.com' } });
+  expect(JSON.stringify(alone.steps)).toContain('7 b@example.com 0');
+  expect(told(await test({ step: 'find', responses: { find: 404 } })).find).toBe('failed test_sample_answer rejected');
+  expect(hooks.numbers(name)).toEqual([]);
+  expect(await api.call('POST', path, { document, responses: { fnid: 200 } })).toMatchObject({
+    status: 422,
+    body: { errors: [{ path: 'responses.fnid', code: 'unknown_step' }] },
+  });
+});
+
 it.concurrent('acts in bulk on the waits that match, each once, and never with no filter', async () => {
   const name = unique('bulk');
   await api.publish(name, [{ id: 'first', delay: '9 days' }, { id: 'second', delay: '10 days' }, log('end')]);

@@ -1453,6 +1453,19 @@ export interface components {
             step?: string;
             /** @description Really perform the actions, instead of only rendering them. */
             send?: boolean;
+            /** @description By step id: what a step that the test does not send, or does not run, is taken to answer. */
+            responses?: {
+                [key: string]: number | {
+                    /** @default 200 */
+                    status?: number;
+                    headers?: {
+                        [key: string]: string | number;
+                    };
+                    body?: unknown;
+                };
+            };
+            /** @description With `step`: the item of the loop around it. */
+            item?: unknown;
             /** @description A workflow, or its YAML, to test in place of the draft. */
             document?: string | {
                 [key: string]: unknown;
@@ -2283,7 +2296,7 @@ export interface components {
              * @description Included
              */
             end: string;
-            /** @description By step id, across runs; then 200 */
+            /** @description By step id, across runs: a list, and then 200; or one, for every attempt */
             responses?: {
                 [key: string]: (number | {
                     /** @default 200 */
@@ -2292,8 +2305,20 @@ export interface components {
                         [key: string]: string | number;
                     };
                     body?: unknown;
-                })[];
+                })[] | (number | {
+                    /** @default 200 */
+                    status?: number;
+                    headers?: {
+                        [key: string]: string | number;
+                    };
+                    body?: unknown;
+                });
             };
+            /**
+             * @description Gives every wait that end of its timing's `jitter`
+             * @enum {string}
+             */
+            jitter?: "least" | "most";
             timeline?: {
                 /** @description Replaces the attributes */
                 subject?: {

@@ -2,7 +2,7 @@ import type { Instant } from '@morrow/time';
 import type { MorrowEvent } from './event.js';
 import type { Note, PreparedAction, StepExpiry, StepStatus } from './history.js';
 import type { Repair } from './repairs.js';
-import type { ActionRequest, Outcome, Throttle } from './requests.js';
+import type { ActionRequest, Answered, Outcome, Throttle } from './requests.js';
 
 export const DEFAULT_WORKSPACE = 'default';
 
@@ -105,7 +105,15 @@ export type Command = { workspace: string; at: Instant } & (
   /** Answered under its `id`, for as many of the runs as fit a transaction. `audit` is the request's entry. */
   | (Repair & { id: string; runs: string[]; audit: string })
   /** `document` is the checked workflow as JSON text. With `step`, only that step runs. */
-  | { kind: 'test'; run: string; document: string; step?: string; event: MorrowEvent; send: boolean }
+  | {
+      kind: 'test';
+      run: string;
+      document: string;
+      step?: string;
+      event: MorrowEvent;
+      send: boolean;
+      samples?: TestSamples;
+    }
   | {
       kind: 'replay';
       run: string;
@@ -117,6 +125,13 @@ export type Command = { workspace: string; at: Instant } & (
       credentials?: string[];
     }
 );
+
+/** What stands in, in a test run, for what it does not send or does not run. */
+export interface TestSamples {
+  answers: [step: string, answer: Answered][];
+  /** As JSON text, for a step that is tested apart from its loop. */
+  item?: string;
+}
 
 /** A message or record that could not be handled. */
 export interface DeadLetter {

@@ -38,3 +38,5 @@ export type Outcome =
   | { kind: 'withheld'; code: 'paused'; pause: string; batch: string; repeated?: true }
   /** A test run without `send`. */
   | { kind: 'rendered' };
+
+export type Answered = Extract<Outcome, { kind: 'answered' }>;

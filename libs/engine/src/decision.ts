@@ -20,6 +20,8 @@ export interface Environment {
   tellsAll?: true;
   /** The latest that the present can be, where the clock is in doubt. */
   nowAtMost?: Instant;
+  /** In a simulation: the share of its jitter that every wait gets. */
+  jitterShare?: number;
 }
 
 /** For a decision whose change set is thrown away. */

@@ -13,6 +13,7 @@ export { stillToSend } from './run/actions/results.js';
 export type { Operated, Operation } from './run/waits/operations.js';
 export * from './simulator/backtest/index.js';
 export { type Simulation, simulationSchema } from './simulator/history.js';
+export { answerOf, responseSchema } from './simulator/responses.js';
 export { scenarioSchema } from './simulator/scenario.schema.js';
 export * from './simulator/simulate.js';
 export { type CallAnswer, LATER_WORKFLOW } from './start/calls.js';

@@ -2,7 +2,7 @@ import { ActionIcon, Alert, Button, Group, Paper, Tabs, Text, Tooltip } from '@m
 import { useHotkeys } from '@mantine/hooks';
 import type { FieldError, Workflow, WorkspaceSettings } from '@morrow/client';
 import { Code, History, Play, Redo2, Settings2, Undo2, Workflow as WorkflowIcon } from 'lucide-react';
-import { lazy, Suspense, useMemo, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { useCan } from '../api/caller.js';
 import { Empty } from '../components/empty.js';
 import { Loading } from '../components/loaded.js';
@@ -20,7 +20,7 @@ import { isFormComplete } from './forms/open-form.js';
 import { HeaderActions, HeaderBadges } from './header.js';
 import { Problems } from './problems.js';
 import { PreviewTab } from './trials/preview-tab.js';
-import { guessSample, type Sample } from './trials/sample.js';
+import { givenSamples, guessSample, type Sample } from './trials/sample.js';
 import { TestDialog } from './trials/test-dialog.js';
 import { usePreview } from './use-preview.js';
 import { useSaving } from './use-saving.js';
@@ -54,7 +54,8 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
   const saving = useSaving(name, initial, draft.source);
   const check = usePreview('POST /v1/workflows/{name}/check', { params: { name }, body: draft.source });
   const guessed = useMemo(() => guessSample(draft.source, openedAt), [draft.source, openedAt]);
-  const [sample, setSample] = useState<Sample>();
+  const [sample, setSample] = useState<Partial<Sample> | undefined>(givenSamples.get(name));
+  useEffect(() => void givenSamples.delete(name), [name]);
   const [chosen, select] = useState('trigger');
   const [testing, setTesting] = useState<{ step?: Step }>();
   const [sought, setSought] = useState<FieldError>();
@@ -71,7 +72,7 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
       timezone: textOf(timezone) || workspace.timezone,
       dateOrder: dateOrder === 'dmy' || dateOrder === 'mdy' ? dateOrder : workspace.dateOrder,
     },
-    sample: sample ?? guessed,
+    sample: { ...guessed, ...sample },
     setSample,
     selected: chosen === 'settings' || draft.steps.some(({ key }) => key === chosen) ? chosen : 'trigger',
     select,

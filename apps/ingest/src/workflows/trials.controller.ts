@@ -1,9 +1,10 @@
 import { Controller, Param, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog, type Audit } from '@morrow/catalog';
-import { newId, type MorrowEvent } from '@morrow/contracts';
+import { LIMITS, newId, type MorrowEvent, type TestSamples } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { memberTexts, parseJson, type JsonObject } from '@morrow/json';
+import { answerOf } from '@morrow/engine';
+import { memberTexts, parseJson, stringifyJson, type JsonObject } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
 import {
   Accepts,
@@ -48,6 +49,21 @@ function sampleFor({ trigger }: Workflow, text: string, now: Instant): MorrowEve
   const sample = reading.ok && reading.events[0];
   if (!sample) throw Problem.invalid(reading.ok ? [] : reading.errors);
   return stamp(sample, () => newId(now), formatInstant(now));
+}
+
+function samplesFor(workflow: Workflow, { step, responses, item }: z.output<typeof testRequest>): TestSamples {
+  const answers = Object.entries(responses ?? {});
+  const named = [...(step === undefined ? [] : [['step', step]]), ...answers.map(([id]) => [`responses.${id}`, id])];
+  const errors = named
+    .filter(([, id = '']) => !workflow.stepsById.has(id))
+    .map(([path = '']) => ({ path, code: 'unknown_step', message: 'The workflow has no step with this id.' }));
+  if (errors.length > 0) throw Problem.invalid(errors);
+  const samples: TestSamples = {
+    answers: answers.map(([id, response]) => [id, answerOf(response)]),
+    item: item === undefined ? undefined : stringifyJson(item),
+  };
+  if (Buffer.byteLength(JSON.stringify(samples)) <= LIMITS.eventBytes) return samples;
+  throw new Problem(413, 'too_large', `A test's responses and item may be ${LIMITS.eventBytes / 1024} KiB at most.`);
 }
 
 /** Tries a workflow without publishing it. */
@@ -99,18 +115,15 @@ export class TrialsController {
     @RawBody() body: Buffer,
     @Audited('workflow.test') audit: Audit,
   ): Promise<TestRun> {
-    const { step, send = false, document: given } = validate(testRequest, jsonOf(body));
+    const request = validate(testRequest, jsonOf(body));
+    const { step, send = false, document: given } = request;
     const texts = memberTexts(textOf(body));
     const source =
       (typeof given === 'string' ? given : texts.get('document')) ??
       (await this.database.transaction((tx) => findWorkflow(tx, { workspace, name }))).draftSource;
     const options = await this.catalog.checkOptions(workspace);
     const { document, workflow } = readDefinition(name, source, send ? options : draftOptions(options));
-    if (step !== undefined && !workflow.stepsById.has(step)) {
-      throw Problem.invalid([
-        { path: 'step', code: 'unknown_step', message: 'The workflow has no step with this id.' },
-      ]);
-    }
+    const samples = samplesFor(workflow, request);
 
     const at = this.clock.now();
     const event = sampleFor(workflow, texts.get('event') ?? '{}', at);
@@ -118,7 +131,7 @@ export class TrialsController {
     this.bus.demandRoom('commands', workspace);
     await this.database.transaction(async (tx) => {
       await audit.record(tx, { details: { run, step, send } });
-      this.bus.send(tx, 'commands', [{ kind: 'test', workspace, at, run, document, step, event, send }]);
+      this.bus.send(tx, 'commands', [{ kind: 'test', workspace, at, run, document, step, event, send, samples }]);
     });
     return { run };
   }

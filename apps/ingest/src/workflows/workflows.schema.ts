@@ -1,3 +1,4 @@
+import { responseSchema } from '@morrow/engine';
 import { problemSchema } from '@morrow/service';
 import { STEP_KINDS } from '@morrow/workflow';
 import { z } from 'zod';
@@ -101,6 +102,11 @@ export const testSchema = z
       .describe("A sample. Its type is by default that of the workflow's trigger."),
     step: z.string().optional().describe('Run only this step.'),
     send: z.boolean().optional().describe('Really perform the actions, instead of only rendering them.'),
+    responses: z
+      .record(z.string(), responseSchema)
+      .optional()
+      .describe('By step id: what a step that the test does not send, or does not run, is taken to answer.'),
+    item: z.unknown().optional().describe('With `step`: the item of the loop around it.'),
     document: z
       .union([z.string(), anyObject])
       .optional()

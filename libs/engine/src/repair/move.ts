@@ -2,7 +2,7 @@ import type { AttemptRecord, Note, Repaired, RunMove } from '@morrow/contracts';
 import type { Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { isPartlySent } from '../run/actions/actions.js';
-import { outputOf } from '../run/actions/results.js';
+import { outputOf } from '../run/actions/outcomes.js';
 import { idsOf, numbered } from '../run/definitions/numbering.js';
 import { everyStep, hasEnded, type RunEdit, type RunStep } from '../run/run-edit.js';
 import { enforceLimits, stopListeningForCancels, withRun } from '../run/run-end.js';

@@ -1,5 +1,6 @@
 import type { AttemptRecord, Outcome } from '@morrow/contracts';
-import { outputOf, stillToSend } from '../run/actions/results.js';
+import { outputOf } from '../run/actions/outcomes.js';
+import { stillToSend } from '../run/actions/results.js';
 import type { RunEdit, RunStep } from '../run/run-edit.js';
 import { keepOutput } from '../run/scope.js';
 import { readinessOf } from '../run/steps/order.js';

@@ -5,6 +5,7 @@ import type { Scope, Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { wholeEvent } from '../state/shared-events.js';
 import type { RunEdit, RunStep } from './run-edit.js';
+import { samplesOf, sampleSteps } from './samples.js';
 
 const parsedEvents = new WeakMap<MorrowEvent, JsonObject>();
 
@@ -98,22 +99,23 @@ export class RunScope extends FiringScope {
   }
 
   get item(): Json | undefined {
-    const text = this.runStep?.frame.item;
+    const text = this.runStep?.frame.item ?? samplesOf(this.edit)?.item;
     return text === undefined ? undefined : parseJson(text);
   }
 
   get index(): number | undefined {
-    return this.runStep?.indexes.at(-1);
+    return this.runStep?.indexes.at(-1) ?? (samplesOf(this.edit) && 0);
   }
 
   /** The steps of the frames around the step: a loop's item sees its own steps, and never another item's. */
   override get steps(): JsonObject {
-    return (this.stepsValue ??= Object.fromEntries(
-      this.edit.workflow.allSteps.flatMap((step) => {
+    return (this.stepsValue ??= Object.fromEntries([
+      ...sampleSteps(this.edit),
+      ...this.edit.workflow.allSteps.flatMap((step): [string, JsonObject][] => {
         const runStep = this.visible(step);
         return runStep ? [[step.id, this.stepValue(runStep)]] : [];
       }),
-    ));
+    ]));
   }
 
   private visible(step: Step): RunStep | undefined {

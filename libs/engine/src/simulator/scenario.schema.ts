@@ -3,6 +3,7 @@ import { isJsonObject } from '@morrow/json';
 import { instantSchema, timeSettingsSchema } from '@morrow/time';
 import { z } from 'zod';
 import { checkScope, pauseScopeShape, pauseShape } from '../pause-request.js';
+import { responseSchema } from './responses.js';
 
 const text = z.union([z.string().min(1).max(LIMITS.keyLength), z.number(), z.bigint()]).transform(String);
 // Not z.record, which copies the object and loses a key named __proto__.
@@ -74,16 +75,6 @@ const entry = z
     message: `An entry has exactly one of ${Object.keys(happenings).join(', ')}`,
   });
 
-const status = z.int().min(100).max(599);
-const response = z.union([
-  status.transform((code) => ({ status: code, headers: undefined, body: undefined })),
-  z.strictObject({
-    status: status.default(200),
-    headers: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
-    body: z.unknown().optional(),
-  }),
-]);
-
 const expectation = z.strictObject({
   actions: z
     .array(
@@ -119,7 +110,11 @@ export const scenarioSchema = z
     workflows: z.array(object).max(100),
     start: instantSchema,
     end: instantSchema.describe('Included'),
-    responses: z.record(z.string(), z.array(response)).optional().describe('By step id, across runs; then 200'),
+    responses: z
+      .record(z.string(), z.union([z.array(responseSchema), responseSchema]))
+      .optional()
+      .describe('By step id, across runs: a list, and then 200; or one, for every attempt'),
+    jitter: z.enum(['least', 'most']).optional().describe("Gives every wait that end of its timing's `jitter`"),
     timeline: z.array(entry).default([]),
     expect: expectation.optional(),
   })

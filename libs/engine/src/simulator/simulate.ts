@@ -55,6 +55,7 @@ export function* simulateInSlices(value: unknown): Generator<void, Simulated> {
   const catalog = new VirtualCatalog(settings, vars);
   const history = new History();
   const world = new World(scenario.start, catalog, new VirtualExecutor(scenario.responses), history);
+  if (scenario.jitter) world.environment.jitterShare = scenario.jitter === 'most' ? 1 : 0;
   try {
     yield* play(world, happenings, scenario.end);
   } catch (error) {

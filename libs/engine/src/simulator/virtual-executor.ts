@@ -1,5 +1,4 @@
 import type { Attempt, AttemptResult, Outcome } from '@morrow/contracts';
-import { stringifyJson } from '@morrow/json';
 import type { Instant } from '@morrow/time';
 import { ACTIONS, isOutbound } from '@morrow/workflow';
 import { objection, pauseOutcome } from '../attempts/objection.js';
@@ -14,6 +13,7 @@ import {
 import { httpEndpoint, MAIL_ENDPOINT, topicEndpoint } from '../pause-request.js';
 import type { Workspace } from '../workspace.js';
 import { Heap } from './heap.js';
+import { answerOf } from './responses.js';
 import type { Scenario } from './scenario.schema.js';
 
 interface ThrottleQueue {
@@ -47,7 +47,12 @@ export class VirtualExecutor {
   private readonly script: Map<string, NonNullable<Scenario['responses']>[string]>;
 
   constructor(responses: Scenario['responses'] = {}) {
-    this.script = new Map(Object.entries(responses).map(([step, answers]) => [step, [...answers].reverse()]));
+    this.script = new Map(
+      Object.entries(responses).map(([step, answers]) => [
+        step,
+        Array.isArray(answers) ? answers.toReversed() : answers,
+      ]),
+    );
   }
 
   /** How many attempts and throttles it holds. */
@@ -125,16 +130,9 @@ export class VirtualExecutor {
   }
 
   private answer({ step, request }: Attempt): Outcome {
-    const { status, headers = {}, body } = this.script.get(step.replace(/\..*/, ''))?.pop() ?? { status: 200 };
+    const script = this.script.get(step.replace(/\..*/, ''));
+    const response = (Array.isArray(script) ? script.pop() : script) ?? { status: 200 };
     const isAnswered = isOutbound(request.kind) && ACTIONS[request.kind].accepts !== undefined;
-    if (!isAnswered && status < 300) return { kind: 'done' };
-    const given = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), String(value)] as const);
-    const isText = body === undefined || typeof body === 'string';
-    return {
-      kind: 'answered',
-      status,
-      headers: { ...(!isText && { 'content-type': 'application/json' }), ...Object.fromEntries(given) },
-      body: isText ? (body ?? '') : stringifyJson(body),
-    };
+    return !isAnswered && response.status < 300 ? { kind: 'done' } : answerOf(response);
   }
 }

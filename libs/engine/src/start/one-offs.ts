@@ -22,8 +22,8 @@ function checkTrigger(edit: RunEdit): void {
 }
 
 export function startTest(decision: Decision, command: Command & { kind: 'test' }): void {
-  const { run: id, document, step, event, send, at } = command;
-  const definition: Definition = { kind: 'test', document, step };
+  const { run: id, document, step, event, send, samples, at } = command;
+  const definition: Definition = { kind: 'test', document, step, samples };
   const identity = { id, version: 0, subject: event.subject, startedAt: at, order: orderOf(at, 0), test: { send } };
   const edit = newRun(decision, workflowOf('', definition), { event, definition }, identity);
   if (step === undefined) checkTrigger(edit);

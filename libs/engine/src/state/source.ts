@@ -1,10 +1,10 @@
-import type { Attempt, KeptEvent, Original, PreparedAction } from '@morrow/contracts';
+import type { Attempt, KeptEvent, Original, PreparedAction, TestSamples } from '@morrow/contracts';
 import type { Instant, Timing } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 
 /** What a run with no published version runs. */
 export type Definition =
-  | { kind: 'test'; document: string; step?: string }
+  | { kind: 'test'; document: string; step?: string; samples?: TestSamples }
   | {
       kind: 'call';
       step: string;

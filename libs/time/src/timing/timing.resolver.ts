@@ -16,8 +16,8 @@ export interface TimingContext {
   reference: Instant;
   now: Instant;
   settings: TimeSettings;
-  /** Fixes the jitter: one seed always gets the same share of it. */
-  seed?: string;
+  /** Fixes the jitter: one seed always gets the same share of it. A number is that share, from 0 to 1. */
+  seed?: string | number;
   /** Ten years unless given. */
   longestDelay?: Duration;
   /** A queue's last slot. A `for` counts from it when it lies after the reference. */
@@ -97,14 +97,15 @@ function daysUntilNext(plan: Plan, context: TimingContext): number {
 function withJitter(
   at: Instant,
   around: Surroundings,
-  seed: string,
+  seed: string | number,
   explanation: string[],
   opening?: Opening,
 ): Instant {
   if (!around.jitter) return at;
   // Spread over the room that is left rather than cut off at it, or waits would pile up on the closing instant.
   const room = Math.min(shift(at, around.jitter, around), (opening?.closesAt ?? Infinity) - 1) - at;
-  const ms = Math.floor(fractionOf(seed) * (Math.max(room, 0) + 1));
+  const most = Math.max(room, 0);
+  const ms = Math.floor(typeof seed === 'number' ? seed * most : fractionOf(seed) * (most + 1));
   return shiftAndExplain(at, { ...NO_TIME, ms }, around, explanation, 'Jitter,');
 }
 

@@ -3,9 +3,19 @@ import { isMapping, listOf, type Mapping, mappingOf, memberOf, textOf, valueAt, 
 
 /** What previews and tests take for the starting event and its subject. */
 export interface Sample {
+  /** Which of the trigger's events it is. By default the first. */
+  type?: string;
   subject: string;
   data: unknown;
   attributes: Mapping;
+}
+
+/** By workflow: samples that wait for their editor to open. */
+export const givenSamples = new Map<string, Partial<Sample>>();
+
+/** Makes an event the sample of a workflow's editor, which the caller then opens. */
+export function giveSample(workflow: string, event: { type: string; subject?: string | null; data?: unknown }): void {
+  givenSamples.set(workflow, { type: event.type, subject: event.subject ?? '', data: event.data ?? {} });
 }
 
 const DAY_MS = 86_400_000;

@@ -12,11 +12,13 @@ import { actionOf, countSent, isOutbound, type Body, type Effect, type Evaluated
 import { changeSubject, mergeAttributes } from '../../subjects.js';
 import { passesPauses } from '../pauses/holding.js';
 import type { RunStep } from '../run-edit.js';
-import { scopeOf } from '../scope.js';
+import { sampleAnswer } from '../samples.js';
+import { keepOutput, scopeOf } from '../scope.js';
 import { expiryOf } from '../steps/expiry.js';
 import { switchesOf } from '../steps/gates.js';
 import { endStep, failStep } from '../steps/step-end.js';
 import { arm } from '../timers.js';
+import { failureOf, outputOf } from './outcomes.js';
 
 /** An unanswered attempt is sent again after as long as it has been out, within these bounds. */
 const RESEND = { minMs: 30_000, maxMs: 3_600_000 };
@@ -149,6 +151,15 @@ export function startAttempt(runStep: RunStep): void {
   sendAttempt(runStep);
 }
 
+/** Gives the reason if that answer fails the step. */
+function takeSampleAnswer(runStep: RunStep, action: PreparedAction): Note | undefined {
+  const answer = isOutbound(action.request.kind) ? sampleAnswer(runStep.edit, runStep.step.id) : undefined;
+  if (!answer) return undefined;
+  runStep.note({ code: 'test_sample_answer', message: `Nothing was sent. The sample answers ${answer.status}.` });
+  keepOutput(runStep, () => outputOf(answer));
+  return failureOf(answer, action, runStep.state);
+}
+
 /** Does an action that needs no executor, or in a test, only shows what it would do. */
 export function performHere(runStep: RunStep, action: PreparedAction): void {
   const { run, now } = runStep.edit;
@@ -159,7 +170,9 @@ export function performHere(runStep: RunStep, action: PreparedAction): void {
   if (failure) return failStep(runStep, failure);
   const onlyRendered = run.test && (!run.test.send || effect.kind === 'set');
   recordAttempt(runStep, action, { kind: onlyRendered ? 'rendered' : 'done' }, now, now);
-  endStep(runStep, 'completed');
+  const refusal = takeSampleAnswer(runStep, action);
+  if (refusal) failStep(runStep, refusal);
+  else endStep(runStep, 'completed');
 }
 
 export function startAction(runStep: RunStep, body: Body & { kind: 'action' }): void {

@@ -1,10 +1,8 @@
 import { hash } from 'node:crypto';
 import type { AttemptResult, Note, Outcome, PreparedAction, RetryPolicy } from '@morrow/contracts';
-import { stringifyJson } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
-import { actionOf, bodyValue, isOutbound } from '@morrow/workflow';
+import { actionOf, isOutbound } from '@morrow/workflow';
 import { retryAfterMs } from '../../attempts/retry-after.js';
-import type { StepState } from '../../state/run.js';
 import { passesPauses, type Withheld } from '../pauses/holding.js';
 import { hasEnded, type RunStep } from '../run-edit.js';
 import { keepOutput } from '../scope.js';
@@ -13,40 +11,16 @@ import { endStep, failStep, haltStep } from '../steps/step-end.js';
 import { disarm } from '../timers.js';
 import { park } from '../waits/waits.js';
 import { performHere, recordAttempt, startAttempt } from './actions.js';
+import { failureOf, outputOf } from './outcomes.js';
 
 const JITTER_SHARE = 0.2;
 const LONGEST_BACKOFF_MS = 365 * 24 * 3_600_000;
-
-export function outputOf(outcome: Outcome): string | undefined {
-  if (outcome.kind === 'done') return outcome.output;
-  if (outcome.kind !== 'answered') return undefined;
-  const { status, headers, body, cut } = outcome;
-  const declared = /json/i.test(headers['content-type'] ?? '') || /^\s*[[{]/.test(body);
-  return stringifyJson({ status, headers, body: declared && !cut ? bodyValue(body) : body });
-}
 
 /** Whether the receiver may still be at work on a request, for all that its outcome says. */
 const leavesOpen = (outcome: Outcome): boolean =>
   outcome.kind === 'answered'
     ? outcome.repeated === true || outcome.status === 502 || outcome.status === 504
     : outcome.kind === 'error' && (outcome.code === 'timeout' || outcome.code === 'network');
-
-/** Nothing when the attempt succeeded. */
-function failureOf(
-  outcome: Outcome,
-  { request }: PreparedAction,
-  { unsettled }: StepState,
-): (Note & { retryable: boolean }) | undefined {
-  if (outcome.kind === 'error') return outcome;
-  if (outcome.kind !== 'answered') return undefined;
-  const { status } = outcome;
-  const definition = actionOf(request.kind);
-  if ((status >= 200 && status < 300) || (definition.callsOut && definition.accepts?.(request, status)))
-    return undefined;
-  // A receiver that honours Idempotency-Key answers 409 while it is still at work on the same key.
-  const retryable = status === 408 || status === 429 || status >= 500 || (status === 409 && unsettled === true);
-  return { code: 'rejected', message: `The endpoint answered ${status}.`, retryable };
-}
 
 export function stillToSend(action: PreparedAction, outcome: Outcome, by: 'retry' | 'replay'): PreparedAction {
   const definition = actionOf(action.request.kind);

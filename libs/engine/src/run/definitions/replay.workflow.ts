@@ -12,7 +12,7 @@ import {
 } from '@morrow/workflow';
 import type { Decision } from '../../decision.js';
 import type { Definition } from '../../state/source.js';
-import { outputOf } from '../actions/results.js';
+import { outputOf } from '../actions/outcomes.js';
 import { settingsFor } from '../run-edit.js';
 import { eventValue } from '../scope.js';
 import { readNotAfter } from '../steps/expiry.js';

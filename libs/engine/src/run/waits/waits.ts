@@ -17,7 +17,7 @@ export function timingContext({ edit, key }: RunStep, reference: Instant, now = 
     reference,
     now,
     settings: edit.settings,
-    seed: `${edit.run.id}.${key}`,
+    seed: edit.decision.environment.jitterShare ?? `${edit.run.id}.${key}`,
     longestDelay: edit.workflow.limits.delay,
   };
 }
