@@ -196,6 +196,12 @@ it.concurrent(
     expect(await own.list('/v1/dead-letters')).toMatchObject([
       { source: 'orders', key: 'torn', reason: expect.stringContaining('does not fit') },
     ]);
+    const { sample } = await until('the delivery is kept', async () =>
+      (await own.list('/v1/event-log/deliveries')).find(({ events }) => events[0]?.subject === 'keeps'),
+    );
+    expect((await own.ok('POST', '/v1/sources/orders/test', sample)).events).toMatchObject([
+      { type: 'ordered', subject: 'keeps', data: { total: '19.90' } },
+    ]);
   },
 );
 

@@ -72,6 +72,48 @@ it.concurrent('starts one run for a signed webhook, however often it comes, and 
   expect([(await deliver('four', 'the-token')).status, await own.list('/v1/sources')]).toEqual([404, []]);
 });
 
+it.concurrent('keeps the last deliveries of a source, masked, until an erasure or its deletion', async () => {
+  const { own, call, save } = await newWorkspace();
+  const event = { subject: '{{ body.user }}', type: 'n.{{ body.n }}' };
+  await save('shop', { webhook, if: '!has(body.skip)', event });
+  const kept = () => own.list('/v1/event-log/deliveries', { source: 'shop' });
+  for (let n = 0; n < 22; n++) await call('shop', { user: 'ada', n });
+  await call('shop', { user: 'ada', n: 22, long: 'x'.repeat(140_000) });
+  await call('shop', { skip: true });
+  await call('shop', 'not JSON');
+  for (let n = 0; n < 3; n++) await call('shop', { user: 'mallory' }, {});
+  await call('shop?a=1&a=2&api_key=in-the-query', '{"user":"lin","n":9007199254740993,"password":"open-sesame"}');
+  const all = await until('the last is kept', async () => {
+    const found = await kept();
+    return found[0].events[0].subject === 'lin' && found;
+  });
+  expect(all.map(({ outcome }) => outcome)).toEqual([
+    ...['mapped', 'refused', 'failed', 'passed_over'],
+    ...Array(17).fill('mapped'),
+  ]);
+  expect(all.slice(1, 6).map(({ sample }) => sample?.body)).toEqual([
+    undefined,
+    'not JSON',
+    { skip: true },
+    undefined,
+    { user: 'ada', n: 21 },
+  ]);
+  const { text } = await own.call('GET', '/v1/event-log/deliveries');
+  expect(text).toContain('"n":9007199254740993');
+  expect(text).not.toMatch(/open-sesame|in-the-query|the-token|mallory/);
+  expect((await own.ok('POST', '/v1/sources/shop/test', all[5].sample)).events).toMatchObject([{ type: 'n.21' }]);
+  expect((await own.ok('POST', '/v1/sources/shop/test', all[0].sample)).events).toMatchObject([{ subject: 'lin' }]);
+  const env = { MORROW_URL: shared.url, MORROW_API_KEY: own.key };
+  expect((await runMorrow(['sources', 'deliveries', 'shop'], { env })).stdout).toMatch(/refused +0 +The request's/);
+
+  await call('shop', { user: 'ada', n: 23 });
+  await own.call('DELETE', '/v1/subjects/ada?erase=true');
+  await until('it is erased', async () => (await own.get('/v1/subjects/ada/erasure')).status === 'done');
+  expect(await kept()).toMatchObject([{ outcome: 'refused' }]);
+  await own.ok('DELETE', '/v1/sources/shop');
+  expect(await kept()).toEqual([]);
+});
+
 it.concurrent("answers Slack's challenge, takes a form, and refuses a body past the limit", async () => {
   const { own, call, save } = await newWorkspace();
   await save('slack', { webhook: { verify: 'slack', secret: 'HOOK' } });

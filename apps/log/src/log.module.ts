@@ -6,6 +6,7 @@ import { ConsoleController } from './console/console.controller.js';
 import { DeadLettersController } from './dead-letters/dead-letters.controller.js';
 import { SourceReplay } from './dead-letters/source-replay.service.js';
 import { ErasureService } from './erasure/erasure.service.js';
+import { DeliveriesController } from './events/deliveries.controller.js';
 import { EventLogController } from './events/event-log.controller.js';
 import { EventViews } from './events/event.views.js';
 import { FilingService } from './events/filing.service.js';
@@ -20,6 +21,7 @@ import { StatsController } from './stats/stats.controller.js';
 @Module({
   controllers: [
     EventLogController,
+    DeliveriesController,
     RunsController,
     ResumesController,
     ActionsController,

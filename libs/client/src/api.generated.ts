@@ -1035,6 +1035,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/event-log/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the last requests and records that sources were given, newest first
+         * @description Each source keeps 20, and the last request that it refused.
+         */
+        get: operations["Deliveries_list"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/runs": {
         parameters: {
             query?: never;
@@ -1536,7 +1556,7 @@ export interface components {
                 [key: string]: string;
             };
             query?: {
-                [key: string]: string;
+                [key: string]: string | string[];
             };
             key?: unknown;
             /** Format: date-time */
@@ -2742,6 +2762,39 @@ export interface components {
              */
             completeFrom: string | null;
         };
+        SourceDelivery: {
+            id: string;
+            source: string;
+            /** Format: date-time */
+            at: string;
+            /**
+             * @description `failed`: it, or some of its items, became a dead letter. `refused`: it was not signed as it must be.
+             * @enum {string}
+             */
+            outcome: "mapped" | "passed_over" | "failed" | "challenge" | "refused";
+            reason?: string;
+            /** @description How many events it made. */
+            count: number;
+            /** @description The first 5 of them. */
+            events: {
+                id: string;
+                type: string;
+                subject?: string;
+            }[];
+            /** @description Decoded and masked, as POST /v1/sources/{name}/test takes it. Absent if it was refused or too large. */
+            sample?: {
+                body: unknown;
+                key?: unknown;
+                headers: {
+                    [key: string]: string;
+                };
+                query?: {
+                    [key: string]: string | string[];
+                };
+                /** Format: date-time */
+                timestamp?: string;
+            };
+        };
         RunPage: {
             items: components["schemas"]["Run"][];
             /** @description The cursor of the next page; null on the last one. */
@@ -3411,6 +3464,7 @@ export type LoggedEventBody = components['schemas']['LoggedEventBody'];
 export type EventEffect = components['schemas']['EventEffect'];
 export type EventLogTail = components['schemas']['EventLogTail'];
 export type UnroutedEvents = components['schemas']['UnroutedEvents'];
+export type SourceDelivery = components['schemas']['SourceDelivery'];
 export type RunPage = components['schemas']['RunPage'];
 export type Run = components['schemas']['Run'];
 export type RunStep = components['schemas']['RunStep'];
@@ -6052,6 +6106,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UnroutedEvents"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Deliveries_list: {
+        parameters: {
+            query?: {
+                /** @description The most items in one page. */
+                limit?: number;
+                /** @description The `next` of the page before. */
+                cursor?: string;
+                source?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        items: components["schemas"]["SourceDelivery"][];
+                        /** @description The cursor of the next page; null on the last one. */
+                        next: string | null;
+                    };
                 };
             };
             /** @description A refusal or a failure. */

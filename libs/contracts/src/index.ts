@@ -1,4 +1,5 @@
 export * from './client-credentials.js';
+export * from './deliveries.js';
 export * from './echoes.js';
 export * from './event-log.js';
 export * from './event-pages.js';

@@ -34,6 +34,8 @@ export interface Outcome {
   id?: string;
   /** The request only tests the address, and this is its answer. */
   challenge?: Reply;
+  /** Absent if the input could not be read. */
+  decoded?: { body: Json; key: Json };
 }
 
 type Seen = NonNullable<Scope['input']>;
@@ -82,7 +84,9 @@ export class Source {
       const key =
         keyBytes &&
         (mapping.readsKey ? await readPart('key', () => recordKeyOf(keyBytes, registry)) : textKeyOf(keyBytes));
-      return this.map(input, body, key ?? null, surroundings);
+      const outcome = this.map(input, body, key ?? null, surroundings);
+      outcome.decoded = { body, key: key ?? null };
+      return outcome;
     } catch (error) {
       if (error instanceof Unreadable) return failed(error.message);
       throw error;

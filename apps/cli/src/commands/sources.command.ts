@@ -1,4 +1,4 @@
-import type { Source } from '@morrow/client';
+import type { Source, SourceDelivery } from '@morrow/client';
 import { Command } from 'commander';
 import { connect } from '../remote/connect.js';
 import { printJson, printLine, printList, type Columns } from '../terminal/print.js';
@@ -18,6 +18,25 @@ const list = new Command('list')
   .description("list the workspace's sources, and what keeps any from working")
   .option('--json', 'print JSON')
   .action(({ json }: Output) => printList(connect().items('GET /v1/sources'), { what: 'sources', columns, json }));
+
+const deliveryColumns: Columns<SourceDelivery> = {
+  AT: (delivery) => delivery.at,
+  OUTCOME: (delivery) => delivery.outcome,
+  EVENTS: (delivery) => String(delivery.count),
+  DETAIL: ({ reason, events }) => reason ?? events[0]?.type,
+};
+
+const deliveries = new Command('deliveries')
+  .description('list the last requests or records that a source was given, and what it made of each')
+  .argument('<name>')
+  .option('--json', 'print JSON, with what each held')
+  .action(async (source: string, { json }: Output) => {
+    const morrow = connect();
+    // A mistyped name must not look like a source that nothing has come to.
+    await morrow.request('GET /v1/sources/{name}', { params: { name: source } });
+    const items = morrow.items('GET /v1/event-log/deliveries', { query: { source } });
+    await printList(items, { what: 'deliveries', columns: deliveryColumns, json });
+  });
 
 const headerOf = (line: string): [string, string] => [
   line.replace(/:.*/s, '').trim(),
@@ -77,6 +96,7 @@ const remove = new Command('delete')
 export const sourcesCommand = new Command('sources')
   .description('list, test and delete sources, and replay what they could not map')
   .addCommand(list, { isDefault: true })
+  .addCommand(deliveries)
   .addCommand(test)
   .addCommand(replay)
   .addCommand(remove);

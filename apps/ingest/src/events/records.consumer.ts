@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { Catalog, type SavedSource } from '@morrow/catalog';
-import type { Acceptance, DeadLetter, Trigger } from '@morrow/contracts';
+import { DELIVERIES, type Acceptance, type DeadLetter, type Trigger } from '@morrow/contracts';
 import { Database, TransientError } from '@morrow/database';
 import { reachesRuns, route, type Workspace } from '@morrow/engine';
 import {
@@ -16,6 +16,7 @@ import {
 import { Limits, Tracing, type Span } from '@morrow/service';
 import { Registry, type Outcome } from '@morrow/sources';
 import { workDone } from '@morrow/workflow';
+import { Deliveries } from '../sources/deliveries.service.js';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
 import { traceOf } from './event.reader.js';
 import { IntakeService } from './intake.service.js';
@@ -40,6 +41,7 @@ export class RecordsConsumer {
     private readonly limits: Limits,
     private readonly unrouted: UnroutedEvents,
     private readonly registry: Registry,
+    private readonly deliveries: Deliveries,
   ) {}
 
   @ConsumesEvents()
@@ -90,7 +92,17 @@ export class RecordsConsumer {
     this.bus.send(tx, 'triggers', triggers);
     this.bus.send(tx, 'dead-letters', letters);
     tx.afterCommit(() => this.unrouted.note(workspace, dropped));
+    tx.afterCommit(() => this.noteDeliveries(outcomes.slice(-DELIVERIES.kept), view.sources.get(name)));
     tx.afterCommit(() => this.intake.accepted.inc({ via: of ? 'source' : 'kafka' }, accepted));
+  }
+
+  private noteDeliveries(outcomes: [EventRecord, Outcome][], sources?: ReadonlyMap<string, SavedSource>): void {
+    for (const [record, outcome] of outcomes) {
+      const { workspace, of, acceptedAt, value: body, key, headers, timestamp } = record;
+      if (!of || sources?.get(of.source)?.since !== of.since) continue;
+      const input = { id: placeOf(record), body, key, headers, timestamp };
+      this.deliveries.note(workspace, of.source, acceptedAt, input, outcome);
+    }
   }
 
   private async readAll(

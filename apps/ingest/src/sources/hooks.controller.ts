@@ -11,6 +11,7 @@ import { z } from 'zod';
 import { AcceptanceClock } from '../events/acceptance.clock.js';
 import { traceOf } from '../events/event.reader.js';
 import { IntakeService } from '../events/intake.service.js';
+import { Deliveries } from './deliveries.service.js';
 import { takenSchema } from './sources.schema.js';
 
 const answer = (response: FastifyReply, { contentType, body }: Reply): void =>
@@ -25,6 +26,7 @@ export class HooksController {
     private readonly database: Database,
     private readonly clock: AcceptanceClock,
     private readonly bus: Bus,
+    private readonly deliveries: Deliveries,
   ) {}
 
   @Post(':workspace/:name')
@@ -60,12 +62,19 @@ export class HooksController {
       this.valuesOf(webhook.secrets, deliveries.get(workspaceName)),
       this.database.now(),
     );
-    if (doubt) throw new Problem(401, 'bad_signature', doubt);
+    if (doubt) {
+      this.deliveries.noteRefusal(workspaceName, name, this.clock.now(), doubt);
+      throw new Problem(401, 'bad_signature', doubt);
+    }
 
     const now = this.clock.now();
     const input = { ...webhook.inputOf(request, newId(now)), timestamp: now };
-    const { events, failure, challenge, id = input.id } = await source.read(input, { workspace, now });
-    if (challenge) return answer(response, challenge);
+    const outcome = await source.read(input, { workspace, now });
+    const { events, failure, challenge, id = input.id } = outcome;
+    if (challenge) {
+      this.deliveries.note(workspaceName, name, now, input, outcome);
+      return answer(response, challenge);
+    }
     const extensions = traceOf(request.headers);
     const arrivals = events.map((event) => ({ ...event, extensions }));
     const sequence = this.intake.sequence++;
@@ -73,6 +82,7 @@ export class HooksController {
     const given = { ...input, id, source: name, acceptedAt: now, sequence, items: failure?.items };
     const letter = failure && sourceDeadLetter(workspaceName, given, failure.reason);
     if (letter) await this.bus.publish('dead-letters', [letter], { deadlineMs: intake.deadline - performance.now() });
+    this.deliveries.note(workspaceName, name, now, input, outcome);
     const taken = JSON.stringify({ ids, deadLetter: letter?.id });
     answer(response, webhook.scheme.reply ?? { contentType: 'application/json', body: taken });
   }

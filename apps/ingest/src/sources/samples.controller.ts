@@ -1,3 +1,4 @@
+import { stringify } from 'node:querystring';
 import { Controller, Param, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog } from '@morrow/catalog';
@@ -44,11 +45,9 @@ function inputOf(
   const body = Buffer.from(written('body'));
   if (!webhook) return { id, body, headers, timestamp, key: written('key') ? Buffer.from(written('key')) : undefined };
   const lowered = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-  const url = `?${new URLSearchParams(query).toString()}`;
-  return webhook.inputOf(
-    { url, body, headers: { 'content-type': 'application/x-www-form-urlencoded', ...lowered } },
-    id,
-  );
+  const url = `?${stringify(query)}`;
+  const request = { url, body, headers: { 'content-type': 'application/x-www-form-urlencoded', ...lowered } };
+  return { ...webhook.inputOf(request, id), timestamp };
 }
 
 /** Tries a source without saving it or accepting anything. */

@@ -28,6 +28,7 @@ import type { SourceDocument } from '@morrow/workflow';
 import { MoreThan, Not } from 'typeorm';
 import { demandRoom } from '../capacity.js';
 import { DOCUMENT_TYPES } from '../document-text.js';
+import { removeDeliveries } from './deliveries.store.js';
 import { demandSource, noSource } from './document.js';
 import { SourceTopicsService } from './source-topics.service.js';
 import { documentSchema, sourceViewSchema, type SourceView } from './sources.schema.js';
@@ -150,6 +151,7 @@ export class SourcesController {
       if (!row) throw noSource(name);
       conditions.demand(stateOf(row));
       await change.tx.manager.delete(SourceEntity, { workspace, name });
+      await removeDeliveries(change.tx, workspace, name);
       await audit.record(change.tx);
       await touchWorkspace(change, workspace);
     });

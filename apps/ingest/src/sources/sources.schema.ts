@@ -28,7 +28,7 @@ export const sampleSchema = z
       .unknown()
       .describe('Any JSON, or text as it would arrive. A record is given decoded, and a tombstone as null.'),
     headers: z.record(z.string(), z.string()).optional(),
-    query: z.record(z.string(), z.string()).optional(),
+    query: z.record(z.string(), z.union([z.string(), z.array(z.string())])).optional(),
     key: z.unknown().optional(),
     timestamp: instantSchema.optional(),
     document: z.union([z.string(), anyObject]).optional().describe('A source to try in place of the saved one.'),

@@ -4,6 +4,7 @@ import { newId, UNROUTED, type Topic } from '@morrow/contracts';
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Loops } from '@morrow/service';
+import { eraseDeliveries } from '../events/deliveries.store.js';
 import { finishErasure, keepTaken, takeErasures, type Erasure } from './erasures.store.js';
 import { EventsErasure } from './events.erasure.js';
 import { eraseLetters, eraseParked } from './letters.erasure.js';
@@ -81,6 +82,7 @@ export class ErasureService implements OnApplicationBootstrap {
     await eraseParked(database, erasures);
     yield writtenAt - performance.now();
 
+    await eraseDeliveries(database, workspace, Math.max(...erasures.map(({ through }) => through)));
     yield* new EventsErasure(database, erasures).steps();
     for (const erasure of erasures) while (await database.transaction((tx) => eraseRuns(tx, erasure))) yield;
     await database.query(ERASE_PROGRESS, [workspace, erasures.map(({ subject }) => subject)]);

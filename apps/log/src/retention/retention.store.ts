@@ -42,6 +42,7 @@ export async function dropDay(tx: Tx, day: number): Promise<void> {
 export async function prune(db: Queryable, now: Instant, keptFrom: Instant): Promise<boolean> {
   const old: [table: string, condition: string, params: unknown[]][] = [
     ['dead_letters', 'at < $1', [keptFrom]],
+    ['deliveries', 'at < $1', [keptFrom]],
     ['erasures', 'done_at < $1', [keptFrom]],
     ['unrouted_types', 'last_at < $1', [keptFrom]],
     ['counts', 'span_ms = $1 and at < $2', [SPANS_MS.minute, now - MINUTES_KEPT_MS - SPANS_MS.minute]],

@@ -23,5 +23,15 @@ export const sourcesMigration = sqlMigration(
 
   alter table log.dead_letters add source text collate "C", add sequence bigint;
   create index on log.dead_letters (workspace, source, at, sequence, id) where document is not null and source is not null;
+
+  -- The last few of each source.
+  create table log.deliveries (
+    workspace text collate "C" not null,
+    source text collate "C" not null,
+    id uuid not null,
+    at bigint not null,
+    refused boolean not null,
+    document text not null,
+    primary key (workspace, source, id));
   `,
 );
