@@ -102,7 +102,7 @@ it('says so when somebody else got to a wait first', async () => {
   const page = await site.open(`/runs/${run}`);
   await press(page, 'Run now');
   await api.ok('POST', `/v1/waits/${id}/cancel`);
-  await confirm(page, 'Run now');
+  await press(page.getByRole('dialog'), 'Run now');
   await page.getByText((await api.call('POST', `/v1/waits/${id}/run-now`)).body.detail).waitFor();
   expect(receiver.hitsAt('/race')).toEqual([]);
 });

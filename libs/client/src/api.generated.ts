@@ -981,6 +981,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/time/zones": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search for a time zone */
+        get: operations["Time_zones"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/event-log": {
         parameters: {
             query?: never;
@@ -2705,6 +2722,14 @@ export interface components {
                 abbreviation: string;
             }[];
         };
+        Zones: {
+            /** @description Twenty at most, the likeliest first. */
+            zones: {
+                name: string;
+                /** @description How far its clock is ahead of UTC now. */
+                offsetMs: number;
+            }[];
+        };
         EventLogPage: {
             items: components["schemas"]["LoggedEvent"][];
             /** @description The cursor of the next page; null on the last one. */
@@ -3458,6 +3483,7 @@ export type Resolution = components['schemas']['Resolution'];
 export type OccurrencesRequest = components['schemas']['OccurrencesRequest'];
 export type Occurrences = components['schemas']['Occurrences'];
 export type Zone = components['schemas']['Zone'];
+export type Zones = components['schemas']['Zones'];
 export type EventLogPage = components['schemas']['EventLogPage'];
 export type LoggedEvent = components['schemas']['LoggedEvent'];
 export type LoggedEventBody = components['schemas']['LoggedEventBody'];
@@ -5993,6 +6019,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Zone"];
+                };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Time_zones: {
+        parameters: {
+            query?: {
+                /** @description The start of a city, a region or a name such as Pacific Time. */
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Zones"];
                 };
             };
             /** @description A refusal or a failure. */

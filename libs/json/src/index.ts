@@ -1,3 +1,4 @@
+export * from './difference.js';
 export * from './json.js';
 export * from './merge.js';
 export * from './parse.js';

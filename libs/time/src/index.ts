@@ -12,3 +12,4 @@ export * from './timing.schema.js';
 export { periodsOf, ZONE_RULES_VERSION, type Period } from './zones/zone.database.js';
 export { checkZone, findZone, wallAt, type Zone } from './zones/zone.js';
 export { checkZoneRules } from './zones/zone.age.js';
+export { searchZones } from './zones/zone.search.js';

@@ -1,6 +1,6 @@
 import { ProblemError, type Morrow } from '@morrow/client';
 import type { Candidate } from './candidates.js';
-import { differences } from './difference.js';
+import { differences } from '@morrow/json';
 import type { Report } from './report.js';
 
 function unlessMissing(error: unknown): undefined {

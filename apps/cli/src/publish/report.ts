@@ -1,7 +1,7 @@
 import { ProblemError, type Source, type Workflow } from '@morrow/client';
 import type { Problem } from '@morrow/workflow';
 import { counted } from '../terminal/plain.js';
-import { linesOf, type Difference } from './difference.js';
+import { linesOf, type Difference } from '@morrow/json';
 
 /** What has become of a file, or of a workflow that has none. After a dry run, what would. */
 export interface Report {

@@ -1,8 +1,10 @@
 import type { AnswerOf, Arguments, InputOf, ItemOf, PagedRoute, QueryOf, Route } from '@morrow/client';
 import { stringifyJson } from '@morrow/client';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { useState } from 'react';
+import { type Cursors, useCursors } from './paging.js';
 import { morrow } from './session.js';
+
+export { useCursors, type Cursors };
 
 export const LIVE_MS = 3000;
 const PAGE_SIZE = 50;
@@ -42,34 +44,17 @@ export function useAll<R extends PagedRoute>(route: R): UseQueryResult<ItemOf<R>
   });
 }
 
-export interface Cursors {
-  cursor?: string;
-  number: number;
-  forward: (cursor: string) => void;
-  back?: () => void;
-}
-
-/** The way to the present page. It starts afresh whenever `scope` changes. */
-export function useCursors(scope: string): Cursors {
-  const [state, setState] = useState({ scope, trail: [] as string[] });
-  if (state.scope !== scope) setState({ scope, trail: [] });
-  const trail = state.scope === scope ? state.trail : [];
-  return {
-    cursor: trail.at(-1),
-    number: trail.length + 1,
-    forward: (cursor) => setState({ scope, trail: [...trail, cursor] }),
-    back: trail.length > 0 ? () => setState({ scope, trail: trail.slice(0, -1) }) : undefined,
-  };
-}
-
 export interface Pages<Item> {
   result: UseQueryResult<{ items: Item[]; next: string | null }>;
   cursors: Cursors;
 }
 
-/** One live page at a time, so that neither the server nor the browser works harder for a longer list. */
-export function usePages<R extends PagedRoute>(route: R, query: QueryOf<R>): Pages<ItemOf<R>> {
-  const cursors = useCursors(stringifyJson(query));
+/**
+ * One live page at a time, so that neither the server nor the browser works harder for a longer list. The page is in the
+ * address, and `query` should come from there too. Where several lists share an address, each gives its name as `list`.
+ */
+export function usePages<R extends PagedRoute>(route: R, query: QueryOf<R>, list?: string): Pages<ItemOf<R>> {
+  const cursors = useCursors(list);
   const input = { query: { ...query, limit: PAGE_SIZE, cursor: cursors.cursor } } as unknown as InputOf<R>;
   return { result: useApi(route, input, { everyMs: LIVE_MS }) as Pages<ItemOf<R>>['result'], cursors };
 }

@@ -37,12 +37,13 @@ export function signOut(): void {
   forget();
 }
 
-export function clientFor(key: string): Morrow {
+export function clientFor(key: string, signal?: AbortSignal): Morrow {
   return new Morrow({
     url: new URL('.', location.href).href,
     key,
     retries: 0,
     async fetch(url, request) {
+      signal?.throwIfAborted();
       const response = await fetch(url, request);
       if (response.status === 401 && key === session.key) forget('This key is unknown or has been revoked.');
       return response;
@@ -50,8 +51,8 @@ export function clientFor(key: string): Morrow {
   });
 }
 
-/** The client of whoever is signed in. */
-export const morrow = (): Morrow => clientFor(session.key ?? '');
+/** The client of whoever is signed in. After `signal` it sends nothing more. */
+export const morrow = (signal?: AbortSignal): Morrow => clientFor(session.key ?? '', signal);
 
 function takeKeyFromAddress(): void {
   if (!location.hash.startsWith('#key=')) return;

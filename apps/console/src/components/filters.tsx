@@ -26,8 +26,8 @@ export function describeFilter(
 
 /** Filters live in the address, so that a view can be shared and survives going back. */
 export function FilterBar({ children }: { children: ReactNode }): ReactNode {
-  const { query, setQuery } = useAddress();
-  const names = Object.keys(query);
+  const { filters, setQuery } = useAddress();
+  const names = Object.keys(filters);
   return (
     <Group role="search" gap="xs" align="flex-end">
       {children}
@@ -72,7 +72,7 @@ interface ChoiceProps {
   choices: { value: string; label: string }[];
 }
 
-function ChoiceFilter({ name, label, choices }: ChoiceProps): ReactNode {
+export function ChoiceFilter({ name, label, choices }: ChoiceProps): ReactNode {
   const { query, setQuery } = useAddress();
   const chosen = query[name];
   const listed = !chosen || choices.some(({ value }) => value === chosen);
@@ -129,7 +129,7 @@ export type LogFilter = Partial<Record<'workflow' | 'subject' | 'event' | 'from'
 
 /** Tells an empty list from a filter that finds nothing. */
 export function UnlessFiltered({ children }: { children: ReactNode }): ReactNode {
-  if (Object.keys(useAddress().query).length === 0) return children;
+  if (Object.keys(useAddress().filters).length === 0) return children;
   return (
     <Empty icon={SearchX} title="Nothing matches these filters">
       Subjects and ids must match in full, capitals included.

@@ -1,61 +1,68 @@
 import { Button, Group, Stack } from '@mantine/core';
-import { modals } from '@mantine/modals';
 import type { Morrow } from '@morrow/client';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { useAct } from '../api/acting.js';
+import { Outcome, useDialog } from './dialog.js';
 import { Failure } from './failure.js';
+import type { Done } from './report.js';
+
+export { openDialog } from './dialog.js';
 
 /** The value of the form's input with that name. */
 export type Field = (name: string) => string;
 
 interface DialogFormProps<Result> {
+  /** The confirming button: a verb, never "OK". */
   label: string;
+  danger?: boolean;
   act: (client: Morrow, field: Field) => Promise<Result>;
-  done?: string | ((result: Result) => string);
-  /** Takes the form's place once it has worked. Without it the dialog closes. */
+  done?: Done<Result>;
+  /** Takes the form's place once it has worked, above a Done button. Without it the dialog closes. */
   outcome?: (result: Result) => ReactNode;
   disabled?: boolean;
   children: ReactNode;
 }
 
-/** The body of a dialog. A refusal is shown in it, and what was typed stays. */
-export function DialogForm<Result>({
-  label,
-  act,
-  done,
-  outcome,
-  disabled,
-  children,
-}: DialogFormProps<Result>): ReactNode {
-  const change = useAct(act, { done, inline: true });
-  const [shown, show] = useState<ReactNode>();
-  const onSuccess = (result: Result): void => (outcome ? show(outcome(result)) : modals.closeAll());
-  return (
-    shown ?? (
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          const form = new FormData(event.currentTarget);
-          change.mutate((name) => (form.get(name) as string | null) ?? '', { onSuccess });
-        }}
-      >
-        <Stack>
-          {children}
-          <Failure error={change.error} />
-          <Group justify="flex-end">
-            <Button variant="default" onClick={() => modals.closeAll()}>
-              Go back
-            </Button>
-            <Button type="submit" loading={change.isPending} disabled={disabled}>
-              {label}
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    )
+/**
+ * The body of a dialog, for `openDialog`. A refusal is shown in it, and what was typed stays. Once it has worked it
+ * cannot be sent again, and while it is under way the dialog cannot be closed.
+ */
+export function DialogForm<Result>(props: DialogFormProps<Result>): ReactNode {
+  const { label, danger, act, done, outcome, disabled, children } = props;
+  const worked = useRef(false);
+  const change = useAct(
+    async (client, field: Field) => {
+      const result = await act(client, field);
+      worked.current = true;
+      return result;
+    },
+    { done, inline: true },
   );
-}
-
-export function openDialog(title: string, children: ReactNode): void {
-  modals.open({ title, children, closeOnClickOutside: false });
+  const close = useDialog(change.isPending);
+  const [shown, show] = useState<ReactNode>();
+  const onSuccess = (result: Result): void => (outcome ? show(outcome(result)) : close());
+  if (shown) return <Outcome>{shown}</Outcome>;
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (worked.current || disabled) return;
+        const form = new FormData(event.currentTarget);
+        change.mutate((name) => (form.get(name) as string | null) ?? '', { onSuccess });
+      }}
+    >
+      <Stack>
+        {children}
+        <Failure error={change.error} />
+        <Group justify="flex-end">
+          <Button variant="default" disabled={change.isPending} onClick={close}>
+            Go back
+          </Button>
+          <Button type="submit" color={danger ? 'red' : undefined} loading={change.isPending} disabled={disabled}>
+            {label}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
 }

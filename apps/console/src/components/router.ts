@@ -53,18 +53,29 @@ function decoded(segment: string): string {
 export interface Address {
   segments: string[];
   query: Query;
-  /** Changes some of the query without adding to the browser's history. */
+  /** The query without the tab and the pages. */
+  filters: Query;
+  /** Changes some of the query without adding to the browser's history. Any other change turns back to the first page. */
   setQuery: (change: Query) => void;
 }
 
+const isPage = (name: string): boolean => /(^|-)page$/.test(name);
+const without = (query: Query, unwanted: (name: string) => boolean): Query =>
+  Object.fromEntries(Object.entries(query).filter(([name]) => !unwanted(name)));
+
 function addressOf(hash: string): Address {
   const [path = '', ...search] = hash.slice(2).split('?');
+  const query = Object.fromEntries([...new URLSearchParams(search.join('?'))].filter(([, value]) => value));
   return {
     segments: path.split('/').filter(Boolean).map(decoded),
-    query: Object.fromEntries([...new URLSearchParams(search.join('?'))].filter(([, value]) => value)),
+    query,
+    filters: without(query, (name) => name === 'tab' || isPage(name)),
     setQuery(change) {
       const { segments, query } = addressOf(currentHash());
-      location.replace(href(segments, { ...query, ...change }));
+      const isOtherList = Object.keys(change).some(
+        (name) => !isPage(name) && (change[name] || undefined) !== query[name],
+      );
+      location.replace(href(segments, { ...(isOtherList ? without(query, isPage) : query), ...change }));
     },
   };
 }

@@ -66,7 +66,7 @@ function About({ run }: { run: RunDetail }): ReactNode {
 }
 
 export function RunPage({ id }: { id: string }): ReactNode {
-  const cursors = useCursors(id);
+  const cursors = useCursors();
   const query = { limit: STEPS_IN_A_PAGE, cursor: cursors.cursor };
   const result = useApi('GET /v1/runs/{id}', { params: { id }, query }, { everyMs: LIVE_MS });
   const missing = result.error instanceof ProblemError && result.error.status === 404;

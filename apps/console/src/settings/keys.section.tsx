@@ -1,5 +1,4 @@
-import { Badge, Button, Code, NativeSelect, Stack, Text, TextInput } from '@mantine/core';
-import { modals } from '@mantine/modals';
+import { Badge, Button, Code, NativeSelect, Text, TextInput } from '@mantine/core';
 import type { CreatedKey, Key } from '@morrow/client';
 import type { ReactNode } from 'react';
 import { useAll } from '../api/reading.js';
@@ -21,13 +20,10 @@ const ROLES: { value: Key['role']; label: string }[] = [
 ];
 
 const shownOnce = ({ key }: CreatedKey): ReactNode => (
-  <Stack>
+  <>
     <Text>Copy the key now. It is not stored, and cannot be shown again.</Text>
     <DataText label="The new key" value={key} />
-    <Button onClick={() => modals.closeAll()} autoFocus>
-      Done
-    </Button>
-  </Stack>
+  </>
 );
 
 const NEW_KEY = (

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { CallerContext, onlyWrites } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
 import { signOut, useSession } from '../api/session.js';
+import { ConflictDialog } from '../components/conflict.js';
 import { Failure } from '../components/failure.js';
 import { Frame } from './frame.js';
 import { SignInPage } from './sign-in.page.js';
@@ -19,6 +20,7 @@ function SignedIn(): ReactNode {
       <CallerContext value={caller}>
         <ModalsProvider>
           <Frame />
+          <ConflictDialog />
         </ModalsProvider>
       </CallerContext>
     );

@@ -9,6 +9,7 @@ import {
   readSchedule,
   type Refusal,
   resolveTiming,
+  searchZones,
   type TimeSettings,
 } from '@morrow/time';
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
@@ -26,6 +27,10 @@ import {
   type ZoneQuery,
   zoneQuerySchema,
   zoneSchema,
+  type ZonesAnswer,
+  type ZoneSearch,
+  zoneSearchSchema,
+  zonesSchema,
 } from './time.schema.js';
 
 const PERIODS = { from: Date.UTC(1970, 0, 1), to: Date.UTC(2101, 0, 1) };
@@ -92,6 +97,15 @@ export class TimeController {
       abbreviation: period.abbreviation,
     }));
     return { name: found.zone.name, periods };
+  }
+
+  @Get('zones')
+  @Allow('viewer')
+  @ApiOperation({ summary: 'Search for a time zone' })
+  @Returns(zonesSchema)
+  zones(@Query({ schema: zoneSearchSchema }) { search }: ZoneSearch): ZonesAnswer {
+    const now = this.database.now();
+    return { zones: searchZones(search, 20).map((zone) => ({ name: zone.name, offsetMs: zone.offsetAt(now) })) };
   }
 
   private async settingsOf({ workspace }: Principal, overrides: TimeSettings | undefined): Promise<TimeSettings> {

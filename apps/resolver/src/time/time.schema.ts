@@ -61,6 +61,20 @@ export const zoneSchema = z
   })
   .meta({ id: 'Zone' });
 
+export const zoneSearchSchema = z.strictObject({
+  search: z.string().max(100).default('').describe('The start of a city, a region or a name such as Pacific Time.'),
+});
+
+export const zonesSchema = z
+  .object({
+    zones: z
+      .array(z.object({ name: z.string(), offsetMs: z.int().describe('How far its clock is ahead of UTC now.') }))
+      .describe('Twenty at most, the likeliest first.'),
+  })
+  .meta({ id: 'Zones' });
+
+export type ZoneSearch = z.output<typeof zoneSearchSchema>;
+export type ZonesAnswer = z.output<typeof zonesSchema>;
 export type ZoneQuery = z.output<typeof zoneQuerySchema>;
 export type ZoneAnswer = z.output<typeof zoneSchema>;
 export type ResolveRequest = z.output<typeof resolveRequestSchema>;

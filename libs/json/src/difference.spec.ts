@@ -22,5 +22,7 @@ it.each([
   ],
   ['items with one id', { x: [a, a] }, { x: [{ ...a, log: 1 }, a] }, ['- x[0].log: "a"', '+ x[0].log: 1']],
   ['a long text', { t: 'a\nb\nc' }, { t: 'a\nB\nc' }, ['- t, line 2: b', '+ t, line 2: B']],
+  ['a text by itself', 'a\nb', 'a\nB', ['- line 2: b', '+ line 2: B']],
+  ['equal lists', { x: [1, [], a] }, { x: [1, [], { ...a }] }, []],
   ['a repeated line', { t: 'a\na' }, { t: 'a\na\na' }, ['+ t, line 3: a']],
 ])('shows %s', (_, before, after, expected) => expect(lines(before, after)).toEqual(expected));

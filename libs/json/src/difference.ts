@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, stringifyJson } from '@morrow/json';
+import { isJsonObject } from './json.js';
+import { stringifyJson } from './stringify.js';
 
 /** Without `before` it is added, and without `after` removed. */
 export interface Difference {
@@ -28,7 +28,7 @@ function among(
 
 /** Steps are matched by id, so one that is put in does not make all after it differ. The order of keys does not count. */
 export function differences(before: unknown, after: unknown, path = ''): Difference[] {
-  if (isDeepStrictEqual(before, after)) return [];
+  if (before === after) return [];
   const membersOf = (value: object): Map<string, unknown> => new Map(Object.entries(value));
   if (isJsonObject(before) && isJsonObject(after)) {
     return among(membersOf(before), membersOf(after), (key) => (path ? `${path}.${key}` : key));
@@ -58,11 +58,13 @@ function changedLines(before: string, after: string): [string[], string[]] {
   return [numbered(old), numbered(now)];
 }
 
+/** What is taken away, after `- `, and then what is put in, after `+ `. */
 export function linesOf({ path, before, after }: Difference): string[] {
   const shown = (value: unknown): string[] => (value === undefined ? [] : [`: ${stringifyJson(value)}`]);
   const [old, now] =
     typeof before === 'string' && typeof after === 'string' && (before + after).includes('\n')
       ? changedLines(before, after)
       : [shown(before), shown(after)];
-  return [...old.map((line) => `- ${path}${line}`), ...now.map((line) => `+ ${path}${line}`)];
+  const placed = (line: string): string => (path ? path + line : line.slice(2));
+  return [...old.map((line) => `- ${placed(line)}`), ...now.map((line) => `+ ${placed(line)}`)];
 }

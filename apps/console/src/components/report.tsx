@@ -1,0 +1,61 @@
+import { List, Text } from '@mantine/core';
+import { notifications } from '@mantine/notifications';
+import type { ReactNode } from 'react';
+import { openDialog, Outcome } from './dialog.js';
+
+const MOST_NAMED = 5;
+
+/** One thing that a change leaves as it was. */
+export interface Left {
+  what: ReactNode;
+  why: string;
+}
+
+/** What a change did and did not do. With anything `left`, it stays on the screen until it is dismissed. */
+export interface Report {
+  text: string;
+  left: readonly Left[];
+}
+
+/** What to announce when a change has been answered. */
+export type Done<Result> = string | ((result: Result) => string | Report);
+
+/** Grouped by reason, counted, and the first few by name. It serves a dry run as well. */
+export function LeftList({ left }: { left: readonly Left[] }): ReactNode {
+  const reasons = new Map<string, ReactNode[]>();
+  for (const { what, why } of left) (reasons.get(why) ?? reasons.set(why, []).get(why))?.push(what);
+  const groups = [...reasons];
+  const others = groups.slice(MOST_NAMED).reduce((sum, [, things]) => sum + things.length, 0);
+  return (
+    <>
+      {groups.slice(0, MOST_NAMED).map(([why, things]) => (
+        <div key={why}>
+          <Text fw={600}>{why}</Text>
+          <List size="sm">
+            {things.slice(0, MOST_NAMED).map((what, index) => (
+              <List.Item key={index}>{what}</List.Item>
+            ))}
+            {things.length > MOST_NAMED && (
+              <List.Item>and {(things.length - MOST_NAMED).toLocaleString()} more</List.Item>
+            )}
+          </List>
+        </div>
+      ))}
+      {others > 0 && <Text>And {others.toLocaleString()} more, for other reasons.</Text>}
+    </>
+  );
+}
+
+export function announce(outcome: string | Report): void {
+  const { text, left } = typeof outcome === 'string' ? { text: outcome, left: [] } : outcome;
+  if (left.length === 0) return void notifications.show({ color: 'green', message: text });
+  openDialog(
+    'Not everything was done',
+    <Outcome>
+      <Text>
+        {text} {left.length.toLocaleString()} {left.length === 1 ? 'was' : 'were'} left:
+      </Text>
+      <LeftList left={left} />
+    </Outcome>,
+  );
+}
