@@ -2516,6 +2516,11 @@ export interface components {
                     status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";
                     /** Format: date-time */
                     dueAt?: string;
+                    /**
+                     * Format: date-time
+                     * @description When its body began, after its wait and its lock
+                     */
+                    startedAt?: string;
                     /** Format: date-time */
                     endedAt?: string;
                     explanation?: string[];
