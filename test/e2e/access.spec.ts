@@ -18,7 +18,7 @@ const ROUTES = {
     GET /v1/pauses, GET /v1/event-log, GET /v1/event-log/tail, GET /v1/event-log/unrouted, GET /v1/event-log/deliveries,
     GET /v1/subjects/{id}/erasure,
     GET /v1/runs, GET /v1/runs/{id}, GET /v1/actions, GET /v1/actions/{id}, GET /v1/dead-letters,
-    GET /v1/dead-letters/{id}, GET /v1/stats, GET /v1/time/zone, GET /v1/sources, GET /v1/sources/{name},
+    GET /v1/dead-letters/{id}, GET /v1/stats, GET /v1/time/zone, GET /v1/time/zones, GET /v1/sources, GET /v1/sources/{name},
     POST /v1/sources/{name}/check, POST /v1/sources/{name}/test`,
   'producer scheduler admin root':
     'POST /v1/events, PUT /v1/subjects/{id}, PATCH /v1/subjects/{id}, DELETE /v1/subjects/{id}',
