@@ -4,6 +4,7 @@ import { modals } from '@mantine/modals';
 import { Suspense, useRef, type ReactNode } from 'react';
 import { Loading } from '../components/loaded.js';
 import { useAddress } from '../components/router.js';
+import { PauseBanner } from '../pauses/pause-banner.js';
 import { Brand } from './brand.js';
 import { CrashBoundary } from './crash-boundary.js';
 import { Menu } from './menu.js';
@@ -40,6 +41,7 @@ export function Frame(): ReactNode {
       </AppShell.Navbar>
       <AppShell.Main ref={main} tabIndex={-1}>
         <Box maw={1320} mx="auto">
+          <PauseBanner />
           <CrashBoundary key={path}>
             <Suspense fallback={<Loading />}>{pageAt(segments)}</Suspense>
           </CrashBoundary>

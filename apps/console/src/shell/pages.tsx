@@ -5,6 +5,7 @@ import { Empty } from '../components/empty.js';
 import { Page } from '../components/page.js';
 import { ActionsPage } from '../actions/actions.page.js';
 import { DeadLettersPage } from '../dead-letters/dead-letters.page.js';
+import { PausesPage } from '../pauses/pauses.page.js';
 import { QueuesPage } from '../queues/queues.page.js';
 import { RunsPage } from '../runs/runs.page.js';
 import { SchedulesPage } from '../schedules/schedules.page.js';
@@ -25,6 +26,7 @@ const LISTS = new Map<string, ReactNode>([
   ['runs', <RunsPage />],
   ['actions', <ActionsPage />],
   ['waits', <WaitsPage />],
+  ['pauses', <PausesPage />],
   ['schedules', <SchedulesPage />],
   ['queues', <QueuesPage />],
   ['dead-letters', <DeadLettersPage />],

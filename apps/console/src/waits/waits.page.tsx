@@ -80,10 +80,13 @@ function selectColumn(all: string[], chosen: string[], choose: (ids: string[]) =
 }
 
 export function WaitsPage(): ReactNode {
-  const { workflow, step, subject, ...query } = useAddress().query;
+  const { workflow, step, subject, pause, ...query } = useAddress().query;
   const [dueAfter, dueBefore] = [instantOf(query.dueAfter), instantOf(query.dueBefore)];
-  const filter = { workflow, step, subject, dueAfter, dueBefore };
-  const inWords = describeFilter({ workflow, step, subject }, { 'a time after': dueAfter, 'a time before': dueBefore });
+  const filter = { workflow, step, subject, pause, dueAfter, dueBefore };
+  const inWords = describeFilter(
+    { workflow, step, subject, pause },
+    { 'a time after': dueAfter, 'a time before': dueBefore },
+  );
   const pages = usePages('GET /v1/waits', filter);
   const shown = pages.result.data?.items.map(({ id }) => id) ?? [];
   // Acting on every page is asked for by name, and for one filter alone.
@@ -98,6 +101,7 @@ export function WaitsPage(): ReactNode {
         <WorkflowFilter />
         <TextFilter name="step" label="Step" />
         <TextFilter name="subject" label="Subject" />
+        {pause && <TextFilter name="pause" label="Held by the pause" />}
         <TextFilter name="dueAfter" label="Due after" type="datetime-local" />
         <TextFilter name="dueBefore" label="Due before" type="datetime-local" />
       </FilterBar>
