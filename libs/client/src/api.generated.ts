@@ -2269,7 +2269,10 @@ export interface components {
             graceMs: number;
             /** @enum {string} */
             overlap: "allow" | "skip" | "replace";
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description Absent once the schedule has ended
+             */
             nextAt?: string;
             /**
              * Format: date-time
@@ -2634,8 +2637,14 @@ export interface components {
         };
         OccurrencesRequest: {
             schedule: {
-                /** @example hour */
-                every?: string;
+                /**
+                 * @description hour, day, weekday, week or month, or a duration such as "90 minutes", counted from starts
+                 * @example hour
+                 */
+                every?: (string | number) | {
+                    amount?: string | number;
+                    unit?: string;
+                };
                 /** @description Five fields, such as "30 9 * * 1-5" */
                 cron?: string;
                 /** @description The time of day; for every hour the minute, as ":30" */
@@ -2656,6 +2665,26 @@ export interface components {
                     /** @enum {string} */
                     repeated?: "twice" | "once";
                 };
+                /** @description An RFC 5545 rule, such as "FREQ=MONTHLY;BYDAY=-1FR", which begins at starts */
+                rrule?: string;
+                /** @description No tick is before this date or instant */
+                starts?: string | number;
+                /** @description No tick is after this instant, or after the whole of this date */
+                ends?: string | number;
+                /** @description A calendar, or the name of one of the workspace */
+                calendar?: string | {
+                    /** @description Monday to Friday unless given */
+                    workdays?: string | string[];
+                    /** @description Dates such as 2027-12-24 */
+                    holidays?: string | string[];
+                    /** @description The ISO code of a country or a region, such as DE or DE-BY, for its public holidays */
+                    country?: string;
+                };
+                /**
+                 * @description What a tick does on a day that is not worked
+                 * @example skip
+                 */
+                dayOff?: string;
             };
             /** Format: date-time */
             after?: string;
@@ -2702,6 +2731,8 @@ export interface components {
                 local: string;
                 /** @enum {string} */
                 clockChange?: "repeated" | "shifted";
+                /** @description The day off that `dayOff` moved it from, such as Saturday 2027-09-25. */
+                movedFrom?: string;
             }[];
             /** @description What clock changes take away, up to the last occurrence listed. */
             dropped: {

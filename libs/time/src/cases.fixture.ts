@@ -2,14 +2,14 @@
 import { readFileSync } from 'node:fs';
 import { formatInstant, previewSchedule, readSchedule, resolveTiming, scheduleSchema, timingSchema } from './index.js';
 
-const read = (name: string) =>
-  [name, `reported/${name}`]
+const read = (...files: string[]) =>
+  files
     .flatMap((file) => readFileSync(`test/cases/${file}.jsonl`, 'utf8').trim().split('\n'))
     .map((line) => JSON.parse(line));
 
 const wrong: unknown[] = [];
-const timings = read('timing');
-const schedules = read('schedules');
+const timings = read('timing', 'reported/timing');
+const schedules = read('schedules', 'reported/schedules', 'language/schedules');
 
 for (const wanted of timings) {
   const now = Date.parse(wanted.now);

@@ -4,7 +4,7 @@ export { formatInstant, instantSchema, parseInstant, type Instant } from './inst
 export type { Refusal, RefusalCode } from './refusal.js';
 export type { Recurrence } from './schedule/recurrence.js';
 export * from './schedule/schedule.preview.js';
-export { readSchedule } from './schedule/schedule.reader.js';
+export { readSchedule, settingsReadBy } from './schedule/schedule.reader.js';
 export { timeSettingsSchema } from './timing/settings.schema.js';
 export { checkTiming } from './timing/timing.checker.js';
 export * from './timing/timing.resolver.js';

@@ -53,6 +53,11 @@ export function within<V, T>(field: string, value: V, read: (value: V) => T): T 
   }
 }
 
+/** `within`, for a key that may be absent. */
+export function optional<V, T>(field: string, value: V | undefined, read: (value: V) => T): T | undefined {
+  return value === undefined ? undefined : within(field, value, read);
+}
+
 const LONGEST_QUOTE = 80;
 
 /** A user's text as a message shows it: short, on one line, and safe to store. */

@@ -58,7 +58,12 @@ export const timingSchema = z
 export type Timing = z.infer<typeof timingSchema>;
 
 export const scheduleSchema = z.strictObject({
-  every: oneOf('hour', 'day', 'weekday', 'week', 'month').optional(),
+  every: durationSchema
+    .meta({
+      description: 'hour, day, weekday, week or month, or a duration such as "90 minutes", counted from starts',
+      examples: ['hour', 'day', 'weekday', 'week', 'month'],
+    })
+    .optional(),
   cron: text.optional().describe('Five fields, such as "30 9 * * 1-5"'),
   at: textOrNumber.optional().describe('The time of day; for every hour the minute, as ":30"'),
   on: z
@@ -71,6 +76,11 @@ export const scheduleSchema = z.strictObject({
   dst: z
     .strictObject({ skipped: z.enum(['skip', 'shift']).optional(), repeated: z.enum(['twice', 'once']).optional() })
     .optional(),
+  rrule: text.optional().describe('An RFC 5545 rule, such as "FREQ=MONTHLY;BYDAY=-1FR", which begins at starts'),
+  starts: textOrNumber.optional().describe('No tick is before this date or instant'),
+  ends: textOrNumber.optional().describe('No tick is after this instant, or after the whole of this date'),
+  calendar: z.union([text, calendarSchema]).optional().describe('A calendar, or the name of one of the workspace'),
+  dayOff: oneOf('skip', 'earlier', 'later').optional().describe('What a tick does on a day that is not worked'),
 });
 export type Schedule = z.infer<typeof scheduleSchema>;
 

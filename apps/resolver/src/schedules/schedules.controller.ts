@@ -32,7 +32,7 @@ const scheduleSchema = z
     missed: z.enum(['skip', 'latest']),
     graceMs: z.number(),
     overlap: z.enum(['allow', 'skip', 'replace']),
-    nextAt: instant.optional(),
+    nextAt: instant.optional().describe('Absent once the schedule has ended'),
     lastAt: instant.optional().describe('The last tick that started a run'),
     dropped: z
       .array(
@@ -120,8 +120,11 @@ export class SchedulesController {
       { kind: 'operateSchedule', workspace: caller.workspace, workflow, verb },
       (tx, [answer]) => audit.record(tx, { count: answer ? 1 : 0 }),
     );
-    if (!done) throw notOn(workflow);
-    return this.read(caller, workflow);
+    const view = await this.read(caller, workflow);
+    if (done) return view;
+    throw view.nextAt === undefined
+      ? new Problem(404, 'not_found', `The schedule of "${workflow}" has ended, so no tick is pending.`)
+      : notOn(workflow);
   }
 
   private async views(name: string, wanted: (workflow: string) => boolean, limit: number): Promise<ScheduleView[]> {

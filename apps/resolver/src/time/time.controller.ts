@@ -52,7 +52,7 @@ export class TimeController {
     @Body({ schema: resolveRequestSchema }) body: ResolveRequest,
   ): Promise<ResolutionAnswer> {
     const { timing, now = this.database.now() } = body;
-    refuseTokens('timing', timing);
+    refuseTokens('timing', timing, 'unreadable');
     const result = resolveTiming(timing, {
       reference: now,
       now,
@@ -71,6 +71,7 @@ export class TimeController {
     @Caller() caller: Principal,
     @Body({ schema: occurrencesRequestSchema }) body: OccurrencesRequest,
   ): Promise<OccurrencesAnswer> {
+    refuseTokens('schedule', body.schedule, 'bad_schedule');
     const read = readSchedule(body.schedule, await this.settingsOf(caller, body.workspace));
     if (!read.ok) throw problemOf('schedule', read);
     const { occurrences, dropped } = previewSchedule(read.schedule, body.after ?? this.database.now(), body.count);
@@ -117,9 +118,9 @@ function problemOf(root: string, { code, message, field }: Refusal): Problem {
   return new Problem(422, code, message, [{ path: field ? `${root}.${field}` : root, code, message }]);
 }
 
-function refuseTokens(root: string, keys: object): void {
+function refuseTokens(root: string, keys: object, code: Refusal['code']): void {
   const [field] = Object.entries(keys).find(([, value]) => /\{[{%]/.test(JSON.stringify(value))) ?? [];
   if (field === undefined) return;
   const message = `"${field}" holds a token, and a preview has no run to fill it from. Put a sample value in its place, or simulate the workflow.`;
-  throw problemOf(root, { ok: false, code: 'unreadable', message, field });
+  throw problemOf(root, { ok: false, code, message, field });
 }

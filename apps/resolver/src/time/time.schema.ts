@@ -43,7 +43,17 @@ export const occurrencesSchema = z
     defaultDst: z
       .object({ skipped: z.enum(['skip', 'shift']), repeated: z.enum(['twice', 'once']) })
       .describe('What holds for this schedule where its `dst` says nothing.'),
-    occurrences: z.array(z.object({ at: instant, local, clockChange: z.enum(['repeated', 'shifted']).optional() })),
+    occurrences: z.array(
+      z.object({
+        at: instant,
+        local,
+        clockChange: z.enum(['repeated', 'shifted']).optional(),
+        movedFrom: z
+          .string()
+          .optional()
+          .describe('The day off that `dayOff` moved it from, such as Saturday 2027-09-25.'),
+      }),
+    ),
     dropped: z
       .array(z.object({ at: instant, local, reason: z.enum(['skipped', 'repeated']), message: z.string() }))
       .describe('What clock changes take away, up to the last occurrence listed.'),

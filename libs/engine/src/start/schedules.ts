@@ -1,5 +1,12 @@
 import type { Note, Timer } from '@morrow/contracts';
-import { formatInstant, readSchedule, ZONE_RULES_VERSION, type Instant, type Recurrence } from '@morrow/time';
+import {
+  formatInstant,
+  readSchedule,
+  settingsReadBy,
+  ZONE_RULES_VERSION,
+  type Instant,
+  type Recurrence,
+} from '@morrow/time';
 import type { Decision } from '../decision.js';
 import { settingsFor } from '../run/run-edit.js';
 import { ZONE_RULES_CHANGED } from '../run/waits/zone-rules.js';
@@ -16,8 +23,11 @@ const LONGEST_SHIFT_MS = 2 * 3_600_000;
 export interface LiveSchedule {
   published: PublishedWorkflow;
   recurrence: Recurrence;
+  /** Changes when the ticks may have. After a space comes the part for the settings that the schedule reads. */
   signature: string;
 }
+
+const ownPart = (signature: string): string | undefined => signature.split(' ')[0];
 
 const read = new WeakMap<Workspace, Map<string, LiveSchedule>>();
 
@@ -29,9 +39,13 @@ export function liveSchedules(workspace: Workspace): ReadonlyMap<string, LiveSch
   for (const [name, published] of workspace.workflows) {
     const { workflow, enabled, enabledAt, firstVersion } = published;
     if (!enabled || workflow.trigger.kind !== 'schedule') continue;
-    const reading = readSchedule(workflow.trigger.schedule, settingsFor(workspace.settings, workflow));
+    const { schedule } = workflow.trigger;
+    const settings = settingsFor(workspace.settings, workflow);
+    const reading = readSchedule(schedule, settings);
     if (!reading.ok) continue;
-    const signature = digest(workflow.trigger.schedule, reading.schedule.timezone, enabledAt, firstVersion);
+    const own = digest(schedule, reading.schedule.timezone, enabledAt, firstVersion);
+    const borrowed = settingsReadBy(schedule, settings);
+    const signature = borrowed.length === 0 ? own : `${own} ${digest(borrowed)}`;
     schedules.set(name, { published, recurrence: reading.schedule, signature });
   }
   return schedules;
@@ -67,6 +81,17 @@ function rework(
   return isLastAgain ? recurrence.next(at) : at;
 }
 
+/** The pending tick after a calendar or another setting changed. One that was cancelled stays so. */
+function resettle({ recurrence }: LiveSchedule, state: ScheduleState, setAt: Instant): Instant | undefined {
+  // A tick that was due and has not fired yet is still owed, if the new settings keep it.
+  let at = recurrence.next(Math.max(state.lastAt ?? 0, Math.min(setAt, (state.nextAt ?? Infinity) - 1)));
+  const dropped = new Set(state.dropped.map((tick) => tick.at));
+  while (at !== undefined && (dropped.has(at) || (at <= setAt && at !== state.nextAt))) {
+    at = recurrence.next(Math.max(at, setAt));
+  }
+  return at;
+}
+
 /** Brings the pending tick into line with the catalog. It changes nothing when they already agree. */
 export function syncSchedule(decision: Decision, name: string): ScheduleState | undefined {
   const { workspace } = decision;
@@ -76,7 +101,9 @@ export function syncSchedule(decision: Decision, name: string): ScheduleState | 
   const signature = live?.signature ?? '';
   const { enabledAt = 0, publishedAt = 0 } = live?.published ?? {};
   const setAt = Math.max(enabledAt, publishedAt, workspace.changedAt);
-  if (state.signature !== signature) {
+  if (live && state.signature !== signature && ownPart(state.signature) === ownPart(signature)) {
+    setNext(decision, name, { ...state, signature }, resettle(live, state, setAt));
+  } else if (state.signature !== signature) {
     const dropped = workspace.workflows.has(name) ? state.dropped : [];
     setNext(
       decision,
@@ -152,12 +179,13 @@ export function onTick(decision: Decision, name: string, timer: Timer): boolean 
   return true;
 }
 
-/** Run now starts an extra run and keeps the pending tick; cancel drops that tick alone. False when none is on. */
+/** Run now starts an extra run and keeps the pending tick; cancel drops that tick alone. False when none is on, or pending. */
 export function operateSchedule(decision: Decision, name: string, verb: 'run-now' | 'cancel'): boolean {
   const state = syncSchedule(decision, name);
   const live = liveSchedules(decision.workspace).get(name);
-  if (!live || state?.nextAt === undefined) return false;
+  if (!live || !state) return false;
   if (verb === 'run-now') return fireTick(decision, live, decision.now, { extra: true });
+  if (state.nextAt === undefined) return false;
   state.dropped.push({ at: state.nextAt, reason: 'cancelled' });
   setNext(decision, name, state, live.recurrence.next(state.nextAt));
   return true;

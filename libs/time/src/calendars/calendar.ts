@@ -16,6 +16,9 @@ export interface Calendar {
 
 export const PLAIN_CALENDAR: Calendar = { workdays: MONDAY_TO_FRIDAY, isHoliday: () => false };
 
+export const isWorked = (calendar: Calendar, day: Day): boolean =>
+  isAmong(calendar.workdays, day) && !calendar.isHoliday(day);
+
 const WEEKDAY_RANGE = new RegExp(`^(${WEEKDAY})s?\\.?(?:(?: ?- ?| to )(${WEEKDAY}))?$`);
 
 const readWeekdayList = memo(256, (text: string): Weekdays => {
@@ -49,7 +52,8 @@ const readHoliday = memo(4096, (text: string): Day => {
   return day ?? refuse('unreadable', `The holiday ${quote(text)} is not a date. Write it like 2027-12-24.`);
 });
 
-const buildCalendar = memoByObject(({ workdays, holidays = [], country }: CalendarValue): Calendar => {
+const calendarOfJson = memo(256, (json: string): Calendar => {
+  const { workdays, holidays = [], country } = JSON.parse(json) as CalendarValue;
   const dates = typeof holidays === 'string' ? holidays.split(/[,\s]+/).filter(Boolean) : holidays;
   const listed = new Set(dates.map(readHoliday));
   const isPublic = country === undefined ? undefined : publicHolidays(normalise(country).toUpperCase());
@@ -59,13 +63,19 @@ const buildCalendar = memoByObject(({ workdays, holidays = [], country }: Calend
   };
 });
 
-export function readCalendar(value: string | CalendarValue, { calendars = {} }: TimeSettings): Calendar {
-  if (typeof value !== 'string') return buildCalendar(value);
+/** Calendars that say the same are one object, so what is worked out from one serves them all. */
+const buildCalendar = memoByObject((value: CalendarValue) => calendarOfJson(JSON.stringify(value)));
+
+export const readCalendar = (value: string | CalendarValue, settings: TimeSettings): Calendar =>
+  buildCalendar(findCalendar(value, settings));
+
+export function findCalendar(value: string | CalendarValue, { calendars = {} }: TimeSettings): CalendarValue {
+  if (typeof value !== 'string') return value;
   const names = Object.keys(calendars);
   const wanted = normalise(value).toLowerCase();
   const name = names.includes(value) ? value : names.find((known) => tidy(known).toLowerCase() === wanted);
   const calendar = name === undefined ? undefined : calendars[name];
-  if (calendar) return buildCalendar(calendar);
+  if (calendar) return calendar;
   const advice = names.length > 0 ? `It has: ${names.join(', ')}.` : 'Add it there, or write the calendar in place.';
   return refuse('unreadable', `The workspace has no calendar named ${quote(value)}. ${advice}`);
 }
@@ -77,7 +87,7 @@ export function addBusinessDays(from: Day, count: number, calendar: Calendar): D
   let day = from;
   for (let left = Math.abs(count); left > 0;) {
     day += Math.sign(count);
-    if (isAmong(calendar.workdays, day) && !calendar.isHoliday(day)) left--;
+    if (isWorked(calendar, day)) left--;
     if (Math.abs(day - from) + left > LONGEST_SEARCH) {
       refuse('too_far', `${Math.abs(count)} business days are more than 30 years in this calendar.`);
     }

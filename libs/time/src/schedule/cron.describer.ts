@@ -1,32 +1,14 @@
 import { formatClock, HOUR, MINUTE, WEEKDAYS } from '../zones/wall.js';
 import type { PlacedDay } from './cron.days.js';
 import type { Chosen, Cron } from './cron.matcher.js';
+import { andList, listed, monthName, ordinal, runsOf } from './words.js';
 
 // The words come from the values that match, not from how they were written, so a step is only called one if it is even.
 
-// prettier-ignore
-const MONTHS = ['January', 'February', 'March', 'April', 'May', 'June', 'July', 'August', 'September', 'October', 'November', 'December'];
-const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
 const MOST_TIMES_LISTED = 6;
 
-const andList = (items: string[]): string =>
-  [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(' and ');
 const clock = (hour: number, minute: number): string => formatClock(hour * HOUR + minute * MINUTE);
 const weekdayName = (weekday: number): string => WEEKDAYS[(weekday + 6) % 7] ?? '';
-
-/** Each stretch of consecutive values, as its first and last. */
-function runsOf(values: number[]): [number, number][] {
-  const ends = values.filter((value) => !values.includes(value + 1));
-  return values.filter((value) => !values.includes(value - 1)).map((first, index) => [first, ends[index] ?? first]);
-}
-
-function listed(values: number[], name: (value: number) => string = String): string {
-  return andList(
-    runsOf(values).flatMap(([first, last]) =>
-      last - first > 1 ? `${name(first)} through ${name(last)}` : [...new Set([first, last])].map(name),
-    ),
-  );
-}
 
 /** The gap between values that go from 0 evenly all the way round a dial. */
 function evenStep(values: number[], dial: number): number | undefined {
@@ -54,7 +36,7 @@ function timeWords(minutes: number[], hours: number[]): string {
 function placedWords(placed: PlacedDay): string {
   if (placed.kind === 'nearestWeekday') return `the weekday nearest day ${placed.day}`;
   if (placed.kind === 'nth') {
-    return `the ${placed.nth === 'last' ? 'last' : ORDINALS[placed.nth - 1]} ${weekdayName(placed.weekday)}`;
+    return `the ${placed.nth === 'last' ? 'last' : ordinal(placed.nth)} ${weekdayName(placed.weekday)}`;
   }
   const { daysBefore, nearestWeekday } = placed;
   if (daysBefore === 0) return nearestWeekday ? 'the last weekday' : 'the last day';
@@ -75,8 +57,7 @@ function dayWords(days: Chosen, weekdays: Chosen): string {
 
 export function describeCron({ minutes, hours, days, months, weekdays }: Cron): string {
   const time = timeWords(minutes.values, hours.values);
-  const inMonths =
-    months.values.length < 12 ? `only in ${listed(months.values, (month) => MONTHS[month - 1] ?? '')}` : '';
+  const inMonths = months.values.length < 12 ? `only in ${listed(months.values, monthName)}` : '';
   const dates = [dayWords(days, weekdays), inMonths].filter(Boolean);
   return [time, ...(dates.length === 0 && /^At \d\d:/.test(time) ? ['every day'] : dates)].join(', ');
 }

@@ -1,5 +1,6 @@
 import { dateOf, DAY, dayOf, firstOfMonth, HOUR, MINUTE, type Day, type Wall } from '../zones/wall.js';
 import { cronWeekdayOf, isPlaced, type Month, type PlacedDay } from './cron.days.js';
+import { LAST_YEAR } from './pattern.js';
 
 /** What one field of a cron expression takes. */
 export interface Chosen {
@@ -11,8 +12,6 @@ export interface Chosen {
 }
 
 export type Cron = Record<'minutes' | 'hours' | 'days' | 'months' | 'weekdays', Chosen>;
-
-const LAST_YEAR = 9999;
 
 function takesDay({ days, weekdays }: Cron, day: Day, month: Month): boolean {
   const takes = ({ values, placed }: Chosen, value: number): boolean =>

@@ -1,20 +1,12 @@
-import { memo } from '../memo.js';
+import { memo, once } from '../memo.js';
 import { quote, refuse } from '../refusal.js';
 import { tidy } from '../text.normaliser.js';
 import { MONTH, monthNumber, WEEKDAY, weekdayIndex } from '../vocabulary.js';
-import { firstOfMonth, type Wall } from '../zones/wall.js';
+import { firstOfMonth } from '../zones/wall.js';
 import type { PlacedDay } from './cron.days.js';
 import { describeCron } from './cron.describer.js';
 import { dayFromOn, matchAfter, type Chosen } from './cron.matcher.js';
-
-/** A cron expression as wall-clock times. Zones and clock changes are the recurrence's business. */
-export interface Pattern {
-  description: string;
-  /** Whether its minute and hour are numbers or lists of them, as against `*`, ranges and steps, which follow the clock. */
-  namesTimes: boolean;
-  /** The first match strictly after a wall time. */
-  after(wall: Wall): Wall | undefined;
-}
+import type { Pattern } from './pattern.js';
 
 interface Field {
   name: string;
@@ -134,7 +126,7 @@ function fieldsOf(expression: string): string[] {
 }
 
 /** In 28 years each month begins on every day of the week, a leap year's February too. */
-const EVERY_KIND_OF_YEAR = { first: 2001, last: 2028 };
+export const EVERY_KIND_OF_YEAR = { first: 2001, last: 2028 };
 
 export const readCron = memo(1024, (expression: string): Pattern => {
   const [minute = '', hour = '', day = '', month = '', weekday = ''] = fieldsOf(expression);
@@ -152,7 +144,7 @@ export const readCron = memo(1024, (expression: string): Pattern => {
     );
   }
   return {
-    description: describeCron(cron),
+    describe: once(() => describeCron(cron)),
     namesTimes: /^[\d,]+$/.test(minute + hour),
     after: (wall) => matchAfter(cron, wall),
   };

@@ -1,5 +1,5 @@
 import type { Instant } from '../instant.js';
-import { formatWall } from '../zones/wall.js';
+import { formatDay, formatWall, weekdayOf, WEEKDAYS } from '../zones/wall.js';
 import { wallAt } from '../zones/zone.js';
 import type { Recurrence } from './recurrence.js';
 
@@ -9,6 +9,8 @@ export interface Occurrence {
   local: string;
   /** `repeated`: the clock shows this time twice. `shifted`: its own time was skipped. */
   clockChange?: 'repeated' | 'shifted';
+  /** The day off that `dayOff` moved it from, as `Saturday 2027-09-25`. */
+  movedFrom?: string;
 }
 
 export interface DroppedOccurrence {
@@ -33,20 +35,22 @@ const WHY_DROPPED = {
 export function previewSchedule(recurrence: Recurrence, after: Instant, count: number): SchedulePreview {
   const found = new Map<Instant, Occurrence>();
   const dropped: DroppedOccurrence[] = [];
-  let settled = 0;
-  for (const { wall, at, skipped, again, occurrences } of recurrence.matches(after)) {
+  for (const { wall, at, skipped, again, occurrences, lost, movedFrom } of recurrence.matches(after)) {
     const clockChange = skipped ? 'shifted' : again === undefined ? undefined : 'repeated';
-    for (const instant of occurrences.filter((occurrence) => occurrence > after)) {
-      const local = formatWall(wallAt(instant, recurrence.zone));
-      if (!found.has(instant)) found.set(instant, { at: instant, local, ...(clockChange && { clockChange }) });
+    for (const instant of occurrences.filter((occurrence) => occurrence > after && !found.has(occurrence))) {
+      found.set(instant, {
+        at: instant,
+        local: formatWall(wallAt(instant, recurrence.zone)),
+        ...(clockChange && { clockChange }),
+        ...(movedFrom !== undefined && { movedFrom: `${WEEKDAYS[weekdayOf(movedFrom)]} ${formatDay(movedFrom)}` }),
+      });
     }
     const reason = skipped ? 'skipped' : 'repeated';
-    const lost = skipped ? at : again;
-    if (lost !== undefined && lost > after && !occurrences.includes(lost)) {
+    if (lost !== undefined && lost > after) {
       dropped.push({ at: lost, local: formatWall(wall), reason, message: WHY_DROPPED[reason] });
     }
-    // No later match occurs before a first showing, so `count` of those settle the list.
-    if (!skipped && at > after && ++settled >= count) break;
+    // No later match occurs before a first showing, so `count` occurrences up to one settle the list.
+    if (!skipped && found.size >= count && [...found.keys()].filter((one) => one <= at).length >= count) break;
   }
   const occurrences = [...found.values()].sort((a, b) => a.at - b.at).slice(0, count);
   const last = occurrences.at(-1)?.at ?? after;

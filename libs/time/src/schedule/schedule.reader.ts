@@ -1,84 +1,87 @@
-import { readWeekdays } from '../calendars/calendar.js';
+import { findCalendar, PLAIN_CALENDAR, readCalendar } from '../calendars/calendar.js';
 import { approximateMs } from '../durations/duration.js';
 import { readPositive } from '../durations/duration.reader.js';
-import { answer, quote, refuse, within, type Refusal } from '../refusal.js';
-import { normalise, readChoice } from '../text.normaliser.js';
+import { answer, optional, refuse, within, type Refusal } from '../refusal.js';
+import { normalise, readChoice, replaceSynonyms } from '../text.normaliser.js';
 import type { Schedule, TimeSettings } from '../timing.schema.js';
-import { readTimeOfDay } from '../until/time.chooser.js';
-import { DAY, HOUR, MINUTE, WEEKDAYS } from '../zones/wall.js';
 import { readZone } from '../zones/zone.js';
-import { readCron, type Pattern } from './cron.reader.js';
-import { Recurrence } from './recurrence.js';
+import { readBounds } from './bounds.reader.js';
+import { readCron } from './cron.reader.js';
+import { DAY_OFF_RULES } from './days-off.js';
+import { everyPattern, readEvery } from './every.reader.js';
+import type { Pattern } from './pattern.js';
+import { Recurrence, type RecurrenceParts } from './recurrence.js';
+import { rulePattern } from './rrule.js';
 
-function minuteField(at: string | number): string {
-  const match = /^(?:00:|:)?([0-5]?\d)$/.exec(normalise(at));
-  return match?.[1] ?? refuse('bad_schedule', `For every hour, "at" is the minute, such as ":30", not ${quote(at)}.`);
-}
-
-function clockFields(at: string | number, settings: TimeSettings): string {
-  const ms = readTimeOfDay(at, settings);
-  if (ms % MINUTE !== 0 || ms === DAY)
-    refuse('bad_schedule', `${quote(at)} is not a whole minute from 00:00 to 23:59.`);
-  return `${(ms % HOUR) / MINUTE} ${Math.floor(ms / HOUR)}`;
-}
-
-function weekdayField(on: string[]): string {
-  const weekdays = readWeekdays(on);
-  return WEEKDAYS.filter((_, index) => weekdays & (1 << index)).join();
-}
-
-function dayOfMonthField(on: string[]): string {
-  const days = on.flatMap((item) => normalise(item).toLowerCase().split(/ ?, ?/));
-  return days
-    .map((day) => {
-      if (/^last(?: day)?$/.test(day)) return 'L';
-      const match = /^(0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?$/.exec(day);
-      return match?.[1] ?? refuse('bad_schedule', `For every month, "on" is 1 to 31 or last, not ${quote(day)}.`);
-    })
-    .join();
-}
-
-/** A preset is another way to write a cron expression. */
-function presetAsCron(preset: string, { at, on }: Schedule, settings: TimeSettings): string {
-  const every = within('every', preset, (value) => readChoice(value, ['hour', 'day', 'weekday', 'week', 'month']));
-  const time = within('at', at, (value) =>
-    every === 'hour' ? `${minuteField(value ?? 0)} *` : clockFields(value ?? '00:00', settings),
-  );
-  const days = within('on', [on ?? []].flat().map(String), (list) => {
-    if (every !== 'week' && every !== 'month') {
-      if (on !== undefined)
-        refuse('bad_schedule', `"on" goes with every week or every month, not with every ${every}.`);
-      return every === 'weekday' ? '* * 1-5' : '* * *';
-    }
-    if (list.length === 0)
-      refuse('bad_schedule', `Every ${every} needs "on", such as ${every === 'week' ? 'fri' : '1 or last'}.`);
-    return every === 'week' ? `* * ${weekdayField(list)}` : `${dayOfMonthField(list)} * *`;
-  });
-  return `${time} ${days}`;
-}
-
-function readPattern(schedule: Schedule, settings: TimeSettings): Pattern {
-  const { cron, every, at, on } = schedule;
-  if (cron === undefined) {
-    return readCron(
-      presetAsCron(every ?? refuse('bad_schedule', 'A schedule needs "every" or "cron".'), schedule, settings),
+function checkKeys({ every, cron, rrule, at, on }: Schedule): void {
+  if (cron !== undefined && (every ?? rrule ?? at ?? on) !== undefined) {
+    refuse('bad_schedule', '"cron" says it all, so leave out "every", "rrule", "at" and "on".');
+  }
+  if (rrule !== undefined && (every ?? at ?? on) !== undefined) {
+    refuse(
+      'bad_schedule',
+      '"rrule" says it all, so leave out "every", "at" and "on". The time of day goes in "starts".',
     );
   }
-  if ((every ?? at ?? on) !== undefined)
-    refuse('bad_schedule', '"cron" says it all, so leave out "every", "at" and "on".');
-  return within('cron', cron, readCron);
+}
+
+function readParts(schedule: Schedule, settings: TimeSettings): RecurrenceParts {
+  checkKeys(schedule);
+  const { dst = {}, missed } = schedule;
+  const zone = within('timezone', schedule.timezone ?? settings.timezone ?? 'UTC', readZone);
+  const { starts, ends } = readBounds(schedule, zone, settings);
+  const every = optional('every', schedule.every, readEvery);
+  const rule = optional('dayOff', schedule.dayOff, (value) => readChoice(value, DAY_OFF_RULES));
+  const calendar =
+    optional('calendar', schedule.calendar, (value) => {
+      if (rule || (typeof every === 'object' && every.businessDays > 0)) return readCalendar(value, settings);
+      return refuse('bad_schedule', 'Say what a tick does on a day off: add "dayOff", as skip, earlier or later.');
+    }) ?? PLAIN_CALENDAR;
+  const pattern: Pattern =
+    (every && everyPattern(every, schedule, starts, { zone, calendar }, settings)) ??
+    optional('cron', schedule.cron, readCron) ??
+    optional('rrule', schedule.rrule, (text) => rulePattern(text, starts, zone, dst)) ??
+    refuse('bad_schedule', 'A schedule needs "every", "cron" or "rrule".');
+  const graceMs = optional('grace', schedule.grace, (value) => approximateMs(readPositive(value)));
+  return { pattern, zone, dst, starts, ends, daysOff: rule && { rule, calendar }, missed, graceMs };
+}
+
+/** Where a schedule with no start is tried from. It is fixed, so that a schedule is valid or not whenever one asks. */
+const TRIED_FROM = Date.UTC(2027, 0, 1);
+
+function occurs(parts: RecurrenceParts): boolean {
+  const { starts } = parts;
+  // With no start, an end that has passed leaves a schedule that is over, not one that is wrong.
+  const recurrence = new Recurrence(starts ? parts : { ...parts, ends: undefined });
+  return recurrence.next(starts ? starts.at - 1 : TRIED_FROM) !== undefined;
+}
+
+/** Names the cause by trying the schedule without each thing that takes ticks away. */
+function refuseNever(parts: RecurrenceParts): never {
+  const never = (field: string, why: string): never =>
+    within(field, why, () => refuse('bad_schedule', `The schedule can never occur: ${why}.`));
+  if (parts.ends && occurs({ ...parts, ends: undefined })) never('ends', 'it has no tick from "starts" to "ends"');
+  const bare = { ...parts, ends: undefined, daysOff: undefined };
+  if (parts.daysOff && occurs(bare))
+    never('dayOff', 'none of its ticks is on a day that its calendar is known to work');
+  if (occurs({ ...bare, dst: { skipped: 'shift' } })) never('dst', 'a clock change skips every one of its times');
+  return refuse('bad_schedule', 'The schedule can never occur, or too rarely to search for: no time fits all of it.');
 }
 
 export function readSchedule(schedule: Schedule, settings: TimeSettings): { ok: true; schedule: Recurrence } | Refusal {
-  const read = answer(() => ({
-    ok: true as const,
-    schedule: new Recurrence(
-      readPattern(schedule, settings),
-      within('timezone', schedule.timezone ?? settings.timezone ?? 'UTC', readZone),
-      schedule.dst ?? {},
-      schedule.missed ?? 'skip',
-      approximateMs(within('grace', schedule.grace ?? '1 hour', readPositive)),
-    ),
-  }));
+  const read = answer(() => {
+    const parts = readParts(schedule, settings);
+    return occurs(parts) ? { ok: true as const, schedule: new Recurrence(parts) } : refuseNever(parts);
+  });
   return read.ok || read.code === 'bad_timezone' ? read : { ...read, code: 'bad_schedule' };
+}
+
+/** What a valid schedule takes from the settings besides its zone. Its ticks can change only when this does. */
+export function settingsReadBy({ at, starts, ends, calendar }: Schedule, settings: TimeSettings): unknown[] {
+  const texts = [at, starts, ends].flatMap((value) => (value === undefined ? [] : [normalise(value)]));
+  return [
+    ...texts.map((text) => replaceSynonyms(text, settings.synonyms)).filter((text) => !texts.includes(text)),
+    ...((starts ?? ends) === undefined ? [] : [settings.dateOrder]),
+    ...(typeof calendar === 'string' ? [findCalendar(calendar, settings)] : []),
+  ];
 }

@@ -2,7 +2,7 @@ import { PLAIN_CALENDAR, readCalendar } from '../calendars/calendar.js';
 import { approximateMs, type Duration, type Locale } from '../durations/duration.js';
 import { readPositive, readSigned, refuseNotPositive } from '../durations/duration.reader.js';
 import { parseHttpDate, parseInstant, type Instant } from '../instant.js';
-import { answer, quote, refuse, within } from '../refusal.js';
+import { answer, optional, quote, refuse, within } from '../refusal.js';
 import { normalise, readChoice, replaceSynonyms } from '../text.normaliser.js';
 import type { DurationValue, TimeSettings, Timing } from '../timing.schema.js';
 import type { Parts } from '../until/parts.js';
@@ -30,10 +30,6 @@ export interface Plan extends Surroundings {
   offset?: Duration;
   at?: number;
   ifPast: 'run' | 'skip' | 'fail' | 'next';
-}
-
-function optional<V, T>(field: keyof Timing, value: V | undefined, read: (value: V) => T): T | undefined {
-  return value === undefined ? undefined : within(field, value, read);
 }
 
 function readJitter(value: DurationValue): Duration {
@@ -66,7 +62,11 @@ function readWithSynonyms(written: string, { synonyms, dateOrder }: TimeSettings
     : refuse(replaced.code, replaced.message);
 }
 
-function readUntil(value: string | number, strict: boolean, settings: TimeSettings): Target {
+export function readUntil(
+  value: string | number,
+  strict: boolean,
+  settings: TimeSettings,
+): Exclude<Target, { kind: 'duration' }> {
   const written = normalise(value);
   const at = parseInstant(written) ?? (strict ? undefined : parseHttpDate(written));
   if (at !== undefined && at >= FIRST_INSTANT) return { kind: 'instant', at, text: written };

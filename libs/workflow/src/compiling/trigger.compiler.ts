@@ -37,9 +37,16 @@ export function compileTrigger(
   });
 }
 
-export function describeTrigger({ trigger, timezone, forEach }: WorkflowDocument, settings: TimeSettings = {}): string {
+export function describeTrigger(
+  { trigger, timezone, dateOrder, forEach }: WorkflowDocument,
+  settings: TimeSettings = {},
+): string {
   const sentence = triggerOf(trigger).sentence(trigger, (schedule) => {
-    const read = readSchedule(schedule, { ...settings, timezone: timezone ?? settings.timezone });
+    const read = readSchedule(schedule, {
+      ...settings,
+      timezone: timezone ?? settings.timezone,
+      dateOrder: dateOrder ?? settings.dateOrder,
+    });
     return read.ok ? read.schedule.description : undefined;
   });
   return forEach === undefined ? sentence : `${sentence}, for each subject where ${short(forEach)}`;
