@@ -8,7 +8,7 @@ import { Empty } from '../components/empty.js';
 import { describeFilter, type LogFilter, UnlessFiltered, useLogFilter } from '../components/filters.js';
 import { counted } from '../components/format.js';
 import { Relative } from '../components/instant.js';
-import { Clipped, RunLink } from '../components/links.js';
+import { Clipped, RunLink, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
 import { StatusBadge } from '../components/status.js';
 import { type Column, PagedTable } from '../components/table.js';
@@ -50,7 +50,7 @@ const COLUMNS: Column<Action>[] = [
       </>
     ),
   },
-  { title: 'Subject', cell: ({ subject }) => <Clipped>{subject}</Clipped> },
+  { title: 'Subject', cell: ({ subject }) => <SubjectLink id={subject} /> },
   {
     title: 'When',
     cell: ({ endedAt, dueAt, startedAt, runStartedAt, attemptCount }) => (

@@ -1,5 +1,5 @@
 import type { AnswerOf, Arguments, InputOf, ItemOf, PagedRoute, QueryOf, Route } from '@morrow/client';
-import { stringifyJson } from '@morrow/client';
+import { ProblemError, stringifyJson } from '@morrow/client';
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type Cursors, useCursors } from './paging.js';
 import { morrow } from './session.js';
@@ -30,6 +30,24 @@ export function useApi<R extends Route>(
     enabled,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
   }) as UseQueryResult<AnswerOf<R>>;
+}
+
+/** As `useApi`, for what may well not be there: a 404 is the answer null, so that reading again shows no loading. */
+export function useOptional<R extends Route>(
+  route: R,
+  input: InputOf<R>,
+  everyMs: (answer?: AnswerOf<R> | null) => number | false,
+): UseQueryResult<AnswerOf<R> | null> {
+  return useQuery<unknown>({
+    queryKey: [route, stringifyJson(input), 'optional'],
+    queryFn: ({ signal }) =>
+      morrow()
+        .request(route, ...([{ ...input, signal }] as Arguments<R>))
+        .catch((error: Error) =>
+          error instanceof ProblemError && error.status === 404 ? null : Promise.reject(error),
+        ),
+    refetchInterval: ({ state }) => everyMs(state.data as AnswerOf<R> | null | undefined),
+  }) as UseQueryResult<AnswerOf<R> | null>;
 }
 
 /** Every item of a list that is known to be short. */

@@ -23,6 +23,24 @@ export function WorkflowLink({ name }: { name: string }): ReactNode {
   );
 }
 
+/** Leads to all that is known of a subject. A run or an event may have none. */
+export function SubjectLink({ id }: { id?: string | null }): ReactNode {
+  if (!id) return <Clipped />;
+  return (
+    <Anchor
+      href={href(['subjects', id])}
+      title={id}
+      lineClamp={1}
+      w="fit-content"
+      miw={`min(130px, ${id.length}ch)`}
+      maw={320}
+      style={{ wordBreak: 'break-all' }}
+    >
+      {id}
+    </Anchor>
+  );
+}
+
 interface ClippedProps {
   children?: string | null;
   width?: number;

@@ -1,4 +1,4 @@
-import { Anchor, Badge, Grid, Stack } from '@mantine/core';
+import { Badge, Grid, Stack } from '@mantine/core';
 import { ProblemError, type RunDetail } from '@morrow/client';
 import { SearchX, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -7,10 +7,10 @@ import { ActButton } from '../components/act-button.js';
 import { DataText, Facts } from '../components/data-text.js';
 import { Empty } from '../components/empty.js';
 import { When } from '../components/instant.js';
-import { shortId, WorkflowLink } from '../components/links.js';
+import { shortId, WorkflowLink, SubjectLink } from '../components/links.js';
 import { Loaded } from '../components/loaded.js';
 import { Page, Section } from '../components/page.js';
-import { href, navigate } from '../components/router.js';
+import { navigate } from '../components/router.js';
 import { Notes, StatusBadge } from '../components/status.js';
 import { Pager } from '../components/table.js';
 import { Timeline } from './timeline.js';
@@ -46,7 +46,7 @@ function About({ run }: { run: RunDetail }): ReactNode {
           of={{
             Workflow: <WorkflowLink name={run.workflow} />,
             Version: run.version || undefined,
-            Subject: subject && <Anchor href={href(['runs'], { subject })}>{subject}</Anchor>,
+            Subject: subject && <SubjectLink id={subject} />,
             Zone: run.timezone,
             Started: <When at={run.startedAt} />,
             Ended: run.endedAt && <When at={run.endedAt} />,

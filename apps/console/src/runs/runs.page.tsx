@@ -7,7 +7,7 @@ import { Empty } from '../components/empty.js';
 import { UnlessFiltered, useLogFilter } from '../components/filters.js';
 import { formatDuration } from '../components/format.js';
 import { Relative, When } from '../components/instant.js';
-import { Clipped, RunLink, shortId } from '../components/links.js';
+import { Clipped, RunLink, shortId, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
 import { StatusBadge } from '../components/status.js';
 import { type Column, PagedTable } from '../components/table.js';
@@ -45,7 +45,7 @@ const COLUMNS: Column<Run>[] = [
     ),
   },
   { title: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
-  { title: 'Subject', cell: ({ subject }) => <Clipped>{subject}</Clipped> },
+  { title: 'Subject', cell: ({ subject }) => <SubjectLink id={subject} /> },
   { title: 'Started', cell: ({ startedAt }) => <When at={startedAt} /> },
   { title: 'Progress', cell: (run) => <Progress run={run} /> },
 ];

@@ -2,6 +2,7 @@ import { Stack, Tabs } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { useCaller, useCan } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
+import { AuditSection } from '../audit/audit.section.js';
 import { Loaded } from '../components/loaded.js';
 import { Page } from '../components/page.js';
 import { useAddress } from '../components/router.js';
@@ -35,7 +36,7 @@ export function SettingsPage(): ReactNode {
         {admin && <SigningSection />}
       </>
     ),
-    ...(admin && { Keys: <KeysSection /> }),
+    ...(admin && { Keys: <KeysSection />, Audit: <AuditSection /> }),
   };
   const names = Object.keys(panels);
   const open = names.find((name) => name.toLowerCase() === query.tab) ?? 'Time';

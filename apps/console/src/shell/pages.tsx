@@ -5,11 +5,14 @@ import { Empty } from '../components/empty.js';
 import { Page } from '../components/page.js';
 import { ActionsPage } from '../actions/actions.page.js';
 import { DeadLettersPage } from '../dead-letters/dead-letters.page.js';
+import { EventsPage } from '../events/events.page.js';
 import { PausesPage } from '../pauses/pauses.page.js';
 import { QueuesPage } from '../queues/queues.page.js';
 import { RunsPage } from '../runs/runs.page.js';
 import { SchedulesPage } from '../schedules/schedules.page.js';
 import { SettingsPage } from '../settings/settings.page.js';
+import { LookupPage } from '../subjects/lookup.page.js';
+import { SubjectPage } from '../subjects/subject.page.js';
 import { WaitsPage } from '../waits/waits.page.js';
 import { WorkflowsPage } from '../workflows/workflows.page.js';
 import { RunPage } from '../runs/run.page.js';
@@ -23,6 +26,8 @@ const WorkflowEditorPage = lazy(async () => ({
 const LISTS = new Map<string, ReactNode>([
   ['', <OverviewPage />],
   ['workflows', <WorkflowsPage />],
+  ['events', <EventsPage />],
+  ['subjects', <LookupPage />],
   ['runs', <RunsPage />],
   ['actions', <ActionsPage />],
   ['waits', <WaitsPage />],
@@ -36,6 +41,7 @@ const LISTS = new Map<string, ReactNode>([
 export function pageAt([section = '', id]: readonly string[]): ReactNode {
   if (section === 'workflows' && id) return <WorkflowEditorPage name={id} />;
   if (section === 'runs' && id) return <RunPage id={id} />;
+  if (section === 'subjects' && id) return <SubjectPage id={id} />;
   return (
     LISTS.get(section) ?? (
       <Page title="Not found">

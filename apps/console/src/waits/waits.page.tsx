@@ -14,7 +14,7 @@ import {
   WorkflowFilter,
 } from '../components/filters.js';
 import { When } from '../components/instant.js';
-import { Clipped, RunLink } from '../components/links.js';
+import { Clipped, RunLink, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
 import { useAddress } from '../components/router.js';
 import { PagedTable, type Column } from '../components/table.js';
@@ -33,7 +33,7 @@ const KINDS: Record<Wait['kind'] | NonNullable<Wait['reason']>, string> = {
 };
 const stepOf = ({ step, index }: Wait): string => (index === undefined ? step : `${step}, item ${index + 1}`);
 
-const COLUMNS: Column<Wait>[] = [
+export const WAIT_COLUMNS: Column<Wait>[] = [
   { title: 'Due', cell: ({ dueAt }) => <When at={dueAt} /> },
   {
     title: 'Step',
@@ -44,7 +44,7 @@ const COLUMNS: Column<Wait>[] = [
       </>
     ),
   },
-  { title: 'Subject', cell: ({ subject }) => <Clipped>{subject}</Clipped> },
+  { title: 'Subject', cell: ({ subject }) => <SubjectLink id={subject} /> },
   { title: 'Waits for', cell: ({ kind, reason }) => KINDS[reason ?? kind] },
   {
     title: 'Controls',
@@ -122,7 +122,7 @@ export function WaitsPage(): ReactNode {
       <PagedTable
         label="Waits"
         pages={pages}
-        columns={operates ? [selectColumn(shown, chosen, (ids) => select({ ids })), ...COLUMNS] : COLUMNS}
+        columns={operates ? [selectColumn(shown, chosen, (ids) => select({ ids })), ...WAIT_COLUMNS] : WAIT_COLUMNS}
         keyOf={({ id }) => id}
         empty={
           <UnlessFiltered>

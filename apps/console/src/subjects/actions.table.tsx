@@ -1,0 +1,56 @@
+import { Text } from '@mantine/core';
+import type { Action } from '@morrow/client';
+import type { ReactNode } from 'react';
+import { usePages } from '../api/reading.js';
+import { When } from '../components/instant.js';
+import { Clipped, RunLink } from '../components/links.js';
+import { StatusBadge } from '../components/status.js';
+import { type Column, PagedTable } from '../components/table.js';
+
+const COLUMNS: Column<Action>[] = [
+  {
+    title: 'Action',
+    cell: ({ run, workflow, step, index, sentence, test }) => (
+      <>
+        <RunLink id={run}>
+          {workflow} / {step}
+          {index !== undefined && `, item ${index + 1}`}
+          {test && ' (test)'}
+        </RunLink>
+        <Clipped minor>{sentence}</Clipped>
+      </>
+    ),
+  },
+  {
+    title: 'Status',
+    cell: ({ status, notes }) => (
+      <>
+        <StatusBadge status={status} />
+        <Clipped minor width={220}>
+          {notes.at(-1)?.message}
+        </Clipped>
+      </>
+    ),
+  },
+  {
+    title: 'When',
+    cell: ({ endedAt, dueAt, startedAt }) => {
+      const at = endedAt ?? dueAt ?? startedAt;
+      return at ? <When at={at} /> : <Text c="dimmed">After what is before it</Text>;
+    },
+  },
+];
+
+interface ActionsTableProps {
+  label: string;
+  subject: string;
+  status?: Action['status'];
+  list: string;
+  empty: ReactNode;
+}
+
+/** A subject's actions. */
+export function ActionsTable({ subject, status, list, ...table }: ActionsTableProps): ReactNode {
+  const pages = usePages('GET /v1/actions', { subject, status }, list);
+  return <PagedTable {...table} pages={pages} columns={COLUMNS} keyOf={({ id }) => id} />;
+}
