@@ -26,7 +26,7 @@ const ROUTES = {
     POST /v1/waits/{id}/cancel, POST /v1/waits/{id}/run-now, POST /v1/waits/{id}/reschedule, POST /v1/waits/cancel,
     POST /v1/waits/run-now, POST /v1/waits/reschedule, POST /v1/schedules/{workflow}/run-now,
     POST /v1/schedules/{workflow}/cancel, POST /v1/actions/{id}/replay, POST /v1/actions/replay,
-    POST /v1/runs/{id}/resume, POST /v1/runs/resume,
+    POST /v1/runs/{id}/resume, POST /v1/runs/resume, POST /v1/queues/reset,
     POST /v1/dead-letters/{id}/replay, POST /v1/dead-letters/replay, POST /v1/pauses, DELETE /v1/pauses/{id}`,
   'admin root': `PUT /v1/workflows/{name}, DELETE /v1/workflows/{name}, POST /v1/workflows/{name}/publish,
     POST /v1/workflows/{name}/migrate,
@@ -103,6 +103,7 @@ it.concurrent('refuses, on every route, a query parameter or a field that it doe
   const valid = {
     'POST /v1/events': { type: 'none' },
     'POST /v1/waits/reschedule': {},
+    'POST /v1/queues/reset': { name: 'none' },
     'POST /v1/dead-letters/replay': { source: 'none' },
     'PUT /v1/sources/{name}': { source: 'none' },
     'PUT /v1/workflows/{name}': { name: 'none', trigger: { event: 'none' }, steps: [{ id: 'a', log: 'x' }] },

@@ -71,6 +71,9 @@ it.concurrent('lists waits past one page, and cancels in bulk only what a filter
   expect((await morrow(['waits', '--workflow', name])).stderr).toContain('There are more waits');
 
   expect(await morrow(['cancel'])).toMatchObject({ code: 1, stderr: expect.stringContaining('or --all') });
+  expect((await morrow(['reschedule', '--workflow', name, '--for', '2 days', '--dry-run'])).stdout).toMatch(
+    /^Would reschedule 120 waits.\n.*--as-of \d{4}-/,
+  );
   expect(await json('cancel', '--workflow', name)).toEqual({ count: 120 });
   expect(await api.list('/v1/waits', { workflow: name })).toEqual([]);
 });

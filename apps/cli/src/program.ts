@@ -13,6 +13,7 @@ import { nextCommand } from './commands/next.command.js';
 import { openapiCommand } from './commands/openapi.command.js';
 import { pauseCommand, pausesCommand, unpauseCommand } from './commands/pauses.command.js';
 import { publishCommand } from './commands/publish.command.js';
+import { queuesCommand } from './commands/queues.command.js';
 import { moveCommand, resumeCommand } from './commands/repair.commands.js';
 import { rotateKeyCommand } from './commands/rotate-key.command.js';
 import { runsCommand } from './commands/runs.command.js';
@@ -21,7 +22,7 @@ import { sendCommand } from './commands/send.command.js';
 import { serveCommand } from './commands/serve.command.js';
 import { simulateCommand } from './commands/simulate.command.js';
 import { sourcesCommand } from './commands/sources.command.js';
-import { cancelCommand, runNowCommand } from './commands/wait-operations.command.js';
+import { cancelCommand, rescheduleCommand, runNowCommand } from './commands/wait-operations.command.js';
 import { waitsCommand } from './commands/waits.command.js';
 import { whenCommand } from './commands/when.command.js';
 import { VERSION } from './version.js';
@@ -46,6 +47,8 @@ export const program = new Command('morrow')
   .addCommand(waitsCommand)
   .addCommand(cancelCommand)
   .addCommand(runNowCommand)
+  .addCommand(rescheduleCommand)
+  .addCommand(queuesCommand)
   .addCommand(moveCommand)
   .addCommand(resumeCommand)
   .addCommand(eraseCommand)

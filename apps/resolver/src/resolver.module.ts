@@ -19,6 +19,7 @@ import { Retention } from './upkeep/retention.service.js';
 import { Sweep } from './upkeep/sweep.service.js';
 import { TimerRunner } from './upkeep/timer.runner.js';
 import { ZoneRules } from './upkeep/zone-rules.service.js';
+import { BulkService } from './waits/bulk.service.js';
 import { WaitsController } from './waits/waits.controller.js';
 import { WaitsService } from './waits/waits.service.js';
 
@@ -36,6 +37,7 @@ import { WaitsService } from './waits/waits.service.js';
   ],
   providers: [
     Decider,
+    BulkService,
     WaitsService,
     SubjectDeletion,
     PausesService,

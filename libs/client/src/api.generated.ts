@@ -913,6 +913,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/queues/reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Forget an empty queue's last slot, so that the next wait counts from now */
+        post: operations["Queues_reset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/simulations": {
         parameters: {
             query?: never;
@@ -1926,11 +1943,64 @@ export interface components {
             cursor?: string;
             /** @description Must be true to act with no filter */
             all?: boolean;
+            /** @description These waits, in place of a filter */
+            ids?: string[];
+            /**
+             * Format: date-time
+             * @description Only the waits that there were at this instant, as a dry run gives it. A repeat then changes nothing
+             */
+            asOf?: string;
+            /** @description Only count, and say what would follow */
+            dryRun?: boolean;
         };
         WaitsOperated: {
+            /** @description How many were changed, or would be */
             count: number;
+            /** @description Those that stay as they are, if there are any */
+            refused?: components["schemas"]["RefusedWait"][];
+            /** @description For a dry run */
+            preview?: components["schemas"]["WaitsPreview"];
             /** @description When time ran out: send the same request with this as its `cursor` */
             next: string | null;
+        };
+        RefusedWait: {
+            wait: string;
+            code: string;
+            message: string;
+        };
+        WaitsPreview: {
+            /**
+             * Format: date-time
+             * @description Send it with the operation, which then reaches no wait that has begun since
+             */
+            asOf: string;
+            /** @description `effects` and `refused` are of this many: the soonest 1000 at most */
+            tried: number;
+            /** @description Where they wait */
+            steps: {
+                workflow: string;
+                step: string;
+                count: number;
+            }[];
+            effects: components["schemas"]["WaitEffect"][];
+        };
+        WaitEffect: {
+            workflow: string;
+            /** @description The step whose wait is operated on */
+            waitAt: string;
+            step: string;
+            /**
+             * @description `starts` at once; `follows` in its turn, inside a block that starts; `waits`; `dropped`: cancelled or skipped; `fails` before it can begin; `expires`: its notAfter or the run's limit comes first
+             * @enum {string}
+             */
+            effect: "starts" | "follows" | "waits" | "dropped" | "fails" | "expires";
+            /**
+             * Format: date-time
+             * @description For `waits` and `expires`: when, at the earliest
+             */
+            at?: string;
+            /** @description For how many waits */
+            count: number;
         };
         WaitFilterWithNewTime: {
             workflow?: string;
@@ -1947,6 +2017,15 @@ export interface components {
             cursor?: string;
             /** @description Must be true to act with no filter */
             all?: boolean;
+            /** @description These waits, in place of a filter */
+            ids?: string[];
+            /**
+             * Format: date-time
+             * @description Only the waits that there were at this instant, as a dry run gives it. A repeat then changes nothing
+             */
+            asOf?: string;
+            /** @description Only count, and say what would follow */
+            dryRun?: boolean;
             /** @description A length of time, such as "7 days", "1h30m", "PT90M" or { amount, unit } */
             for?: (string | number) | {
                 amount?: string | number;
@@ -2307,6 +2386,12 @@ export interface components {
                 run: string;
                 step: string;
             };
+        };
+        QueueReset: {
+            /** @description As it is listed: a step's own queue is workflow/step */
+            name: string;
+            /** @description Only needed where a shared queue has the name of a step's */
+            shared?: boolean;
         };
         Scenario: {
             workspace?: {
@@ -2979,6 +3064,15 @@ export interface components {
             replayable: boolean;
             /** @description The run of its latest replay. */
             replayedAs?: string;
+            /** @description How the action of that run stands, while the log has it. */
+            replay?: {
+                /** @enum {string} */
+                status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";
+                notes: {
+                    code: string;
+                    message: string;
+                }[];
+            };
         };
         Attempt: {
             number: number;
@@ -3092,6 +3186,13 @@ export interface components {
         LogCleared: {
             /** @description The runs are cancelled, and some are still being removed from the log. */
             removing: boolean;
+            /** @description For a dry run: the runs that would be deleted. */
+            preview?: {
+                /** Format: date-time */
+                asOf: string;
+                ended: number;
+                unfinished: number;
+            };
         };
         RunResume: {
             /** @description Also move to this version, and render the failed requests anew. */
@@ -3171,6 +3272,15 @@ export interface components {
             replayable: boolean;
             /** @description The run of its latest replay. */
             replayedAs?: string;
+            /** @description How the action of that run stands, while the log has it. */
+            replay?: {
+                /** @enum {string} */
+                status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";
+                notes: {
+                    code: string;
+                    message: string;
+                }[];
+            };
         };
         ActionDetail: {
             /** @description The run's id and the step's key. */
@@ -3215,6 +3325,15 @@ export interface components {
             replayable: boolean;
             /** @description The run of its latest replay. */
             replayedAs?: string;
+            /** @description How the action of that run stands, while the log has it. */
+            replay?: {
+                /** @enum {string} */
+                status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";
+                notes: {
+                    code: string;
+                    message: string;
+                }[];
+            };
             attempts: components["schemas"]["Attempt"][];
         };
         ActionReplayed: {
@@ -3242,9 +3361,22 @@ export interface components {
             cursor?: string;
             /** @description Must be true to replay with no filter. */
             all?: boolean;
+            /**
+             * Format: date-time
+             * @description Only actions that had failed by this instant, as a dry run gives it.
+             */
+            asOf?: string;
+            /** @description Only count, and say which would be held back. */
+            dryRun?: boolean;
         };
         ActionsReplayed: {
+            /** @description How many were sent, or would be. */
             replayed: number;
+            /**
+             * Format: date-time
+             * @description From a dry run: send it with the replay, which then leaves later failures alone.
+             */
+            asOf?: string;
             /** @description The actions that match and were not sent, with what held each back. */
             held: components["schemas"]["HeldReplay"][];
             /** @description Not null when there is more: call again with it as `cursor`. */
@@ -3329,7 +3461,7 @@ export interface components {
             /** @description Runs that ended completed_with_errors or timed_out. */
             errors: number;
             lateness: components["schemas"]["Lateness"];
-            /** @description Oldest first, in UTC, empty ones included. */
+            /** @description Oldest first, empty ones included. */
             buckets: components["schemas"]["StatsBucket"][];
         };
         /** @description How long after their due time waits ended, rounded up by a tenth at most. */
@@ -3501,6 +3633,9 @@ export type WaitOperated = components['schemas']['WaitOperated'];
 export type NewTime = components['schemas']['NewTime'];
 export type WaitFilter = components['schemas']['WaitFilter'];
 export type WaitsOperated = components['schemas']['WaitsOperated'];
+export type RefusedWait = components['schemas']['RefusedWait'];
+export type WaitsPreview = components['schemas']['WaitsPreview'];
+export type WaitEffect = components['schemas']['WaitEffect'];
 export type WaitFilterWithNewTime = components['schemas']['WaitFilterWithNewTime'];
 export type Pause = components['schemas']['Pause'];
 export type NewPause = components['schemas']['NewPause'];
@@ -3512,6 +3647,7 @@ export type LaterCall = components['schemas']['LaterCall'];
 export type ScheduledCall = components['schemas']['ScheduledCall'];
 export type LiveSchedule = components['schemas']['LiveSchedule'];
 export type Queue = components['schemas']['Queue'];
+export type QueueReset = components['schemas']['QueueReset'];
 export type Scenario = components['schemas']['Scenario'];
 export type Simulation = components['schemas']['Simulation'];
 export type ResolveRequest = components['schemas']['ResolveRequest'];
@@ -4942,6 +5078,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -4962,7 +5100,12 @@ export interface operations {
     SigningSecret_rotate: {
         parameters: {
             query?: never;
-            header?: never;
+            header?: {
+                /** @description Answers 412 unless it still has one of these ETags, or with * unless it exists. */
+                "If-Match"?: string;
+                /** @description With *, answers 412 if it exists. */
+                "If-None-Match"?: string;
+            };
             path?: never;
             cookie?: never;
         };
@@ -4981,6 +5124,8 @@ export interface operations {
             /** @description Success. */
             200: {
                 headers: {
+                    /** @description For If-Match. */
+                    ETag?: string;
                     [name: string]: unknown;
                 };
                 content: {
@@ -5870,7 +6015,10 @@ export interface operations {
     };
     Schedules_cancel: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only if the pending tick is this one, so that a repeat drops no other */
+                at?: string;
+            };
             header?: never;
             path: {
                 workflow: string;
@@ -5925,6 +6073,37 @@ export interface operations {
                         next: string | null;
                     };
                 };
+            };
+            /** @description A refusal or a failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    Queues_reset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueReset"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal or a failure. */
             default: {
@@ -6267,7 +6446,10 @@ export interface operations {
                 from?: string;
                 /** @description Only runs that started before this instant. */
                 to?: string;
-                status?: "running" | "waiting" | "completed" | "completed_with_errors" | "cancelled" | "timed_out";
+                /** @description `errors` is completed_with_errors or timed_out, as in /v1/stats. */
+                status?: "running" | "waiting" | "completed" | "completed_with_errors" | "cancelled" | "timed_out" | "errors";
+                /** @description Only runs that ended at this instant or later. */
+                endedFrom?: string;
             };
             header?: never;
             path?: never;
@@ -6299,6 +6481,10 @@ export interface operations {
         parameters: {
             query: {
                 workflow: string;
+                /** @description Only the runs that had started by this instant, as a dry run gives it. */
+                asOf?: string;
+                /** @description Only count. */
+                dryRun?: string;
             };
             header?: never;
             path?: never;
@@ -6535,7 +6721,10 @@ export interface operations {
     };
     Actions_replay: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only if this run is still its latest replay, or with `none` if it has none. A repeat is then refused. */
+                replayedAs?: string;
+            };
             header?: never;
             path: {
                 id: string;
@@ -6775,6 +6964,8 @@ export interface operations {
                 to?: string;
                 /** @description By default one that suits the period. Minutes are kept for two days. */
                 bucket?: "minute" | "hour" | "day";
+                /** @description Days are those of this zone, to the whole hour of UTC, and 93 at most. By default UTC. */
+                timezone?: string;
             };
             header?: never;
             path?: never;

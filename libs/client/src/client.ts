@@ -113,7 +113,11 @@ export class Morrow implements Requester {
     const total: Replayed = { replayed: 0, held: [] };
     let cursor: string | undefined;
     do {
-      const page = await this.request('POST /v1/actions/replay', { body: { ...filter, cursor }, signal });
+      const page = await this.request('POST /v1/actions/replay', {
+        body: { asOf: total.asOf, ...filter, cursor },
+        signal,
+      });
+      if (page.asOf) total.asOf = page.asOf;
       total.replayed += page.replayed;
       total.held.push(...page.held);
       cursor = page.next ?? undefined;

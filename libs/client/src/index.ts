@@ -6,5 +6,5 @@ export type { PauseRequest, Pauses } from './pauses.js';
 export type { Repaired } from './repairs.js';
 export type { AnswerOf, Arguments, BodyOf, InputOf, ItemOf, PagedRoute, QueryOf, Route, Routes } from './route.js';
 export type { ClientOptions, Tagged } from './transport.js';
-export type { Waits, WaitSelection } from './waits.js';
+export type { Operated, WaitOperation, Waits, WaitSelection } from './waits.js';
 export { verifyWebhook, type Webhook, WebhookError } from './webhook.js';

@@ -9,11 +9,12 @@ import { moveRun, type Told } from './repair/move.js';
 import { startReplay } from './repair/replay.js';
 import { resumeRun, type EndedRun } from './repair/resume.js';
 import { applyResult, expectsResult } from './run/actions/results.js';
-import { callNext, firstIn, isLock } from './run/lines/lines.js';
+import { callNext, firstIn, isLock, resetQueue } from './run/lines/lines.js';
 import { RELEASE_SLOT } from './run/pauses/holding.js';
 import { releasePage, syncPause } from './run/pauses/release.js';
 import { cancelRun, enforceLimits, withRun } from './run/run-end.js';
 import { carryOn } from './run/steps/flow.js';
+import { tryOperation } from './run/waits/dry-run.js';
 import { operate, type Operated, type Operation } from './run/waits/operations.js';
 import { fireTimer } from './run/waits/wake.js';
 import { cancelCall, putCall, readCall, type Call, type CallAnswer } from './start/calls.js';
@@ -46,7 +47,8 @@ interface Inputs {
   catchUp: [{ run: string }, void];
   result: [{ result: AttemptResult }, void];
   /** `isHeld`: the wait is that of an attempt which cannot begin before this decision is stored. */
-  operate: [{ wait: string; operation: Operation; isHeld?: boolean }, Operated];
+  operate: [{ wait: string; operation: Operation; isHeld?: boolean; dryRun?: boolean }, Operated];
+  resetQueue: [{ line: string }, number];
   /** With `close` its history ends here, and tells nothing of attempts that are still under way. */
   cancelRun: [{ run: string; reason: string; close?: true }, void];
   /** No run of the workflow that would have started by `through` starts any more. The caller cancels those that have. */
@@ -55,7 +57,7 @@ interface Inputs {
   /** Answers whether it was stored. The caller cancels its runs. */
   removeSubject: [{ subject: string }, boolean];
   syncSchedule: [{ workflow: string }, void];
-  operateSchedule: [{ workflow: string; verb: 'run-now' | 'cancel' }, boolean];
+  operateSchedule: [{ workflow: string; verb: 'run-now' | 'cancel'; at?: Instant }, boolean];
   /** Answers whether the pause has ended and holds nothing, so that the caller may remove it. */
   syncPause: [{ pause: string }, boolean];
   putCall: [{ key: string; call: Call }, CallAnswer];
@@ -156,7 +158,9 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
   due: onDue,
   catchUp: (decision, { run }) => withRun(decision, run, () => undefined),
   result: onResult,
-  operate: (decision, { wait, operation, isHeld }) => operate(decision, wait, operation, isHeld),
+  operate: (decision, { wait, operation, isHeld, dryRun }) =>
+    (dryRun ? tryOperation : operate)(decision, wait, operation, isHeld),
+  resetQueue: (decision, { line }) => resetQueue(decision, line),
   cancelRun: (decision, { run, reason, close }) =>
     withRun(decision, run, (edit) => {
       cancelRun(edit, { code: 'cancelled', message: reason });
@@ -169,7 +173,7 @@ const HANDLERS: { [K in InputKind]: (decision: Decision, input: Input<K>) => Ans
   }),
   removeSubject: (decision, { subject }) => removeSubject(decision, subject),
   syncSchedule: (decision, { workflow }) => void syncSchedule(decision, workflow),
-  operateSchedule: (decision, { workflow, verb }) => operateSchedule(decision, workflow, verb),
+  operateSchedule: (decision, { workflow, verb, at }) => operateSchedule(decision, workflow, verb, at),
   syncPause: (decision, { pause }) => syncPause(decision, pause),
   putCall: (decision, { key, call }) => putCall(decision, key, call),
   readCall: (decision, { key }) => readCall(decision, key),

@@ -5,7 +5,7 @@ export type { Refusal, RefusalCode } from './refusal.js';
 export type { Recurrence } from './schedule/recurrence.js';
 export * from './schedule/schedule.preview.js';
 export { readSchedule, settingsReadBy } from './schedule/schedule.reader.js';
-export { timeSettingsSchema } from './timing/settings.schema.js';
+export { namesake, timeSettingsSchema } from './timing/settings.schema.js';
 export { checkTiming } from './timing/timing.checker.js';
 export * from './timing/timing.resolver.js';
 export * from './timing.schema.js';

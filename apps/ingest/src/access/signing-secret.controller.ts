@@ -2,7 +2,7 @@ import { Body, Controller, Get, Post } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog, newSigningSecret, SIGNING_SECRET, WorkspaceEntity, type Audit } from '@morrow/catalog';
 import { Database } from '@morrow/database';
-import { Allow, Audited, Caller, Returns, type Principal } from '@morrow/service';
+import { Allow, Audited, Caller, Conditional, Returns, type Conditions, type Principal } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
 import { z } from 'zod';
 import { instantText } from '../shapes.js';
@@ -34,10 +34,12 @@ export class SigningSecretController {
   @Allow('admin')
   @ApiOperation({ summary: 'Read the signing secret' })
   @Returns(signingSecretSchema)
-  async get(@Caller() { workspace }: Principal): Promise<SigningSecret> {
+  async get(@Caller() { workspace }: Principal, @Conditional() conditions: Conditions): Promise<SigningSecret> {
     const { signingSecret, previousSignsUntil: until } = await this.database.transaction((tx) =>
       tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace }),
     );
+    // As it is stored, encrypted, so the tag tells nothing of the secret.
+    conditions.tag([signingSecret]);
     return {
       secret: this.catalog.vault.decrypt(workspace, SIGNING_SECRET, signingSecret),
       previousSignsUntil: until && until > this.database.now() ? formatInstant(until) : undefined,
@@ -52,23 +54,27 @@ export class SigningSecretController {
     @Caller() { workspace }: Principal,
     @Body({ schema: rotationSchema }) { keepPrevious }: Rotation,
     @Audited('signing-secret.rotate') audit: Audit,
+    @Conditional() conditions: Conditions,
   ): Promise<SigningSecret> {
     const secret = newSigningSecret();
     return this.catalog.change(async (change) => {
       const { tx, revision, now } = change;
       const { signingSecret } = await tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace });
+      conditions.demand([signingSecret]);
+      const sealed = await this.catalog.seal(change, workspace, SIGNING_SECRET, secret);
       const until = keepPrevious ? now + OVERLAP_MS : null;
       await tx.manager.update(
         WorkspaceEntity,
         { name: workspace },
         {
-          signingSecret: await this.catalog.seal(change, workspace, SIGNING_SECRET, secret),
+          signingSecret: sealed,
           previousSigningSecret: keepPrevious ? signingSecret : null,
           previousSignsUntil: until,
           revision,
         },
       );
       await audit.record(tx, { target: workspace, details: { keepPrevious } });
+      conditions.tag([sealed]);
       return { secret, previousSignsUntil: until ? formatInstant(until) : undefined };
     });
   }

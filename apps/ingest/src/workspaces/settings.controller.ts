@@ -18,7 +18,7 @@ import {
   type Principal,
   type State,
 } from '@morrow/service';
-import { timeSettingsSchema, type TimeSettings } from '@morrow/time';
+import { namesake, timeSettingsSchema, type TimeSettings } from '@morrow/time';
 import { scheduledNames } from '../workflows/workflows.store.js';
 import {
   mergeSettings,
@@ -47,6 +47,19 @@ const namesChanged = <T extends object>(before: T, after: T): string[] =>
 /** Names only, since a variable may hold anything. */
 function changesOf({ vars: varsBefore, ...before }: SettingsView, { vars, ...after }: SettingsView): string[] {
   return [...namesChanged(before, after), ...namesChanged(varsBefore, vars).map((name) => `vars.${name}`)];
+}
+
+/** Only a name that is new is refused, so that settings which already hold such a pair can still be changed. */
+function refuseNamesakes(before: SettingsView, after: SettingsView): void {
+  for (const key of ['synonyms', 'calendars'] as const) {
+    const names = Object.keys(after[key]);
+    for (const name of names.filter((one) => !Object.hasOwn(before[key], one))) {
+      const other = namesake(name, names);
+      if (other === undefined) continue;
+      const message = `"${name}" is already there, as "${other}". Capitals and spacing do not count.`;
+      throw Problem.invalid([{ path: key, code: 'exists', message }]);
+    }
+  }
 }
 
 function storedOf(workspace: string, { name = workspace, vars, ...time }: SettingsChange): Stored {
@@ -128,6 +141,7 @@ export class SettingsController {
       const before = await tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace });
       conditions.demand(stateOf(before));
       const after = storedOf(workspace, settingsFrom(viewOf(before)));
+      refuseNamesakes(viewOf(before), viewOf(after));
       if (after.settings !== before.settings || after.vars !== before.vars) {
         await tx.manager.update(WorkspaceEntity, { name: workspace }, { ...after, changedAt: now, revision });
       }

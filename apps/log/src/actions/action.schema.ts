@@ -1,5 +1,6 @@
 import { STEP_STATUSES } from '@morrow/contracts';
 import { pageOf, pageQuery } from '@morrow/service';
+import { instantSchema } from '@morrow/time';
 import { z } from 'zod';
 import { attemptSchema, instantText, replayFields, runFilterSchema, stepSchema } from '../runs/run.schema.js';
 
@@ -32,8 +33,19 @@ export const replayQuery = runFilterSchema.extend({
 });
 
 export const replayBody = replayQuery
-  .extend({ all: z.boolean().optional().describe('Must be true to replay with no filter.') })
+  .extend({
+    all: z.boolean().optional().describe('Must be true to replay with no filter.'),
+    asOf: instantSchema.optional().describe('Only actions that had failed by this instant, as a dry run gives it.'),
+    dryRun: z.boolean().optional().describe('Only count, and say which would be held back.'),
+  })
   .meta({ id: 'ReplayFilter' });
+
+export const replayOneQuery = z.strictObject({
+  replayedAs: z
+    .string()
+    .optional()
+    .describe('Only if this run is still its latest replay, or with `none` if it has none. A repeat is then refused.'),
+});
 
 const heldSchema = z
   .object({
@@ -51,7 +63,10 @@ export const replayedSchema = z.object({ run: z.string().describe('The new run.'
 
 export const bulkReplayedSchema = z
   .object({
-    replayed: z.int(),
+    replayed: z.int().describe('How many were sent, or would be.'),
+    asOf: instantText
+      .optional()
+      .describe('From a dry run: send it with the replay, which then leaves later failures alone.'),
     held: z.array(heldSchema).describe('The actions that match and were not sent, with what held each back.'),
     next: z.string().nullable().describe('Not null when there is more: call again with it as `cursor`.'),
   })
@@ -59,6 +74,7 @@ export const bulkReplayedSchema = z
 
 export type ActionsQuery = z.output<typeof actionsQuery>;
 export type ReplayQuery = z.output<typeof replayQuery>;
+export type ReplayOneQuery = z.output<typeof replayOneQuery>;
 export type ReplayBody = z.output<typeof replayBody>;
 export type Held = z.output<typeof heldSchema>;
 export type ActionView = z.output<typeof actionSchema>;

@@ -20,8 +20,10 @@ import { HistoryReader, inSnapshot } from '../history/history.reader.js';
 import { readAttempts, readSteps, type LoggedStep } from '../history/steps.store.js';
 import { CredentialsService } from '../masking/credentials.service.js';
 import type { Mask } from '../masking/mask.js';
+import { replayView } from '../runs/replay.view.js';
 import { withRun } from '../runs/run.lookup.js';
-import { actionIdOf, attemptView, isReplayable, stepView } from '../runs/run.view.js';
+import type { ReplayView } from '../runs/run.schema.js';
+import { actionIdOf, attemptView, stepView } from '../runs/run.view.js';
 import { noSuchAction, readActionId } from './action.id.js';
 import {
   actionDetailSchema,
@@ -30,12 +32,14 @@ import {
   bulkReplayedSchema,
   replayBody,
   replayedSchema,
+  replayOneQuery,
   replayQuery,
   type ActionDetail,
   type ActionsQuery,
   type ActionView,
   type BulkReplayed,
   type ReplayBody,
+  type ReplayOneQuery,
   type ReplayQuery,
 } from './action.schema.js';
 import { actionPositionSchema, listActions } from './actions.store.js';
@@ -49,7 +53,7 @@ export class ActionsController {
     readonly bus: Bus,
     readonly reader: HistoryReader,
     private readonly replays: ReplayService,
-    private readonly credentials: CredentialsService,
+    readonly credentials: CredentialsService,
   ) {}
 
   @Get()
@@ -69,7 +73,7 @@ export class ActionsController {
       const items: ActionView[] = [];
       for (const [history, ofRun] of byRun) {
         const mask = await this.credentials.maskForList(tx, history, ofRun);
-        items.push(...ofRun.map((action) => actionView(action, mask)));
+        for (const action of ofRun) items.push(actionView(action, mask, await replayView(this, tx, action)));
       }
       return { items, next: next ? encodeCursor(next) : null };
     });
@@ -87,7 +91,7 @@ export class ActionsController {
       const attempts = await readAttempts(tx, history, [key]);
       const mask = await this.credentials.maskFor(tx, history);
       return {
-        ...actionView(action, mask),
+        ...actionView(action, mask, await replayView(this, tx, action)),
         attempts: attempts.get(key)?.map((attempt) => attemptView(attempt, mask)) ?? [],
       };
     });
@@ -103,10 +107,11 @@ export class ActionsController {
   async replay(
     @Caller() { workspace }: Principal,
     @Param('id') id: string,
+    @Query({ schema: replayOneQuery }) { replayedAs }: ReplayOneQuery,
     @Audited('action.replay') audit: Audit,
   ): Promise<{ run: string }> {
     const { run, key } = readActionId(id);
-    return { run: await this.replays.replayOne(workspace, run, key, audit) };
+    return { run: await this.replays.replayOne(workspace, run, key, audit, replayedAs) };
   }
 
   /** A filter counts in the query as in the body: ignoring either would send more than was meant. */
@@ -120,22 +125,28 @@ export class ActionsController {
     @Body({ schema: replayBody.prefault({}) }) body: ReplayBody,
     @Audited('action.replay') audit: Audit,
   ): Promise<BulkReplayed> {
-    const { cursor, all, ...filter } = { ...query, ...body };
+    const { cursor, all, dryRun, asOf: given, ...filter } = { ...query, ...body };
     // Only failed actions are replayed, so a status narrows nothing.
     if (!all && Object.keys(filter).every((key) => key === 'status')) {
       const message = 'Give a filter, or "all": true to replay every failed action.';
       throw Problem.invalid([{ path: '', code: 'no_filter', message }]);
     }
+    const asOf = given ?? (dryRun ? this.database.nowAtMost() : undefined);
     const { replayed, held, next } = await this.replays.replayAll(
-      { ...filter, workspace },
+      { ...filter, workspace, asOf, dryRun },
       decodeCursor(cursor, actionPositionSchema),
       (tx, count) => audit.record(tx, { filter: withInstants({ all, ...filter }, 'from', 'to'), count }),
     );
-    return { replayed, held, next: next ? encodeCursor(next) : null };
+    return {
+      replayed,
+      held,
+      asOf: dryRun && asOf !== undefined ? formatInstant(asOf) : undefined,
+      next: next ? encodeCursor(next) : null,
+    };
   }
 }
 
-function actionView(action: LoggedStep, mask: Mask): ActionView {
+function actionView(action: LoggedStep, mask: Mask, replay: ReplayView): ActionView {
   const { id: run, workflow, subject, timezone, test, startedAt } = action.history.run;
   return {
     ...stepView(action.step, mask),
@@ -148,7 +159,6 @@ function actionView(action: LoggedStep, mask: Mask): ActionView {
     test,
     runStartedAt: formatInstant(startedAt),
     attemptCount: action.attemptCount,
-    replayable: isReplayable(action),
-    replayedAs: action.replayedAs,
+    ...replay,
   };
 }

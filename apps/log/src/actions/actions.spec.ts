@@ -113,3 +113,29 @@ it.each([undefined, {}, { all: false }, { status: 'failed' }, { cursor: '' }])(
     });
   },
 );
+
+it('counts a replay first, then sends what had failed by then, and tells how a replay went', async () => {
+  const [early, late] = [-60_000, 60_000].map((ms) =>
+    aRun({ workflow: 'counted', version: 0, startedAt: Date.now() + ms }),
+  );
+  await log.write(
+    [early, late].map((run) => ({
+      ...lifeOf(run, { fails: true }),
+      steps: [aStep({ status: 'failed', endedAt: run.startedAt })],
+    })),
+  );
+  await log.takeCommands();
+  const replay = async (more) => (await log.call('POST', '/v1/actions/replay', { workflow: 'counted', ...more })).body;
+  const { replayed, asOf } = await replay({ dryRun: true });
+  expect([replayed, await log.takeCommands()]).toEqual([1, []]);
+  await replay({ asOf });
+  const [command, ...others] = await log.takeCommands();
+  expect([command.of.run, others]).toEqual([early.id, []]);
+
+  const again = async (latest) =>
+    (await log.call('POST', `/v1/actions/${early.id}.ask/replay?replayedAs=${latest}`)).status;
+  await log.write([lifeOf(aRun({ id: command.run }), { fails: true })]);
+  expect((await log.read(`/v1/actions/${early.id}.ask`)).replay.status).toBe('failed');
+  expect([await again('none'), await again(command.run), await again(command.run)]).toEqual([409, 202, 409]);
+  expect(await log.takeCommands()).toHaveLength(1);
+});

@@ -5,6 +5,7 @@ import { Database, type Tx } from '@morrow/database';
 import { stillToSend, type Replay } from '@morrow/engine';
 import { Bus } from '@morrow/messaging';
 import { awaitBacklog, Problem } from '@morrow/service';
+import type { Instant } from '@morrow/time';
 import type { History } from '../history/history.js';
 import { HistoryReader } from '../history/history.reader.js';
 import { readAttempts, readSteps, type LoggedStep } from '../history/steps.store.js';
@@ -27,6 +28,8 @@ const FIRST_RUN_GONE: Note = {
   code: 'run_deleted',
   message: 'The run in which the action first failed is no longer in the log.',
 };
+
+type Selection = ActionFilter & { asOf?: Instant; dryRun?: boolean };
 
 interface Progress {
   replayed: number;
@@ -54,14 +57,16 @@ export class ReplayService {
     private readonly credentials: CredentialsService,
   ) {}
 
-  /** Answers the new run's id. Unlike a bulk replay, this sends an action that was replayed before. */
-  async replayOne(workspace: string, run: string, key: string, audit: Audit): Promise<string> {
+  /** Answers the new run's id. Unlike a bulk replay, this sends an action that was replayed before, unless `latest` is out of date. */
+  async replayOne(workspace: string, run: string, key: string, audit: Audit, latest?: string): Promise<string> {
     await this.catchUp(workspace);
     return this.database.transaction(async (tx) => {
       await lockLog(tx, workspace);
       const history = await this.reader.find(tx, workspace, run);
       const [action] = history ? await readSteps(tx, history, { key, actionsOnly: true }, 1) : [];
       if (!action) throw noSuchAction();
+      if (latest !== undefined && latest !== (action.replayedAs ?? 'none'))
+        throw new Problem(409, 'too_late', 'The action has been replayed meanwhile, and is not sent again.');
       const { runs, held } = await this.send(tx, workspace, [action].filter(isReplayable));
       await audit.record(tx, { count: runs.length, details: { run: runs[0] } });
       if (runs[0] !== undefined) return runs[0];
@@ -73,7 +78,7 @@ export class ReplayService {
 
   /** Leaves out test runs, and what has been replayed. It goes from new to old, and so never meets its own replays. */
   async replayAll(
-    filter: ActionFilter,
+    filter: Selection,
     from: ActionPosition | undefined,
     record: (tx: Tx, count: number) => Promise<void>,
   ): Promise<Progress> {
@@ -83,7 +88,7 @@ export class ReplayService {
     do {
       const page = await this.database.transaction(async (tx) => {
         const done = await this.replayPage(tx, filter, progress.next);
-        await record(tx, done.replayed);
+        if (!filter.dryRun) await record(tx, done.replayed);
         return done;
       });
       progress = {
@@ -100,8 +105,9 @@ export class ReplayService {
     return awaitBacklog(this.bus, 'triggers', workspace, CATCH_UP_MS);
   }
 
-  private async replayPage(tx: Tx, filter: ActionFilter, from: ActionPosition | undefined): Promise<Progress> {
-    await lockLog(tx, filter.workspace);
+  private async replayPage(tx: Tx, selection: Selection, from: ActionPosition | undefined): Promise<Progress> {
+    const { asOf = Infinity, dryRun, ...filter } = selection;
+    if (!dryRun) await lockLog(tx, filter.workspace);
     const { actions, next } = await listActions(
       tx,
       this.reader,
@@ -109,13 +115,15 @@ export class ReplayService {
       from,
       ACTIONS_IN_A_PAGE,
     );
-    const wanted = actions.filter((action) => isReplayable(action) && !action.replayedAs && !action.history.run.test);
-    const { runs, held, last } = await this.send(tx, filter.workspace, wanted);
+    const wanted = actions
+      .filter((action) => isReplayable(action) && !action.replayedAs && !action.history.run.test)
+      .filter(({ step }) => (step.endedAt ?? 0) <= asOf);
+    const { runs, held, last } = await this.send(tx, filter.workspace, wanted, dryRun);
     return { replayed: runs.length, held, next: last ? positionAfter(last) : next };
   }
 
   /** An action that is held back gets no mark, so a later bulk replay considers it again. */
-  private async send(tx: Tx, name: string, actions: readonly LoggedStep[]): Promise<Sent> {
+  private async send(tx: Tx, name: string, actions: readonly LoggedStep[], dryRun = false): Promise<Sent> {
     const workspace = (await this.catalog.current(tx)).get(name);
     if (!workspace) throw noSuchAction();
     const trial = new ReplayTrial(tx, this.catalog, workspace);
@@ -141,6 +149,8 @@ export class ReplayService {
       last = action;
       break;
     }
+    const sent = { runs: replays.map(({ run }) => run), held, last };
+    if (dryRun) return sent;
     await markReplayed(
       tx,
       replays.map(({ action, run }) => [action.history.run.id, action.step.key, run]),
@@ -150,7 +160,7 @@ export class ReplayService {
       'commands',
       replays.map(({ command }) => command),
     );
-    return { runs: replays.map(({ run }) => run), held, last };
+    return sent;
   }
 
   private async commandFor(tx: Tx, logged: LoggedStep, credentials: Echoes): Promise<Replay | undefined> {

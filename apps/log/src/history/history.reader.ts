@@ -52,17 +52,27 @@ export class HistoryReader {
   }
 
   /** Newest first. */
-  async list(tx: Tx, filter: RunFilter, limit: number): Promise<History[]> {
+  list(tx: Tx, filter: RunFilter, limit: number): Promise<History[]> {
+    return this.listAny(tx, [filter], limit);
+  }
+
+  /** Those that match any of the filters, each of which is read from its own index. */
+  async listAny(tx: Tx, filters: readonly RunFilter[], limit: number): Promise<History[]> {
+    const histories: History[] = [];
+    for (const filter of filters) histories.push(...(await this.matching(tx, filter, limit)));
+    return [...new Map(histories.map((history) => [history.run.id, history])).values()]
+      .sort(newestFirst)
+      .slice(0, limit);
+  }
+
+  private async matching(tx: Tx, filter: RunFilter, limit: number): Promise<History[]> {
     const ofEnded = listEnded(filter, limit);
     const [, open, ended = []] = await Promise.all([
       tx.query(IN_INDEX_ORDER),
       tx.query<OpenRow>(...listOpen(filter, limit)),
       ofEnded && tx.query<EndedRow>(...ofEnded),
     ]);
-    const histories = [...(await this.fromOpen(tx, open)), ...ended.map(fromEnded)];
-    return [...new Map(histories.map((history) => [history.run.id, history])).values()]
-      .sort(newestFirst)
-      .slice(0, limit);
+    return [...(await this.fromOpen(tx, open)), ...ended.map(fromEnded)];
   }
 
   private async fromOpen(db: Queryable, rows: readonly OpenRow[]): Promise<History[]> {

@@ -19,6 +19,8 @@ export interface RunFilter {
   action?: StepStatus | 'any';
   from?: Instant;
   to?: Instant;
+  /** Runs that may have ended at this instant or later. A row tells only when its story was written. */
+  endedFrom?: Instant;
   /** The newest run to return. */
   through?: { startedAt: Instant; id: string };
 }

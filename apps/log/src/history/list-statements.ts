@@ -1,13 +1,15 @@
 import { STORY_OF_RUN } from '@morrow/catalog';
 import { ACTION_BITS } from '@morrow/contracts';
 import { LIKE_SPILLED } from '@morrow/engine';
-import { dayOf } from './days.js';
+import { dayOf, firstIdAt } from './days.js';
 import type { RunFilter } from './history.js';
 
 type Query = [sql: string, params: unknown[]];
 
 /** The condition of the index that serves these statuses. */
 const UNUSUAL_ACTIONS = ACTION_BITS.in_progress | ACTION_BITS.skipped | ACTION_BITS.cancelled;
+/** A run's end is stamped with the latest that the present can be, and its page with the earliest. */
+const CLOCK_SLACK_MS = 1000;
 const NEWEST_FIRST = 'order by started_at desc, id desc';
 
 /** The start of a spilled run may be large, and is not needed. */
@@ -25,13 +27,14 @@ class Conditions {
   /** A subject or an event narrows most, but fresh tables have no statistics to say so: the other indexes are hidden. */
   readonly isNarrow: boolean;
 
-  constructor({ workspace, workflow, subject, event, status, action, from, to, through }: RunFilter) {
+  constructor({ workspace, workflow, subject, event, status, action, from, to, endedFrom, through }: RunFilter) {
     const { kind, each } = this;
     this.isNarrow = (subject ?? event) !== undefined;
     const broad = (column: string): string => (this.isNarrow ? `${column} || ''` : column);
     each.push(`${broad('workspace')} = ${this.bind(workspace)}`);
     if (workflow !== undefined) kind.push(`${broad('workflow')} = ${this.bind(workflow)}`);
     if (status) kind.push(`status = ${this.bind(status)}`);
+    if (endedFrom !== undefined) kind.push(`status not in ('waiting', 'running')`);
     if (action) kind.push(action === 'any' ? 'actions <> 0' : `actions & ${ACTION_BITS[action]} <> 0`);
     if (subject !== undefined) each.push(`subject = ${this.bind(subject)}`);
     if (event !== undefined) {
@@ -67,7 +70,7 @@ export function listOpen(filter: RunFilter, limit: number): Query {
 
 /** Nothing where no run that has ended could match. */
 export function listEnded(filter: RunFilter, limit: number): Query | undefined {
-  const { status, action, from } = filter;
+  const { status, action, from, endedFrom } = filter;
   if (status === 'waiting' || status === 'running') return undefined;
   // Only blocks complete with errors.
   if (action === 'pending' || action === 'delayed' || action === 'completed_with_errors') return undefined;
@@ -77,6 +80,10 @@ export function listEnded(filter: RunFilter, limit: number): Query | undefined {
     where.push(`actions & ${UNUSUAL_ACTIONS} <> 0`);
   // The day to spare is for a start that another clock stamped.
   if (from !== undefined) where.push(`day >= ${conditions.bind(dayOf(from) - 1)}`);
+  if (endedFrom !== undefined) {
+    const writtenFrom = Math.max(0, endedFrom - CLOCK_SLACK_MS);
+    where.push(`day >= ${conditions.bind(dayOf(writtenFrom))}`, `page >= ${conditions.bind(firstIdAt(writtenFrom))}`);
+  }
   return [
     withStories(`select * from log.runs where ${where.join(' and ')} ${NEWEST_FIRST} limit ${limit}`),
     conditions.params,

@@ -5,10 +5,12 @@ import type { Command } from '@morrow/contracts';
 import { Database, type Tx } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import { Loops, Problem } from '@morrow/service';
+import { formatInstant, type Instant } from '@morrow/time';
 import type { History } from '../history/history.js';
 import { HistoryReader } from '../history/history.reader.js';
 import {
   addClearing,
+  countCleared,
   deleteRuns,
   endClearing,
   hasOpenRuns,
@@ -16,6 +18,7 @@ import {
   unfinishedClearings,
   type Clearing,
 } from './deletion.store.js';
+import type { Cleared } from './run.schema.js';
 
 const CANCEL_DEADLINE_MS = 20_000;
 const INTAKE_DEADLINE_MS = 3000;
@@ -74,11 +77,14 @@ export class DeletionService implements OnApplicationBootstrap {
     else if (resumed) throw new Problem(503, 'not_confirmed', 'The run has gone on meanwhile. Try again.');
   }
 
-  async clear(workspace: string, workflow: string, audit: Audit): Promise<{ removing: boolean }> {
-    // Events accepted just before should become runs first. Any that are read later start none.
-    await this.bus.caughtUp('triggers', workspace, AbortSignal.timeout(INTAKE_DEADLINE_MS));
-    // Events are stamped to the next whole millisecond.
-    const clearing = { workspace, workflow, through: this.database.now() + 1, audit: audit.id };
+  async preview(workspace: string, workflow: string, asOf?: Instant): Promise<Cleared> {
+    const through = await this.throughOf(workspace, asOf);
+    const counts = await countCleared(this.database, { workspace, workflow, through, audit: null });
+    return { removing: false, preview: { asOf: formatInstant(through), ...counts } };
+  }
+
+  async clear(workspace: string, workflow: string, audit: Audit, asOf?: Instant): Promise<Cleared> {
+    const clearing = { workspace, workflow, through: await this.throughOf(workspace, asOf), audit: audit.id };
     await this.database.transaction(async (tx) => {
       await addClearing(tx, clearing);
       await audit.record(tx, { filter: { workflow } });
@@ -108,6 +114,13 @@ export class DeletionService implements OnApplicationBootstrap {
       else if (now - clearing.through > SETTLED_AFTER_MS) await endClearing(this.database, clearing);
     }
     return false;
+  }
+
+  private async throughOf(workspace: string, asOf = Infinity): Promise<Instant> {
+    // Events accepted just before should become runs first. Any that are read later start none.
+    await this.bus.caughtUp('triggers', workspace, AbortSignal.timeout(INTAKE_DEADLINE_MS));
+    // Events are stamped to the next whole millisecond.
+    return Math.min(asOf, this.database.now() + 1);
   }
 
   /** The resolver cancels a page for each command, so one drained topic does not show that it has finished. */

@@ -80,6 +80,15 @@ export async function hasOpenRuns(db: Queryable, clearing: Clearing): Promise<bo
   return (await db.query(sql, paramsOf(clearing))).length > 0;
 }
 
+export async function countCleared(db: Queryable, clearing: Clearing): Promise<{ ended: number; unfinished: number }> {
+  const [counts = { ended: 0, unfinished: 0 }] = await db.query<{ ended: number; unfinished: number }>(
+    `select (select count(*) from log.runs where ${CLEARED}) as ended,
+            (select count(*) from resolver.runs where ${CLEARED} and status is not null) as unfinished`,
+    paramsOf(clearing),
+  );
+  return counts;
+}
+
 export const endClearing = (db: Queryable, clearing: Clearing): Promise<unknown> =>
   db.query(`delete from log.clearings where workflow = $1 and workspace = $2 and through = $3`, paramsOf(clearing));
 

@@ -18,14 +18,25 @@ export const runFilterSchema = z.strictObject({
   to: instantSchema.optional().describe('Only runs that started before this instant.'),
 });
 
-export const runsQuery = pageQuery.extend({ ...runFilterSchema.shape, status: z.enum(RUN_STATUSES).optional() });
+export const runsQuery = pageQuery.extend({
+  ...runFilterSchema.shape,
+  status: z
+    .enum([...RUN_STATUSES, 'errors'])
+    .optional()
+    .describe('`errors` is completed_with_errors or timed_out, as in /v1/stats.'),
+  endedFrom: instantSchema.optional().describe('Only runs that ended at this instant or later.'),
+});
 
 export const runQuery = pageQuery.extend({
   limit: z.coerce.number().int().min(1).max(1000).default(1000).describe('The most steps in one page.'),
   cursor: pageQuery.shape.cursor.describe('The `nextSteps` of the page before.'),
 });
 
-export const clearQuery = z.strictObject({ workflow: keyText });
+export const clearQuery = z.strictObject({
+  workflow: keyText,
+  asOf: instantSchema.optional().describe('Only the runs that had started by this instant, as a dry run gives it.'),
+  dryRun: z.stringbool().optional().describe('Only count.'),
+});
 
 const requestSchema = z
   .union(ACTION_KINDS.map((kind) => z.object({ kind: z.literal<string>(kind), ...ACTIONS[kind].logged })))
@@ -78,6 +89,10 @@ export const stepSchema = z
 export const replayFields = {
   replayable: z.boolean().describe('A failed http, email or kafka action whose request is stored.'),
   replayedAs: z.string().optional().describe('The run of its latest replay.'),
+  replay: z
+    .object({ status: z.enum(STEP_STATUSES), notes })
+    .optional()
+    .describe('How the action of that run stands, while the log has it.'),
 };
 
 const stepDetailSchema = stepSchema
@@ -114,11 +129,20 @@ export const runDetailSchema = runSchema
 export const runPageSchema = pageOf(runSchema).meta({ id: 'RunPage' });
 
 export const clearedSchema = z
-  .object({ removing: z.boolean().describe('The runs are cancelled, and some are still being removed from the log.') })
+  .object({
+    removing: z.boolean().describe('The runs are cancelled, and some are still being removed from the log.'),
+    preview: z
+      .object({ asOf: instantText, ended: z.int(), unfinished: z.int() })
+      .optional()
+      .describe('For a dry run: the runs that would be deleted.'),
+  })
   .meta({ id: 'LogCleared' });
 
 export type RunsQuery = z.output<typeof runsQuery>;
+export type ClearQuery = z.output<typeof clearQuery>;
+export type Cleared = z.output<typeof clearedSchema>;
 export type RunView = z.output<typeof runSchema>;
 export type RunDetail = z.output<typeof runDetailSchema>;
+export type ReplayView = z.output<z.ZodObject<typeof replayFields>>;
 export type StepView = z.output<typeof stepSchema>;
 export type AttemptView = z.output<typeof attemptSchema>;

@@ -23,6 +23,7 @@ import { fitting, readAttempts, readEvent, readSteps } from '../history/steps.st
 import { CredentialsService } from '../masking/credentials.service.js';
 import { positionOf, runPositionSchema, stepPositionOf, stepPositionSchema } from './cursors.js';
 import { DeletionService } from './deletion.service.js';
+import { replayView } from './replay.view.js';
 import { withRun } from './run.lookup.js';
 import {
   clearedSchema,
@@ -31,11 +32,13 @@ import {
   runPageSchema,
   runQuery,
   runsQuery,
+  type Cleared,
+  type ClearQuery,
   type RunDetail,
   type RunsQuery,
   type RunView,
 } from './run.schema.js';
-import { actionIdOf, attemptView, isReplayable, runView, stepView } from './run.view.js';
+import { actionIdOf, attemptView, runView, stepView } from './run.view.js';
 
 const STEPS_OF_A_LISTED_RUN = 200;
 const STEPS_IN_A_LIST = 20_000;
@@ -48,7 +51,7 @@ export class RunsController {
     readonly bus: Bus,
     readonly reader: HistoryReader,
     private readonly deletion: DeletionService,
-    private readonly credentials: CredentialsService,
+    readonly credentials: CredentialsService,
   ) {}
 
   @Get()
@@ -56,11 +59,14 @@ export class RunsController {
   @ApiOperation({ summary: 'List runs, newest first' })
   @Returns(runPageSchema)
   list(@Caller() { workspace }: Principal, @Query({ schema: runsQuery }) query: RunsQuery): Promise<Page<RunView>> {
-    const { limit, cursor, ...filter } = query;
+    const { limit, cursor, status, ...filter } = query;
     const through = decodeCursor(cursor, runPositionSchema);
     return inSnapshot(this.database, async (tx) => {
-      const histories = await this.reader.list(tx, { ...filter, workspace, through }, limit + 1);
-      const shown = histories.slice(0, limit);
+      const statuses = status === 'errors' ? (['completed_with_errors', 'timed_out'] as const) : [status];
+      const filters = statuses.map((one) => ({ ...filter, status: one, workspace, through }));
+      const histories = await this.reader.listAny(tx, filters, limit + 1);
+      const { endedFrom = -Infinity } = filter;
+      const shown = histories.slice(0, limit).filter(({ run }) => (run.endedAt ?? -Infinity) >= endedFrom);
       const stepsEach = Math.min(STEPS_OF_A_LISTED_RUN, Math.floor(STEPS_IN_A_LIST / shown.length));
       const following = histories[limit];
       return {
@@ -93,13 +99,14 @@ export class RunsController {
       return {
         ...runView(history.run, mask),
         event: event && eventView(event, mask),
-        steps: items.map((logged) => ({
-          ...stepView(logged.step, mask),
-          action: isAction(logged.step.kind) ? actionIdOf(logged) : undefined,
-          attempts: attempts.get(logged.step.key)?.map((attempt) => attemptView(attempt, mask)) ?? [],
-          replayable: isReplayable(logged),
-          replayedAs: logged.replayedAs,
-        })),
+        steps: await Promise.all(
+          items.map(async (logged) => ({
+            ...stepView(logged.step, mask),
+            action: isAction(logged.step.kind) ? actionIdOf(logged) : undefined,
+            attempts: attempts.get(logged.step.key)?.map((attempt) => attemptView(attempt, mask)) ?? [],
+            ...(await replayView(this, tx, logged)),
+          })),
+        ),
         nextSteps: next,
       };
     });
@@ -123,10 +130,12 @@ export class RunsController {
   @Returns(clearedSchema)
   clear(
     @Caller() { workspace }: Principal,
-    @Query({ schema: clearQuery }) { workflow }: { workflow: string },
+    @Query({ schema: clearQuery }) { workflow, asOf, dryRun }: ClearQuery,
     @Audited('run.delete') audit: Audit,
-  ): Promise<{ removing: boolean }> {
-    return this.deletion.clear(workspace, workflow, audit);
+  ): Promise<Cleared> {
+    return dryRun
+      ? this.deletion.preview(workspace, workflow, asOf)
+      : this.deletion.clear(workspace, workflow, audit, asOf);
   }
 
   private async listed(tx: Tx, history: History, limit: number): Promise<RunView> {

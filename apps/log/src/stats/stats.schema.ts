@@ -10,6 +10,9 @@ export const statsQuery = z.strictObject({
   from: instantSchema.optional().describe('By default a day before `to`. Rounded down to a whole bucket.'),
   to: instantSchema.optional().describe('By default now. Rounded up to a whole bucket.'),
   bucket: bucketName.optional().describe('By default one that suits the period. Minutes are kept for two days.'),
+  timezone: keyText
+    .optional()
+    .describe('Days are those of this zone, to the whole hour of UTC, and 93 at most. By default UTC.'),
 });
 
 const endedCounts = {
@@ -42,7 +45,7 @@ export const statsSchema = z
       .object({ running: z.int(), waiting: z.int(), ...endedCounts })
       .describe('Running and waiting as of now; the others ended in the period, even if deleted since.'),
     ...periodFields,
-    buckets: z.array(bucketSchema).describe('Oldest first, in UTC, empty ones included.'),
+    buckets: z.array(bucketSchema).describe('Oldest first, empty ones included.'),
   })
   .meta({ id: 'Stats' });
 

@@ -55,6 +55,25 @@ it('counts runs, errors and lateness by bucket and by workflow', async () => {
 });
 
 it.each([
+  ['America/New_York', '2026-11-01T12:00:00Z', '2026-11-01T04:00:00Z', '2026-11-02T05:00:00Z'],
+  ['Pacific/Auckland', '2026-09-27T00:00:00Z', '2026-09-26T12:00:00Z', '2026-09-27T11:00:00Z'],
+  ['Asia/Kolkata', '2026-10-10T12:00:00Z', '2026-10-09T19:00:00Z', '2026-10-10T19:00:00Z'],
+])('counts by the days of %s', async (timezone, noon, first, second) => {
+  const tally = new Tally();
+  const workflow = timezone.split('/')[0];
+  for (const at of [Date.parse(first), Date.parse(second) - 1, Date.parse(second)])
+    tally.of('default', workflow).started(at);
+  await writeTally(log.database, tally);
+  const period = `from=${noon}&to=${iso(Date.parse(second) + 1)}`;
+  const { buckets } = await log.read(`/v1/stats?workflow=${workflow}&bucket=day&timezone=${timezone}&${period}`);
+  expect(buckets).toMatchObject([
+    { at: first, started: 2 },
+    { at: second, started: 1 },
+  ]);
+});
+
+it.each([
+  ['timezone=Mars', 'bad_timezone'],
   [`from=${iso(NOW)}&to=${iso(NOW - 1)}`, 'bad_period'],
   ['from=1980-01-01T00:00:00Z', 'too_many'],
   [`from=${iso(NOW - 100 * HOUR_MS)}&to=${iso(NOW - 99 * HOUR_MS)}&bucket=minute`, 'not_kept'],

@@ -1,13 +1,17 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Audit } from '@morrow/catalog';
 import { Database } from '@morrow/database';
-import { entriesOfLine, LINES, pauseLine, type Line, type StepAddress } from '@morrow/engine';
+import { entriesOfLine, LINES, pauseLine, queueLine, type Line, type StepAddress } from '@morrow/engine';
 import {
   Allow,
+  Audited,
   Caller,
   decodeCursor,
+  keyText,
   pageOf,
   pageQuery,
+  Problem,
   Returns,
   toPage,
   type Page,
@@ -16,7 +20,8 @@ import {
 } from '@morrow/service';
 import { formatInstant } from '@morrow/time';
 import { z } from 'zod';
-import { readPages } from '../deciding/snapshot.store.js';
+import { Decider } from '../deciding/decider.service.js';
+import { readEntries, readPages } from '../deciding/snapshot.store.js';
 
 const queueSchema = z
   .object({
@@ -33,12 +38,22 @@ const queueSchema = z
   .meta({ id: 'Queue' });
 type QueueView = z.output<typeof queueSchema>;
 
+const resetSchema = z
+  .strictObject({
+    name: keyText.describe("As it is listed: a step's own queue is workflow/step"),
+    shared: z.boolean().optional().describe("Only needed where a shared queue has the name of a step's"),
+  })
+  .meta({ id: 'QueueReset' });
+
 const position = z.string().refine((key) => !key.includes('\0'));
 
 @ApiTags('Queues')
 @Controller('v1/queues')
 export class QueuesController {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly decider: Decider,
+  ) {}
 
   @Get()
   @Allow('viewer')
@@ -69,5 +84,28 @@ export class QueuesController {
       };
     });
     return { items: views, next };
+  }
+
+  @Post('reset')
+  @Allow('operator')
+  @ApiOperation({ summary: "Forget an empty queue's last slot, so that the next wait counts from now" })
+  @Returns(undefined, 204)
+  async reset(
+    @Caller() { workspace }: Principal,
+    @Body({ schema: resetSchema }) { name, shared }: z.output<typeof resetSchema>,
+    @Audited('queue.reset') audit: Audit,
+  ): Promise<void> {
+    const lines = [...(shared === false ? [] : [queueLine(name)]), ...(shared ? [] : [`step/${name}`])];
+    const found = await readEntries(
+      this.database,
+      lines.map((key) => ({ workspace, collection: LINES, key })),
+    );
+    const line = lines[Math.min(...found.map(({ n }) => n)) - 1];
+    if (line === undefined) throw new Problem(404, 'not_found', `No queue "${name}" is in use.`);
+    const depth = await this.decider.commitOne({ kind: 'resetQueue', workspace, line }, (tx, [left]) =>
+      audit.record(tx, { target: name, count: left === 0 ? 1 : 0 }),
+    );
+    if (depth > 0)
+      throw new Problem(409, 'not_empty', `The queue has a depth of ${depth}. Only an empty one can be reset.`);
   }
 }

@@ -18,7 +18,7 @@ import {
   type PageQuery,
   type Principal,
 } from '@morrow/service';
-import { formatInstant, type Instant } from '@morrow/time';
+import { formatInstant, instantSchema, type Instant } from '@morrow/time';
 import { z } from 'zod';
 import { Decider } from '../deciding/decider.service.js';
 import { readSchedules } from './schedules.store.js';
@@ -46,6 +46,10 @@ const scheduleSchema = z
   })
   .meta({ id: 'LiveSchedule' });
 type ScheduleView = z.output<typeof scheduleSchema>;
+
+const cancelQuery = z.strictObject({
+  at: instantSchema.optional().describe('Only if the pending tick is this one, so that a repeat drops no other'),
+});
 
 const shown = (at: Instant | undefined): string | undefined => (at === undefined ? at : formatInstant(at));
 const notOn = (workflow: string): Problem =>
@@ -105,9 +109,10 @@ export class SchedulesController {
   cancel(
     @Caller() caller: Principal,
     @Param('workflow', { schema: keyText }) workflow: string,
+    @Query({ schema: cancelQuery }) { at }: z.output<typeof cancelQuery>,
     @Audited('schedule.cancel') audit: Audit,
   ): Promise<ScheduleView> {
-    return this.operate(caller, workflow, 'cancel', audit);
+    return this.operate(caller, workflow, 'cancel', audit, at);
   }
 
   private async operate(
@@ -115,13 +120,16 @@ export class SchedulesController {
     workflow: string,
     verb: 'run-now' | 'cancel',
     audit: Audit,
+    at?: Instant,
   ): Promise<ScheduleView> {
     const done = await this.decider.commitOne(
-      { kind: 'operateSchedule', workspace: caller.workspace, workflow, verb },
+      { kind: 'operateSchedule', workspace: caller.workspace, workflow, verb, at },
       (tx, [answer]) => audit.record(tx, { count: answer ? 1 : 0 }),
     );
     const view = await this.read(caller, workflow);
     if (done) return view;
+    if (at !== undefined)
+      throw new Problem(409, 'too_late', 'That tick is not the next one, so nothing was cancelled.');
     throw view.nextAt === undefined
       ? new Problem(404, 'not_found', `The schedule of "${workflow}" has ended, so no tick is pending.`)
       : notOn(workflow);

@@ -1,9 +1,8 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Audit } from '@morrow/catalog';
-import { isId } from '@morrow/contracts';
 import { Database } from '@morrow/database';
-import { addressOf, type Operation } from '@morrow/engine';
+import type { Operation } from '@morrow/engine';
 import {
   Allow,
   Audited,
@@ -18,6 +17,7 @@ import {
 import { formatInstant } from '@morrow/time';
 import { Decider } from '../deciding/decider.service.js';
 import { problemOf } from '../refusal.problem.js';
+import { BulkService, isWaitId, NO_WAIT, recordIn, waitPosition } from './bulk.service.js';
 import {
   bulkDoneSchema,
   bulkQuery,
@@ -40,7 +40,7 @@ import {
   type WaitView,
 } from './wait.schema.js';
 import { waitView } from './wait.view.js';
-import { recordIn, waitPosition, WaitsService } from './waits.service.js';
+import { WaitsService } from './waits.service.js';
 import { findWaits } from './waits.store.js';
 
 function rescheduleTo(timing: NewTime): Operation {
@@ -58,6 +58,7 @@ export class WaitsController {
     private readonly database: Database,
     private readonly decider: Decider,
     private readonly waits: WaitsService,
+    private readonly bulk: BulkService,
   ) {}
 
   @Get()
@@ -136,7 +137,7 @@ export class WaitsController {
     @Body({ schema: bulkSchema.prefault({}) }) body: Bulk,
     @Audited('wait.cancel') audit: Audit,
   ): Promise<BulkDone> {
-    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'cancel' }, audit);
+    return this.bulk.operate(workspace, { ...query, ...body }, { verb: 'cancel' }, audit);
   }
 
   @Post('run-now')
@@ -149,7 +150,7 @@ export class WaitsController {
     @Body({ schema: bulkSchema.prefault({}) }) body: Bulk,
     @Audited('wait.run-now') audit: Audit,
   ): Promise<BulkDone> {
-    return this.waits.operateAll(workspace, { ...query, ...body }, { verb: 'run-now' }, audit);
+    return this.bulk.operate(workspace, { ...query, ...body }, { verb: 'run-now' }, audit);
   }
 
   @Post('reschedule')
@@ -164,7 +165,7 @@ export class WaitsController {
   ): Promise<BulkDone> {
     const part = (ofFilter: boolean): object =>
       Object.fromEntries(Object.entries(body).filter(([key]) => key in bulkSchema.shape === ofFilter));
-    return this.waits.operateAll(workspace, { ...query, ...part(true) }, rescheduleTo(part(false)), audit);
+    return this.bulk.operate(workspace, { ...query, ...part(true) }, rescheduleTo(part(false)), audit);
   }
 
   private async operate(
@@ -173,8 +174,7 @@ export class WaitsController {
     operation: Operation,
     audit: Audit,
   ): Promise<OperatedView> {
-    const { owner, step } = addressOf(id);
-    if (!isId(owner) || !step) throw new Problem(404, 'not_found', 'That is not the id of a wait.');
+    if (!isWaitId(id)) throw new Problem(404, NO_WAIT.code, NO_WAIT.message);
     const answer = await this.decider.commitOne(
       { kind: 'operate', workspace, wait: id, operation },
       recordIn(audit, operation),

@@ -78,13 +78,13 @@ class Search {
   constructor(private readonly search: WaitSearch) {}
 
   /** Walks through each group in time. */
-  soonest(groups: readonly Group[], limit: number): string {
+  soonest(groups: readonly Group[], limit: number | 'all'): string {
     const parts = [...groupBy(groups, ({ home }) => home)].map(([home, own]) => {
       const [workflows, steps] = [own.map(({ workflow }) => workflow), own.map(({ step }) => step)];
       const where = [`workspace = ${this.bind(this.search.workspace)}`, '(workflow, step) = (g.workflow, g.step)'];
       return `select '${home}' as home, w.* from unnest(${this.bind(workflows)}::text[], ${this.bind(steps)}::text[]) g (workflow, step),
         lateral (select ${COLUMNS} from (${HOMES[home]}) w where ${[...where, ...this.conditions(home)].join(' and ')}
-                 order by due_at, run${home === 'held' ? ', id' : ''} limit ${limit}) w`;
+                 ${limit === 'all' ? 'offset 0' : `order by due_at, run${home === 'held' ? ', id' : ''} limit ${limit}`}) w`;
     });
     return parts.join(' union all ');
   }
@@ -173,4 +173,27 @@ export async function countWaits(
         { ...filter, withoutHeld: !isHeld },
         (search) => `select step, count(*) from (${some(search)}) w group by 1`,
       );
+}
+
+/** Every wait that a search finds, however many. */
+export async function countBySteps(
+  db: Queryable,
+  filter: WaitSearch,
+): Promise<{ workflow: string; step: string; count: number }[]> {
+  const groups = (filter.run ?? filter.subject) === undefined ? await groupsOf(db, filter) : undefined;
+  if (groups?.length === 0) return [];
+  return select(db, filter, (search) => {
+    const found = groups ? search.soonest(groups, 'all') : search.gathered();
+    return `select workflow, step, count(*) from (${found}) w group by 1, 2 order by 1, 2`;
+  });
+}
+
+const WORKFLOWS_OF = statement(
+  'resolver.workflowsOf',
+  'select id, workflow from resolver.runs where id = any($1::uuid[])',
+);
+
+export async function workflowsOf(db: Queryable, runs: readonly string[]): Promise<Map<string, string>> {
+  const rows = await db.query<{ id: string; workflow: string }>(WORKFLOWS_OF, [runs]);
+  return new Map(rows.map(({ id, workflow }) => [id, workflow]));
 }

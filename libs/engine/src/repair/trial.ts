@@ -1,4 +1,5 @@
 import type { Note, Repaired } from '@morrow/contracts';
+import type { Instant } from '@morrow/time';
 import { sharingBudget } from '@morrow/workflow';
 import { Decision } from '../decision.js';
 import { ChangeSet } from '../state/change-set.js';
@@ -19,15 +20,18 @@ const viewOf = (changeSet: ChangeSet): Source => ({
   page: (...place) => changeSet.page(...place),
 });
 
+/** The same decision on a change set that is thrown away. */
+export const scratchOf = ({ changeSet, workspace, now, environment }: Decision, caughtUpTo?: Instant): Decision =>
+  new Decision(new ChangeSet(viewOf(changeSet)), workspace, now, environment, caughtUpTo);
+
 /**
  * A repair may find its obstacle when it has changed much already. So it is first made on a change set that is thrown away,
  * which is also all that a dry run does.
  */
 export function tried(decision: Decision, dryRun: boolean | undefined, repair: (on: Decision) => Repaired): Repaired {
-  const { changeSet, workspace, now, environment } = decision;
-  const scratch = new ChangeSet(viewOf(changeSet));
-  const answer = sharingBudget(() => repair(new Decision(scratch, workspace, now, environment)));
-  if (dryRun || !answer.changes) changeSet.size += scratch.size;
+  const scratch = scratchOf(decision);
+  const answer = sharingBudget(() => repair(scratch));
+  if (dryRun || !answer.changes) decision.changeSet.size += scratch.changeSet.size;
   else if (!repair(decision).changes) throw new Error(`The run ${answer.run} was refused after its trial had passed.`);
   return { ...answer, changes: answer.changes?.slice(0, MOST_CHANGES) };
 }

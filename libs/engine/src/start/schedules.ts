@@ -179,13 +179,13 @@ export function onTick(decision: Decision, name: string, timer: Timer): boolean 
   return true;
 }
 
-/** Run now starts an extra run and keeps the pending tick; cancel drops that tick alone. False when none is on, or pending. */
-export function operateSchedule(decision: Decision, name: string, verb: 'run-now' | 'cancel'): boolean {
+/** Run now starts an extra run and keeps the pending tick; cancel drops that tick alone. False when none is on or pending, or it is not `at`. */
+export function operateSchedule(decision: Decision, name: string, verb: 'run-now' | 'cancel', at?: Instant): boolean {
   const state = syncSchedule(decision, name);
   const live = liveSchedules(decision.workspace).get(name);
   if (!live || !state) return false;
   if (verb === 'run-now') return fireTick(decision, live, decision.now, { extra: true });
-  if (state.nextAt === undefined) return false;
+  if (state.nextAt === undefined || state.nextAt !== (at ?? state.nextAt)) return false;
   state.dropped.push({ at: state.nextAt, reason: 'cancelled' });
   setNext(decision, name, state, live.recurrence.next(state.nextAt));
   return true;

@@ -40,3 +40,9 @@ export const timeSettingsSchema = z.strictObject({
     .refine((all) => Object.keys(all).length <= MOST.calendars, `A workspace has at most ${MOST.calendars} calendars.`)
     .optional(),
 });
+
+/** The name among the others that would be read as this one is: capitals and spacing do not count. */
+export function namesake(name: string, names: readonly string[]): string | undefined {
+  const read = tidy(name).toLowerCase();
+  return names.find((other) => other !== name && tidy(other).toLowerCase() === read);
+}

@@ -67,3 +67,10 @@ export function callNext(decision: Decision, name: string): void {
   const id = timerId({ owner: first.run, step: first.step, slot: 'turn' });
   changeSet.arm({ workspace: workspace.name, id, generation: 0, dueAt: now, key: name });
 }
+
+/** Forgets the slots of a queue's cancelled waits. Answers how many waits are still in it, in which case nothing changes. */
+export function resetQueue(decision: Decision, name: string): number {
+  const { depth } = readLine(decision, name);
+  if (depth === 0) writeLine(decision, name, { tail: 0, depth });
+  return depth;
+}

@@ -3,7 +3,7 @@ import type { Failure } from '@morrow/workflow';
 import type { Decision } from '../../decision.js';
 import type { Wait } from '../../state/run.js';
 import { addressOf, heldId } from '../../state/timer.js';
-import type { RunStep } from '../run-edit.js';
+import type { RunEdit, RunStep } from '../run-edit.js';
 import { enforceLimits, withRun } from '../run-end.js';
 import { carryOn } from '../steps/flow.js';
 import { haltWait, leaveQueue } from '../steps/step-end.js';
@@ -14,7 +14,21 @@ import { endEarly } from './wake.js';
 
 export type Operation = { verb: 'cancel' } | { verb: 'run-now' } | { verb: 'reschedule'; timing: Timing };
 
-export type Operated = { ok: true; dueAt?: Instant } | Failure;
+/**
+ * `starts` at once; `follows` in its turn, inside a block that starts; `waits` until `at`; `dropped`: cancelled or skipped;
+ * `fails` before it can begin; `expires`: its `notAfter` or the run's limit, `at`, comes before the wait's new end.
+ */
+export const EFFECTS = ['starts', 'follows', 'waits', 'dropped', 'fails', 'expires'] as const;
+
+/** What an operation would do to one step of the run. */
+export interface Effect {
+  step: string;
+  effect: (typeof EFFECTS)[number];
+  at?: Instant;
+}
+
+/** Only a dry run has `effects`. */
+export type Operated = { ok: true; dueAt?: Instant; effects?: Effect[] } | Failure;
 
 export const TOO_LATE: Failure = { ok: false, code: 'too_late', message: 'The wait has already ended.' };
 
@@ -57,22 +71,22 @@ function apply(runStep: RunStep, wait: Wait, operation: Operation): Operated {
 }
 
 /** Operations and the timer race on the run: whichever comes second finds that the wait is over. */
-export function operate(decision: Decision, id: string, operation: Operation, isHeld = false): Operated {
+export function operateOn(edit: RunEdit, id: string, operation: Operation, isHeld: boolean): Operated {
   const { owner, step = '' } = addressOf(id);
-  const operated = withRun(decision, owner, (edit) => {
-    enforceLimits(edit);
-    const runStep = edit.runStep(step);
-    if (
-      isHeld &&
-      runStep?.status === 'in_progress' &&
-      id === heldId({ run: owner, step, number: runStep.seen?.attempts ?? 0 })
-    ) {
-      return cancelHeld(runStep, operation, 'as soon as it has room');
-    }
-    if (runStep?.seen?.parked === 'lock' && id === idOf(runStep, 'lock'))
-      return cancelHeld(runStep, operation, 'when it has its lock');
-    const wait = runStep?.seen?.parked === 'wait' && waitId(runStep) === id ? runStep.state.wait : undefined;
-    return runStep && wait && apply(runStep, wait, operation);
-  });
-  return operated ?? TOO_LATE;
+  enforceLimits(edit);
+  const runStep = edit.runStep(step);
+  if (
+    isHeld &&
+    runStep?.status === 'in_progress' &&
+    id === heldId({ run: owner, step, number: runStep.seen?.attempts ?? 0 })
+  ) {
+    return cancelHeld(runStep, operation, 'as soon as it has room');
+  }
+  if (runStep?.seen?.parked === 'lock' && id === idOf(runStep, 'lock'))
+    return cancelHeld(runStep, operation, 'when it has its lock');
+  const wait = runStep?.seen?.parked === 'wait' && waitId(runStep) === id ? runStep.state.wait : undefined;
+  return runStep && wait ? apply(runStep, wait, operation) : TOO_LATE;
 }
+
+export const operate = (decision: Decision, id: string, operation: Operation, isHeld = false): Operated =>
+  withRun(decision, addressOf(id).owner, (edit) => operateOn(edit, id, operation, isHeld)) ?? TOO_LATE;
