@@ -44,6 +44,14 @@ const phrases = [
 ];
 const weekdays = readSchedule({ cron: '30 9 * * 1-5' }, settings).schedule;
 
+/** Each is a schedule of its own, as a customer's is: it starts at another second, this many years before. */
+const readingEach = (schedule, years) => (n) => {
+  const starts = new Date(START - years * 31_536_000_000 - n * 1000).toISOString();
+  readSchedule({ ...schedule, starts }, settings).schedule.next(referenceOf(n));
+};
+const lastWeekday = { rrule: 'FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1' };
+const payday = { every: 'month', on: 25, calendar: { country: 'DE' }, dayOff: 'earlier' };
+
 const kinds = [
   ['RFC 3339 instants', 100_000, untilEach((date) => date.toISOString())],
   ['Unix times', 100_000, untilEach((date) => date.getTime() / 1000)],
@@ -61,6 +69,11 @@ const kinds = [
     resolving([{ for: '2 days', at: '8am', window: office, jitter: '10 min' }]),
   ],
   ['Next occurrence of a schedule', 10_000, (n) => weekdays.next(referenceOf(n))],
+  ['Read and next: interval', 10_000, readingEach({ every: '90 minutes' }, 1)],
+  ['Read and next: rule', 10_000, readingEach(lastWeekday, 1)],
+  ['Read and next: rule, 100 years on', 10_000, readingEach(lastWeekday, 100)],
+  ['Read and next: rule with COUNT=24', 1000, readingEach({ rrule: 'FREQ=MONTHLY;COUNT=24' }, 1)],
+  ['Read and next: days off', 10_000, readingEach(payday, 1)],
 ];
 
 const holidays = Array.from({ length: 2000 }, (_, n) => new Date(START + n * 86_400_000).toISOString().slice(0, 10));

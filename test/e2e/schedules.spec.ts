@@ -52,6 +52,26 @@ it.concurrent(
   },
 );
 
+it.concurrent('ticks once at each interval from its start to its end, and then has no next tick', async () => {
+  const name = unique('interval');
+  const starts = Date.now() + 3000;
+  const [first, last] = [starts, starts + 2000].map((at) => new Date(at).toISOString());
+  const schedule = { every: '1 second', starts: first, ends: last };
+  await api.publish(name, [hooks.step('x', name, {}, '{{ run.startedAt }}')], {
+    trigger: { schedule },
+    overlap: { policy: 'allow' },
+  });
+  const ended = await until('it has ended', async () => {
+    const view = await api.get(`/v1/schedules/${name}`);
+    return view.nextAt === undefined && view;
+  });
+  // On a busy machine a tick may be overtaken by the next, and is then listed as missed.
+  await hooks.until(name, 3 - ended.dropped.length);
+  const ticks = [...hooks.hits(name).map(({ body }) => body.n), ...ended.dropped.map(({ at }) => at)];
+  expect(ticks.map((at) => Date.parse(at) - starts).sort((a, b) => a - b)).toEqual([0, 1000, 2000]);
+  expect((await api.call('POST', `/v1/schedules/${name}/cancel`)).body.detail).toContain('has ended');
+});
+
 it.concurrent('starts a run for each subject that meets forEach, over several pages', async () => {
   const name = unique('digest');
   const readers = range(450).map((n) => ({

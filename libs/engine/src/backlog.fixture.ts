@@ -62,6 +62,7 @@ export function behindBacklog(workflows: object[], start = '2027-06-07T10:00:00Z
 
   for (const workflow of catalog.workspace.workflows.keys()) apply([{ kind: 'syncSchedule', workflow }]);
   return {
+    catalog,
     store,
     timers,
     log,

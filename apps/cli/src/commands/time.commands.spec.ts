@@ -27,6 +27,11 @@ it('prints JSON for programs, from unquoted words', async () => {
   expect(answer).toMatchObject({ at: '2027-03-05T13:00:00Z', notes: [] });
 });
 
+it.each(['"0 9 1 3 mon"', '"1 day"', 'FREQ=DAILY'])('tells what kind of schedule %s is', async (text) => {
+  const answer = JSON.parse(await run(`next ${text} --starts "2027-03-01 09:00" --after 2027-01-01T00:00:00Z --json`));
+  expect(answer.occurrences[0].at).toBe('2027-03-01T09:00:00Z');
+});
+
 it('fails with the cause, and gives a program its code', async () => {
   await expect(run('next "0 9 30 2 *" --json')).rejects.toThrow('can never occur');
   expect(JSON.parse(printed())).toMatchObject({ code: 'bad_schedule' });

@@ -53,6 +53,10 @@ it('lists occurrences with what a clock change drops', async () => {
       dropped: [{ local: 'Sunday 2027-03-14 02:30', reason: 'skipped' }],
     },
   });
+  expect((await list({ every: 'month', on: 21, dayOff: 'earlier' })).body.occurrences).toMatchObject([
+    { at: '2027-03-19T00:00:00Z', movedFrom: 'Sunday 2027-03-21' },
+  ]);
+  expect((await list({ every: 'day', starts: '{{ subject.joined }}' })).body.detail).toContain('token');
   expect(await list({ cron: '0 9 30 2 *' })).toMatchObject({ status: 422, body: { code: 'bad_schedule' } });
 });
 

@@ -85,16 +85,15 @@ export function ruleMatcher(rule: WholeRule, start: Wall): (wall: Wall) => Wall 
   function picked(positions: number[], period: number): Wall[] {
     const first = periods.start(period);
     if (FREQ === 'MINUTELY') return positions.some((position) => Math.abs(position) === 1) ? [first + rest] : [];
-    const wholeHours =
-      FREQ === 'HOURLY'
-        ? [first]
-        : days
-            .between(dayOf(first), dayOf(periods.start(period + 1)))
-            .flatMap((day) => hours.map((hour) => day * DAY + hour * HOUR));
+    // Places are worked out rather than listed, because a year can have half a million candidates.
+    const itsDays = FREQ === 'HOURLY' ? [dayOf(first)] : days.between(dayOf(first), dayOf(periods.start(period + 1)));
+    const itsHours = FREQ === 'HOURLY' ? [modulo(first, DAY) / HOUR] : hours;
+    const eachDay = itsHours.length * minutes.length;
     return positions.flatMap((position) => {
-      const index = position > 0 ? position - 1 : wholeHours.length * minutes.length + position;
-      const [hour, minute] = [wholeHours[Math.floor(index / minutes.length)], minutes[index % minutes.length]];
-      return hour === undefined || minute === undefined ? [] : [hour + minute * MINUTE + rest];
+      const index = position > 0 ? position - 1 : itsDays.length * eachDay + position;
+      const day = itsDays[Math.floor(index / eachDay)];
+      const [hour = 0, minute = 0] = [itsHours[Math.floor((index % eachDay) / minutes.length)], minutes[index % minutes.length]];
+      return day === undefined ? [] : [day * DAY + hour * HOUR + minute * MINUTE + rest];
     });
   }
 

@@ -2,15 +2,10 @@ import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { IANAZone } from 'luxon';
 import { formatInstant, previewSchedule, readSchedule, type Schedule } from '../index.js';
+import { read } from './schedule.fixture.js';
 
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;
-
-function read(schedule: Schedule) {
-  const result = readSchedule(schedule, {});
-  if (!result.ok) throw new Error(result.message);
-  return result.schedule;
-}
 
 describe('reading, from Monday 2027-03-01 12:00', () => {
   it.each<[Schedule, string]>([
