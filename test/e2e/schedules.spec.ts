@@ -61,14 +61,17 @@ it.concurrent('ticks once at each interval from its start to its end, and then h
     trigger: { schedule },
     overlap: { policy: 'allow' },
   });
-  const ended = await until('it has ended', async () => {
-    const view = await api.get(`/v1/schedules/${name}`);
-    return view.nextAt === undefined && view;
+  // On a busy machine a tick may come before the publishing, or be overtaken by the next and listed as missed.
+  const publishedAt = Date.now();
+  const owed = [starts, starts + 1000, starts + 2000].filter((at) => at > publishedAt);
+  const ticks = await until('it has ended', async () => {
+    const { nextAt, dropped } = await api.get(`/v1/schedules/${name}`);
+    const seen = [...hooks.hits(name).map(({ body }) => body.n), ...dropped.map(({ at }) => at)]
+      .map(Date.parse)
+      .filter((at) => at > publishedAt);
+    return nextAt === undefined && seen.length >= owed.length && seen;
   });
-  // On a busy machine a tick may be overtaken by the next, and is then listed as missed.
-  await hooks.until(name, 3 - ended.dropped.length);
-  const ticks = [...hooks.hits(name).map(({ body }) => body.n), ...ended.dropped.map(({ at }) => at)];
-  expect(ticks.map((at) => Date.parse(at) - starts).sort((a, b) => a - b)).toEqual([0, 1000, 2000]);
+  expect(ticks.sort((a, b) => a - b)).toEqual(owed);
   expect((await api.call('POST', `/v1/schedules/${name}/cancel`)).body.detail).toContain('has ended');
 });
 

@@ -19,7 +19,7 @@ export { scenarioSchema } from './simulator/scenario.schema.js';
 export * from './simulator/simulate.js';
 export { type CallAnswer, LATER_WORKFLOW } from './start/calls.js';
 export { interestIn, reachesRuns, route, typesOf, whyUnrouted } from './start/route.js';
-export { liveSchedules } from './start/schedules.js';
+export { liveSchedules, scheduleBrokenBy } from './start/schedules.js';
 export { addressOf, type ArmedTimer, BEFORE_ALL, HELD_SLOT, heldId } from './state/timer.js';
 export * from './state/change-set.js';
 export { LIKE_SPILLED, likeZoneRules, runFromText, VERSION_IN_TEXT } from './state/run-text.js';

@@ -4,6 +4,7 @@ import { ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Catalog, WorkspaceEntity, type Audit, type WorkspaceRow } from '@morrow/catalog';
 import { LIMITS } from '@morrow/contracts';
 import { Database } from '@morrow/database';
+import { scheduleBrokenBy, type Workspace } from '@morrow/engine';
 import { depthOf, parseJson, stringifyJson, type JsonObject } from '@morrow/json';
 import { Bus } from '@morrow/messaging';
 import {
@@ -81,6 +82,17 @@ function storedOf(workspace: string, { name = workspace, vars, ...time }: Settin
   return { name, settings: JSON.stringify(validate(timeSettingsSchema, given)), vars: text };
 }
 
+function keepSchedules(workspace: Workspace, { settings }: Stored): void {
+  const broken = scheduleBrokenBy(workspace, JSON.parse(settings) as TimeSettings);
+  if (!broken) return;
+  const advice = 'Change that workflow or switch it off first.';
+  throw new Problem(
+    422,
+    'bad_schedule',
+    `These settings would stop the schedule of "${broken.name}". ${broken.why} ${advice}`,
+  );
+}
+
 @ApiTags('Workspaces')
 @Controller('v1/workspace')
 export class SettingsController {
@@ -137,6 +149,7 @@ export class SettingsController {
     conditions: Conditions,
     settingsFrom: (stored: SettingsView) => SettingsChange,
   ): Promise<SettingsView> {
+    const current = (await this.catalog.latest()).get(workspace);
     const saved = await this.catalog.change(async ({ tx, revision, now }) => {
       const before = await tx.manager.findOneByOrFail(WorkspaceEntity, { name: workspace });
       conditions.demand(stateOf(before));
@@ -146,6 +159,7 @@ export class SettingsController {
         await tx.manager.update(WorkspaceEntity, { name: workspace }, { ...after, changedAt: now, revision });
       }
       if (after.settings !== before.settings) {
+        if (current) keepSchedules(current, after);
         const names = await scheduledNames(tx, workspace);
         this.bus.send(
           tx,

@@ -9,6 +9,22 @@ beforeAll(async () => {
 afterAll(() => api.close());
 
 describe('settings', () => {
+  it('keep a calendar that a schedule needs while it is on', async () => {
+    const schedule = { every: 'day', calendar: 'office', dayOff: 'skip' };
+    await api.ok('PUT', '/v1/workspace', { calendars: { office: {} } });
+    await api.ok('PUT', '/v1/workflows/daily', {
+      name: 'daily',
+      trigger: { schedule },
+      steps: [{ id: 'a', log: 'a' }],
+    });
+    expect(await api.call('PUT', '/v1/workspace', {})).toMatchObject({
+      status: 422,
+      body: { code: 'bad_schedule', detail: expect.stringMatching(/"daily".*no calendar named "office"/) },
+    });
+    await api.ok('DELETE', '/v1/workflows/daily');
+    await api.ok('PUT', '/v1/workspace', {});
+  });
+
   it('are merged by PATCH and replaced by PUT, and what was read can be put back', async () => {
     await api.ok('PUT', '/v1/workspace', { timezone: 'Europe/Berlin', dateOrder: 'dmy', vars: { a: 1, b: 2 } });
     const patched = await api.ok('PATCH', '/v1/workspace', {

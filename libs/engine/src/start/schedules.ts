@@ -6,6 +6,7 @@ import {
   ZONE_RULES_VERSION,
   type Instant,
   type Recurrence,
+  type TimeSettings,
 } from '@morrow/time';
 import type { Decision } from '../decision.js';
 import { settingsFor } from '../run/run-edit.js';
@@ -49,6 +50,24 @@ export function liveSchedules(workspace: Workspace): ReadonlyMap<string, LiveSch
     schedules.set(name, { published, recurrence: reading.schedule, signature });
   }
   return schedules;
+}
+
+/** The first schedule that is on and could not be read under other settings, so that it would stop without a word. */
+export function scheduleBrokenBy(
+  workspace: Workspace,
+  settings: TimeSettings,
+): { name: string; why: string } | undefined {
+  for (const [
+    name,
+    {
+      published: { workflow },
+    },
+  ] of liveSchedules(workspace)) {
+    if (workflow.trigger.kind !== 'schedule') continue;
+    const reading = readSchedule(workflow.trigger.schedule, settingsFor(settings, workflow));
+    if (!reading.ok) return { name, why: reading.message };
+  }
+  return undefined;
 }
 
 /** Stores a schedule with its pending tick, which replaces any earlier one. */
