@@ -17,6 +17,7 @@ describe('settings', () => {
       trigger: { schedule },
       steps: [{ id: 'a', log: 'a' }],
     });
+    await api.ok('POST', '/v1/workflows/daily/publish');
     expect(await api.call('PUT', '/v1/workspace', {})).toMatchObject({
       status: 422,
       body: { code: 'bad_schedule', detail: expect.stringMatching(/"daily".*no calendar named "office"/) },

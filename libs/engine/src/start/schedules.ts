@@ -57,12 +57,8 @@ export function scheduleBrokenBy(
   workspace: Workspace,
   settings: TimeSettings,
 ): { name: string; why: string } | undefined {
-  for (const [
-    name,
-    {
-      published: { workflow },
-    },
-  ] of liveSchedules(workspace)) {
+  for (const [name, { published }] of liveSchedules(workspace)) {
+    const { workflow } = published;
     if (workflow.trigger.kind !== 'schedule') continue;
     const reading = readSchedule(workflow.trigger.schedule, settingsFor(settings, workflow));
     if (!reading.ok) return { name, why: reading.message };
