@@ -34,6 +34,23 @@ it('signs in by link, takes the key out of the address, and shares it only with 
   await heading(page, 'Sign in');
 });
 
+it('forgets every key at sign-out: the one that is remembered, and those of other tabs', async () => {
+  const { url } = site.stack;
+  const [viewer, operator] = [await newKey('viewer'), await newKey('operator')];
+  const page = await site.open(`key=${viewer.key}`);
+  const away = await page.context().newPage();
+  await away.goto(`${url}/#key=${operator.key}`);
+  await away.getByText('Signed in as operator').waitFor();
+  await away.goto(`${url}/health/live`);
+  await page.getByText('Signed in as viewer').waitFor();
+  await page.getByRole('button', { name: 'Sign out' }).click();
+  await Promise.all([page.reload(), away.goBack()]);
+  for (const tab of [page, away]) {
+    await heading(tab, 'Sign in');
+    expect(await tab.evaluate('JSON.stringify([localStorage, sessionStorage])')).not.toContain('morrow-key');
+  }
+});
+
 it('signs in from the keyboard, says what is wrong with a key, and signs out when it is revoked', async () => {
   const [producer, viewer] = [await newKey('producer'), await newKey('viewer')];
   const page = await site.open('/waits', { key: null });
@@ -55,7 +72,7 @@ it('signs in from the keyboard, says what is wrong with a key, and signs out whe
 it.each([
   ['viewer', [], ['Time', 'Variables', 'Secrets'], 0],
   ['operator', ['Run now', 'Reschedule', 'Cancel'], ['Time', 'Variables', 'Secrets'], 1],
-  ['admin', ['Delete', 'Run now', 'Reschedule', 'Cancel'], ['Time', 'Variables', 'Secrets', 'Keys'], 1],
+  ['admin', ['Delete', 'Run now', 'Reschedule', 'Cancel'], ['Time', 'Variables', 'Secrets', 'Keys', 'Audit'], 1],
 ])('offers a key of the role %s only what it may do', async (role, onRun, tabs, switches) => {
   const page = await site.open(`/runs/${run}`, { key: (await newKey(role)).key });
   await page.getByRole('listitem', { name: 'send' }).waitFor();
@@ -95,6 +112,9 @@ it('shows markup in events as text, and long integers with all their digits', as
   await confirm(page, 'Go back');
 
   await page.getByRole('link', { name: markup }).click();
+  await heading(page, markup);
+  await harmless();
+  await page.goto(`${url}/#/runs?subject=${encodeURIComponent(markup)}`);
   await page.getByRole('cell', { name: markup }).waitFor();
   expect(await page.getByLabel('Subject').inputValue()).toBe(markup);
   for (const name of ['Actions', 'Waits']) {

@@ -42,5 +42,5 @@ it('keeps the login of a step that it edits, and lists every kind of secret', as
   const settings = await site.open('/settings?tab=secrets');
   for (const text of ['OAuth 2 login', 'Basic login', 'None: it only verifies'])
     await settings.getByText(text).waitFor();
-  expect(await settings.getByRole('button', { name: 'Replace' }).count()).toBe(1);
+  expect(await settings.getByRole('button', { name: 'Replace' }).count()).toBe(3);
 });

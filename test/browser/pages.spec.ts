@@ -67,7 +67,7 @@ it.each(['light', 'dark'] as const)(
   },
 );
 
-it('fits every page on a phone', async () => {
+it('fits every page on a phone, with its buttons within reach and a menu that closes', async () => {
   const page = await site.open('/', { viewport: { width: 390, height: 800 } });
   for (const [name, path, text] of pages()) {
     await page.goto(`${site.stack.url}/#${path}`);
@@ -75,10 +75,32 @@ it('fits every page on a phone', async () => {
     await settled(page);
     await screenshot(page, `${name}-phone`);
     expect([name, await page.evaluate('document.documentElement.scrollWidth')]).toEqual([name, 390]);
+    const outOfReach = await page.locator('main .mantine-Button-root').evaluateAll((buttons) =>
+      buttons
+        .filter((button) => {
+          const { right, height } = button.getBoundingClientRect();
+          return right > 390 || (height > 0 && height < 44);
+        })
+        .map((button) => button.textContent),
+    );
+    expect([name, outOfReach]).toEqual([name, []]);
   }
+
+  const burger = page.getByRole('button', { name: 'Menu' });
+  const isOpen = async () => (await burger.getAttribute('aria-expanded')) === 'true';
+  await page.goto(`${site.stack.url}/#/queues`);
+  await burger.click();
+  await screenshot(page, 'menu-phone');
+  await page.getByRole('link', { name: 'Queues' }).click();
+  expect(await isOpen()).toBe(false);
+  await burger.click();
+  await page.keyboard.press('Escape');
+  expect(await isOpen()).toBe(false);
+  await page.keyboard.press('Tab');
+  expect(await page.evaluate('document.activeElement.closest("main") !== null')).toBe(true);
 });
 
-it('filters and pages through runs, with the filter in the address', async () => {
+it('filters and pages through runs, with the filter and the page in the address', async () => {
   const page = await site.open('/runs');
   await page.getByRole('combobox', { name: 'Workflow' }).click();
   await page.getByRole('option', { name: 'abandoned-cart' }).click();
@@ -86,6 +108,12 @@ it('filters and pages through runs, with the filter in the address', async () =>
   await rows.nth(49).waitFor();
   await page.getByRole('button', { name: 'Next' }).click();
   await page.getByText('Page 2').waitFor();
+  await rows.first().getByRole('link').first().click();
+  await page.getByText('Timeline').waitFor();
+  await page.goBack();
+  await page.reload();
+  await page.getByText('Page 2').waitFor();
+  await rows.first().waitFor();
   expect(await rows.count()).toBe(40);
 
   await page.getByLabel('Subject').fill(' ada@example.com ');

@@ -1,30 +1,21 @@
 import { Text } from '@mantine/core';
-import type { Action, Replayed } from '@morrow/client';
-import { RotateCw, Zap } from 'lucide-react';
+import type { Action } from '@morrow/client';
+import { Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
-import { ActButton } from '../components/act-button.js';
 import { Empty } from '../components/empty.js';
-import { describeFilter, type LogFilter, UnlessFiltered, useLogFilter } from '../components/filters.js';
+import { UnlessFiltered, useLogFilter } from '../components/filters.js';
 import { counted } from '../components/format.js';
 import { Relative } from '../components/instant.js';
 import { Clipped, RunLink, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
 import { StatusBadge } from '../components/status.js';
 import { type Column, PagedTable } from '../components/table.js';
+import { ReplayOutcome } from '../runs/replay-outcome.js';
 import { StepControls } from '../runs/step-controls.js';
+import { ReplayAll } from './replay-all.js';
 
 const STATUSES = ['pending', 'delayed', 'in_progress', 'completed', 'skipped', 'failed', 'cancelled'] as const;
-
-const HELD_AS: Record<string, string> = {
-  cancelled_by_event: 'cancelled by an event',
-  replaced: 'replaced by a newer run',
-  subject_deleted: 'of a deleted subject',
-  workflow_deleted: 'of a deleted workflow',
-  run_deleted: 'whose first run has left the log',
-  not_live: 'switched off',
-  expired: 'past notAfter',
-};
 
 const COLUMNS: Column<Action>[] = [
   {
@@ -41,12 +32,13 @@ const COLUMNS: Column<Action>[] = [
   },
   {
     title: 'Status',
-    cell: ({ status, notes, replayedAs }) => (
+    cell: ({ status, notes, replayedAs, replay }) => (
       <>
         <StatusBadge status={status} />
         <Clipped minor width={220}>
-          {replayedAs ? 'Replayed' : notes.at(-1)?.message}
+          {notes.at(-1)?.message}
         </Clipped>
+        <ReplayOutcome {...{ replayedAs, replay }} />
       </>
     ),
   },
@@ -70,34 +62,6 @@ const COLUMNS: Column<Action>[] = [
     cell: (action) => <StepControls step={{ ...action, id: action.step, action: action.id }} run={action} />,
   },
 ];
-
-function outcomeOf({ replayed, held }: Replayed): string {
-  const counts = new Map<string, number>();
-  for (const { code } of held) counts.set(code, (counts.get(code) ?? 0) + 1);
-  const reasons = [...counts].map(([code, count]) => `${count} ${HELD_AS[code] ?? code}`).join(', ');
-  return `Replayed ${counted(replayed, 'action')}.${reasons && ` Held back: ${reasons}.`}`;
-}
-
-function ReplayAll({ filter }: { filter: LogFilter }): ReactNode {
-  const { from, to, ...parts } = filter;
-  const inWords = describeFilter(parts, { 'a start from': from, 'a start before': to });
-  return (
-    <ActButton
-      needs="operator"
-      size="sm"
-      icon={RotateCw}
-      ask={{
-        title: 'Replay the failed actions?',
-        body: `Every failed action ${inWords ? `with ${inWords}` : 'in this workspace'} is sent again, except for tests, those already replayed, and those that a cancel, a deletion, a switch or notAfter holds back.`,
-        label: 'Replay all',
-      }}
-      act={(client) => client.replayAll({ ...filter, all: true })}
-      done={outcomeOf}
-    >
-      Replay all
-    </ActButton>
-  );
-}
 
 export function ActionsPage(): ReactNode {
   const { filter, status, bar } = useLogFilter(STATUSES);

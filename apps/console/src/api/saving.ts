@@ -18,6 +18,8 @@ interface Save<Stored, Result> {
   view: (stored: Stored) => unknown;
   /** The same view of what is being saved, unless it is secret. */
   mine?: unknown;
+  /** The write removes it, so that its being gone already is no conflict. */
+  removes?: boolean;
   /** Says what else of theirs would be replaced, such as a version that they have published. */
   warning?: (theirs: Stored) => ReactNode;
   write: (condition: Condition, current: Stored | undefined) => Promise<Result>;
@@ -33,15 +35,16 @@ const MOST_TRIES = 5;
  * since that reading. A change outside the view is no conflict. If the user goes back, the act ends with no word.
  */
 export async function save<Stored, Result>(saving: Save<Stored, Result>): Promise<Result> {
-  const { what, read, view, mine, warning, write } = saving;
+  const { what, read, view, mine, removes, warning, write } = saving;
   let base = saving.base === undefined ? undefined : view(saving.base);
   for (let tries = 1; ; tries++) {
     const current = await read().catch((error: unknown) => {
       if (!hasStatus(error, 404)) throw error;
     });
     const theirs = current ? view(current.answer) : undefined;
-    if (!isSame(base, theirs) && (mine === undefined || !isSame(mine, theirs))) {
-      const conflict = { what, base, theirs, mine, warning: current ? warning?.(current.answer) : undefined };
+    const isAsWanted = (removes === true || mine !== undefined) && isSame(mine, theirs);
+    if (!isSame(base, theirs) && !isAsWanted) {
+      const conflict = { what, base, theirs, mine, removes, warning: current ? warning?.(current.answer) : undefined };
       if (!(await askAboutConflict(conflict))) throw new Withdrawn();
       base = theirs;
     }

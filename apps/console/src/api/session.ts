@@ -9,15 +9,21 @@ interface Session {
 }
 
 const STORED = 'morrow-key';
+/** Changes at each sign-out, so that a tab which was asleep or closed then finds its key out of date. */
+const SIGNED_OUT = 'morrow-signed-out';
 /** Unless the user asks for more, a key lasts as long as the tabs do: a new tab gets it from an open one. */
 const tabs = new BroadcastChannel('morrow-session');
 const listeners = new Set<() => void>();
 let session: Session = {};
 
+const lastSignOut = (storage: Storage): string => storage.getItem(SIGNED_OUT) ?? '';
+
 function change(next: Session): void {
   session = next;
-  if (next.key) sessionStorage.setItem(STORED, next.key);
-  else sessionStorage.removeItem(STORED);
+  if (next.key) {
+    sessionStorage.setItem(STORED, next.key);
+    sessionStorage.setItem(SIGNED_OUT, lastSignOut(localStorage));
+  } else sessionStorage.clear();
   queryClient.clear();
   for (const listener of listeners) listener();
 }
@@ -32,8 +38,11 @@ function forget(notice?: string): void {
   change({ notice });
 }
 
+/** Forgets every key: this tab's, those of the other tabs, and the one that the device remembers. */
 export function signOut(): void {
-  tabs.postMessage({ left: session.key });
+  localStorage.removeItem(STORED);
+  localStorage.setItem(SIGNED_OUT, String(Date.now()));
+  tabs.postMessage({ left: true });
   forget();
 }
 
@@ -62,13 +71,14 @@ function takeKeyFromAddress(): void {
 }
 
 export function restoreSession(): void {
+  if (lastSignOut(sessionStorage) !== lastSignOut(localStorage)) sessionStorage.clear();
   session = { key: sessionStorage.getItem(STORED) ?? localStorage.getItem(STORED) ?? undefined };
   takeKeyFromAddress();
   addEventListener('hashchange', takeKeyFromAddress);
-  tabs.onmessage = ({ data }: MessageEvent<{ asks?: true; offers?: string; left?: string }>) => {
+  tabs.onmessage = ({ data }: MessageEvent<{ asks?: true; offers?: string; left?: true }>) => {
     if (data.asks && session.key) tabs.postMessage({ offers: session.key });
     if (data.offers && !session.key) signIn(data.offers);
-    if (data.left && data.left === session.key) forget();
+    if (data.left) forget();
   };
   if (!session.key) tabs.postMessage({ asks: true });
 }

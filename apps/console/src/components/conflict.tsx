@@ -11,6 +11,7 @@ export interface Conflict {
   theirs: unknown;
   /** As it would be saved. Undefined where it cannot be shown. */
   mine?: unknown;
+  removes?: boolean;
   /** What else saving would replace. */
   warning?: ReactNode;
 }
@@ -40,7 +41,7 @@ export function ConflictDialog(): ReactNode {
     return () => (show = undefined);
   }, []);
   if (!asked) return null;
-  const { what, base, theirs, mine, warning } = asked;
+  const { what, base, theirs, mine, removes, warning } = asked;
   const answer = (overwrite: boolean): void => {
     asked.answer(overwrite);
     setAsked(undefined);
@@ -53,7 +54,9 @@ export function ConflictDialog(): ReactNode {
         <Text>
           {isGone
             ? 'It was deleted after you opened it. Saving brings it back.'
-            : 'Saving replaces their change with yours.'}
+            : removes
+              ? 'Removing it takes their change away too.'
+              : 'Saving replaces their change with yours.'}
         </Text>
         {warning && <Text fw={600}>{warning}</Text>}
         {!isGone && base !== undefined && <Compared label="What they changed" before={base} after={theirs} />}
@@ -63,7 +66,7 @@ export function ConflictDialog(): ReactNode {
             Go back
           </Button>
           <Button color="red" onClick={() => answer(true)}>
-            {isGone ? 'Bring it back' : 'Replace theirs'}
+            {isGone ? 'Bring it back' : removes ? 'Remove it anyway' : 'Replace theirs'}
           </Button>
         </Group>
       </Stack>

@@ -12,6 +12,10 @@ import { STATUSES, type Status } from './status.js';
 export const instantOf = (local?: string): string | undefined =>
   local && !Number.isNaN(Date.parse(local)) ? new Date(local).toISOString() : local;
 
+/** The other way, to the minute. */
+export const localOf = (at: string): string =>
+  new Date(Date.parse(at) - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+
 /** Such as `workflow "a" and subject "b"`, for a question that must say exactly what it is about. */
 export function describeFilter(
   parts: Record<string, string | undefined>,
@@ -29,7 +33,7 @@ export function FilterBar({ children }: { children: ReactNode }): ReactNode {
   const { filters, setQuery } = useAddress();
   const names = Object.keys(filters);
   return (
-    <Group role="search" gap="xs" align="flex-end">
+    <Group role="search" className="filters" gap="xs" align="flex-end">
       {children}
       {names.length > 0 && (
         <Button
@@ -100,9 +104,12 @@ export function WorkflowFilter(): ReactNode {
   );
 }
 
+const LABELS = { ...STATUSES, errors: { label: 'Errors or timed out' } };
+
 /** The filters that runs and actions share. */
-export function useLogFilter<S extends Status>(
+export function useLogFilter<S extends Status | 'errors'>(
   statuses: readonly S[],
+  more?: ReactNode,
 ): { filter: LogFilter; status?: S; bar: ReactNode } {
   const { workflow, subject, event, from, to, status } = useAddress().query;
   return {
@@ -114,12 +121,13 @@ export function useLogFilter<S extends Status>(
         <ChoiceFilter
           name="status"
           label="Status"
-          choices={statuses.map((value) => ({ value, label: STATUSES[value].label }))}
+          choices={statuses.map((value) => ({ value, label: LABELS[value].label }))}
         />
         <TextFilter name="subject" label="Subject" />
         <TextFilter name="event" label="Event id" w={120} />
         <TextFilter name="from" label="Run started from" type="datetime-local" />
         <TextFilter name="to" label="Run started before" type="datetime-local" />
+        {more}
       </FilterBar>
     ),
   };

@@ -23,6 +23,8 @@ interface DialogFormProps<Result> {
   children: ReactNode;
 }
 
+const reveal = (element: HTMLElement | null): void => element?.scrollIntoView({ block: 'nearest' });
+
 /**
  * The body of a dialog, for `openDialog`. A refusal is shown in it, and what was typed stays. Once it has worked it
  * cannot be sent again, and while it is under way the dialog cannot be closed.
@@ -53,8 +55,12 @@ export function DialogForm<Result>(props: DialogFormProps<Result>): ReactNode {
     >
       <Stack>
         {children}
-        <Failure error={change.error} />
-        <Group justify="flex-end">
+        {change.error && (
+          <div ref={reveal}>
+            <Failure error={change.error} />
+          </div>
+        )}
+        <Group justify="flex-end" className="dialog-buttons">
           <Button variant="default" disabled={change.isPending} onClick={close}>
             Go back
           </Button>

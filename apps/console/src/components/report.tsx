@@ -46,9 +46,16 @@ export function LeftList({ left }: { left: readonly Left[] }): ReactNode {
   );
 }
 
+let lastNotice: string | undefined;
+
 export function announce(outcome: string | Report): void {
   const { text, left } = typeof outcome === 'string' ? { text: outcome, left: [] } : outcome;
-  if (left.length === 0) return void notifications.show({ color: 'green', message: text });
+  if (left.length === 0) {
+    // One word of success at a time, or they would pile up over the page.
+    if (lastNotice) notifications.hide(lastNotice);
+    lastNotice = notifications.show({ color: 'green', message: text });
+    return;
+  }
   openDialog(
     'Not everything was done',
     <Outcome>

@@ -1,6 +1,7 @@
-import { Button, Group, Paper, Table, Text, VisuallyHidden } from '@mantine/core';
+import { Button, Group, Paper, Stack, Table, Text, VisuallyHidden } from '@mantine/core';
+import { useDidUpdate } from '@mantine/hooks';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { Cursors, Pages } from '../api/reading.js';
 import { Loaded } from './loaded.js';
 
@@ -23,11 +24,11 @@ interface TableProps<Row> {
 export function DataTable<Row>({ label, columns, keyOf, rows }: TableProps<Row> & { rows: readonly Row[] }): ReactNode {
   return (
     <div role="group" aria-label={label} tabIndex={0} style={{ overflowX: 'auto', position: 'relative' }}>
-      <Table aria-label={label} verticalSpacing={9} horizontalSpacing="md" borderColor="var(--line)">
+      <Table className="rows" aria-label={label} verticalSpacing={9} horizontalSpacing="md" borderColor="var(--line)">
         <Table.Thead>
           <Table.Tr>
             {columns.map(({ title, head, width, controls }) => (
-              <Table.Th key={title} w={width} fw={600}>
+              <Table.Th key={title} w={width} fw={600} data-kept={head ? '' : undefined}>
                 {head ?? (controls ? <VisuallyHidden>{title}</VisuallyHidden> : title)}
               </Table.Th>
             ))}
@@ -36,15 +37,13 @@ export function DataTable<Row>({ label, columns, keyOf, rows }: TableProps<Row> 
         <Table.Tbody>
           {rows.map((row) => (
             <Table.Tr key={keyOf(row)}>
-              {columns.map(({ title, cell, controls }) => (
-                <Table.Td key={title}>
-                  {controls ? (
-                    <Group gap={6} justify="flex-end" wrap="nowrap" miw="max-content">
-                      {cell(row)}
-                    </Group>
-                  ) : (
-                    cell(row)
-                  )}
+              {columns.map(({ title, head, cell, controls }) => (
+                <Table.Td
+                  key={title}
+                  data-title={head || controls ? undefined : title}
+                  data-kept={head ? '' : undefined}
+                >
+                  {controls ? <div className="row-controls">{cell(row)}</div> : <div>{cell(row)}</div>}
                 </Table.Td>
               ))}
             </Table.Tr>
@@ -79,14 +78,24 @@ export function Pager({ cursors, next }: { cursors: Cursors; next: string | null
 
 export function PagedTable<Row>(props: TableProps<Row> & { pages: Pages<Row>; empty: ReactNode }): ReactNode {
   const { pages, empty, ...table } = props;
+  const { result, cursors } = pages;
+  const top = useRef<HTMLDivElement>(null);
+  useDidUpdate(() => {
+    if ((top.current?.getBoundingClientRect().top ?? 0) < 0) top.current?.scrollIntoView();
+  }, [cursors.cursor]);
+  const nothing = cursors.back ? (
+    <Text c="dimmed" p="xl" ta="center">
+      Nothing is left on this page.
+    </Text>
+  ) : (
+    empty
+  );
   return (
-    <Loaded result={pages.result}>
-      {({ items, next }) => (
-        <>
-          <Paper withBorder>{items.length > 0 ? <DataTable {...table} rows={items} /> : empty}</Paper>
-          <Pager cursors={pages.cursors} next={next} />
-        </>
-      )}
-    </Loaded>
+    <Stack ref={top} gap="lg" style={{ scrollMarginTop: 72 }}>
+      <Loaded result={result}>
+        {({ items }) => <Paper withBorder>{items.length > 0 ? <DataTable {...table} rows={items} /> : nothing}</Paper>}
+      </Loaded>
+      <Pager cursors={cursors} next={result.data?.next ?? null} />
+    </Stack>
   );
 }

@@ -1,11 +1,11 @@
 import { Button, Stack, Text } from '@mantine/core';
-import { modals } from '@mantine/modals';
 import type { DeadLetter } from '@morrow/client';
 import { MailCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi, usePages } from '../api/reading.js';
 import { ActButton } from '../components/act-button.js';
 import { DataText, Facts } from '../components/data-text.js';
+import { openDialog } from '../components/dialog.js';
 import { Empty } from '../components/empty.js';
 import { counted, formatInstant } from '../components/format.js';
 import { When } from '../components/instant.js';
@@ -43,11 +43,7 @@ function Controls({ letter: { id, topic } }: { letter: DeadLetter }): ReactNode 
   const params = { id };
   return (
     <>
-      <Button
-        variant="default"
-        size="xs"
-        onClick={() => modals.open({ title: 'Dead letter', size: 'xl', children: <Letter id={id} /> })}
-      >
+      <Button variant="default" size="xs" onClick={() => openDialog('Dead letter', <Letter id={id} />, 'xl')}>
         View
       </Button>
       <ActButton

@@ -25,8 +25,7 @@ const TOOLTIP = { background: 'var(--mantine-color-body)', border: '1px solid va
 const TIMES: Record<ChartProps<unknown>['bucket'], Intl.DateTimeFormatOptions> = {
   minute: { hour: 'numeric', minute: '2-digit' },
   hour: { weekday: 'short', hour: 'numeric', minute: '2-digit' },
-  // The server's days are those of UTC.
-  day: { month: 'short', day: 'numeric', timeZone: 'UTC' },
+  day: { month: 'short', day: 'numeric' },
 };
 const compact = (value: number): string => value.toLocaleString(undefined, { notation: 'compact' });
 const paint = (color: string): string => `var(--mantine-color-${color})`;

@@ -1,9 +1,10 @@
 import { SegmentedControl } from '@mantine/core';
 import type { Forecast } from '@morrow/client';
 import type { UseQueryResult } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Loaded } from '../components/loaded.js';
 import { Section } from '../components/page.js';
+import { useAddress } from '../components/router.js';
 import { Chart } from './chart.js';
 
 type Hours = Forecast['hours'];
@@ -20,14 +21,21 @@ function byDay(hours: Hours): Hours {
 }
 
 export function FallingDue({ forecast }: { forecast: UseQueryResult<Forecast> }): ReactNode {
-  const [span, setSpan] = useState('48 hours');
-  const hourly = span === '48 hours';
+  const { query, setQuery } = useAddress();
+  const hourly = query.ahead !== 'days';
+  const span = hourly ? '48 hours' : '30 days';
   return (
     <Section
       title="Falling due"
       description={`Waits by the ${hourly ? 'hour in' : 'day on'} which they end.`}
       actions={
-        <SegmentedControl size="xs" aria-label="Ahead" data={['48 hours', '30 days']} value={span} onChange={setSpan} />
+        <SegmentedControl
+          size="xs"
+          aria-label="Ahead"
+          data={['48 hours', '30 days']}
+          value={span}
+          onChange={(chosen) => setQuery({ ahead: chosen === '30 days' ? 'days' : undefined })}
+        />
       }
     >
       <Loaded result={forecast}>

@@ -6,10 +6,11 @@ import type { ReactNode } from 'react';
 import { useApi } from '../api/reading.js';
 import { morrow } from '../api/session.js';
 import { Empty } from '../components/empty.js';
-import { counted, DAY_MS, formatDuration, HOUR_MS } from '../components/format.js';
+import { localOf } from '../components/filters.js';
+import { counted, DAY_MS, formatDuration, HOUR_MS, VIEWER_ZONE } from '../components/format.js';
 import { Loaded } from '../components/loaded.js';
 import { Page, Section } from '../components/page.js';
-import { useAddress } from '../components/router.js';
+import { href, useAddress } from '../components/router.js';
 import { Chart, type Series } from './chart.js';
 import { FallingDue } from './falling-due.js';
 
@@ -17,7 +18,7 @@ const EVERY_MS = 15_000;
 const PERIODS = [
   { value: 'hour', label: 'Last hour', ms: HOUR_MS, bucket: 'minute' },
   { value: 'day', label: 'Last 24 hours', ms: DAY_MS, bucket: 'hour' },
-  { value: 'month', label: 'Last 30 days', ms: 30 * DAY_MS, bucket: 'day' },
+  { value: 'month', label: 'Last 30 days', ms: 29 * DAY_MS, bucket: 'day' },
 ] as const;
 
 const ENDED: Series<StatsBucket>[] = [
@@ -78,7 +79,10 @@ export function OverviewPage(): ReactNode {
   const stats = useQuery({
     queryKey: ['GET /v1/stats', value],
     queryFn: ({ signal }) =>
-      morrow().request('GET /v1/stats', { query: { from: new Date(Date.now() - ms).toISOString(), bucket }, signal }),
+      morrow().request('GET /v1/stats', {
+        query: { from: new Date(Date.now() - ms).toISOString(), bucket, timezone: VIEWER_ZONE },
+        signal,
+      }),
     refetchInterval: EVERY_MS,
   });
   const [waits, past] = [forecast.data, stats.data];
@@ -114,7 +118,7 @@ export function OverviewPage(): ReactNode {
         />
         <Figure
           label="Runs with errors"
-          href="#/runs?status=completed_with_errors"
+          href={href(['runs'], { status: 'errors', endedFrom: past && localOf(past.from) })}
           value={past?.errors.toLocaleString()}
           alarming={!!past?.errors}
           note={past && `${label}, with ${past.started.toLocaleString()} started`}

@@ -3,6 +3,7 @@ import type { Queue } from '@morrow/client';
 import { ListOrdered } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
+import { ActButton } from '../components/act-button.js';
 import { Empty } from '../components/empty.js';
 import { When } from '../components/instant.js';
 import { Clipped, RunLink } from '../components/links.js';
@@ -13,6 +14,25 @@ function kindOf({ kind, shared }: Queue): string {
   if (kind === 'lock') return 'Lock';
   return shared ? 'Shared queue' : "A step's queue";
 }
+
+function Reset({ queue: { name, shared } }: { queue: Queue }): ReactNode {
+  return (
+    <ActButton
+      needs="operator"
+      ask={{
+        title: `Reset the queue ${name}?`,
+        body: 'It is empty, but keeps the slots of the waits that were taken out of it. After a reset, the next wait counts from when it begins.',
+        label: 'Reset',
+      }}
+      act={(client) => client.request('POST /v1/queues/reset', { body: { name, shared } })}
+      done="The queue is reset."
+    >
+      Reset
+    </ActButton>
+  );
+}
+
+const hasIdleSlots = ({ depth, lastSlot }: Queue): boolean => depth === 0 && Date.parse(lastSlot ?? '') > Date.now();
 
 const COLUMNS: Column<Queue>[] = [
   { title: 'Name', cell: ({ name }) => <Clipped width={360}>{name}</Clipped> },
@@ -26,6 +46,7 @@ const COLUMNS: Column<Queue>[] = [
     cell: ({ first }) => (first ? <RunLink id={first.run}>{first.step}</RunLink> : <Clipped />),
   },
   { title: 'Last slot', cell: ({ lastSlot }) => (lastSlot ? <When at={lastSlot} /> : <Clipped />) },
+  { title: 'Controls', controls: true, cell: (queue) => hasIdleSlots(queue) && <Reset queue={queue} /> },
 ];
 
 export function QueuesPage(): ReactNode {

@@ -4,16 +4,25 @@ import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
 import { Empty } from '../components/empty.js';
-import { UnlessFiltered, useLogFilter } from '../components/filters.js';
+import { instantOf, TextFilter, UnlessFiltered, useLogFilter } from '../components/filters.js';
 import { formatDuration } from '../components/format.js';
 import { Relative, When } from '../components/instant.js';
 import { Clipped, RunLink, shortId, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
+import { useAddress } from '../components/router.js';
 import { StatusBadge } from '../components/status.js';
 import { type Column, PagedTable } from '../components/table.js';
 import { ClearLog } from './clear-log.js';
 
-const STATUSES = ['running', 'waiting', 'completed', 'completed_with_errors', 'cancelled', 'timed_out'] as const;
+const STATUSES = [
+  'running',
+  'waiting',
+  'completed',
+  'completed_with_errors',
+  'timed_out',
+  'errors',
+  'cancelled',
+] as const;
 
 function Progress({ run: { steps, nextSteps, startedAt, endedAt } }: { run: Run }): ReactNode {
   if (endedAt) return <Text c="dimmed">Took {formatDuration(Date.parse(endedAt) - Date.parse(startedAt))}</Text>;
@@ -51,8 +60,10 @@ const COLUMNS: Column<Run>[] = [
 ];
 
 export function RunsPage(): ReactNode {
-  const { filter, status, bar } = useLogFilter(STATUSES);
-  const pages = usePages('GET /v1/runs', { ...filter, status });
+  const endedFrom = instantOf(useAddress().query.endedFrom);
+  const ended = endedFrom && <TextFilter name="endedFrom" label="Run ended from" type="datetime-local" />;
+  const { filter, status, bar } = useLogFilter(STATUSES, ended);
+  const pages = usePages('GET /v1/runs', { ...filter, status, endedFrom });
   const toWorkflows = (
     <Button component="a" href="#/workflows" variant="default">
       Go to workflows

@@ -17,6 +17,7 @@ export function StepControls({
   if (wait) return <WaitControls target={oneWait(wait, id, run.subject)} zone={run.timezone} />;
   if (!replayable || !action) return null;
   const again = replayedAs ? ' It has been replayed before.' : '';
+  const query = { replayedAs: replayedAs ?? 'none' };
   return (
     <ActButton
       needs="operator"
@@ -25,7 +26,7 @@ export function StepControls({
         body: `The stored request of “${id}” is sent again, in a new run. The steps after it are not.${again}`,
         label: 'Replay',
       }}
-      act={(client) => client.request('POST /v1/actions/{id}/replay', { params: { id: action } })}
+      act={(client) => client.request('POST /v1/actions/{id}/replay', { params: { id: action }, query })}
       done="The action is being sent again."
     >
       {replayedAs ? 'Replay again' : 'Replay'}

@@ -4,9 +4,9 @@ import type { RunDetail, RunStepDetail } from '@morrow/client';
 import type { ReactNode } from 'react';
 import { formatDuration } from '../components/format.js';
 import { Explanation, InBothZones, Relative } from '../components/instant.js';
-import { RunLink } from '../components/links.js';
 import { Notes, StatusBadge, STATUSES } from '../components/status.js';
 import { AttemptDetails } from './attempts.js';
+import { ReplayOutcome } from './replay-outcome.js';
 import { StepControls } from './step-controls.js';
 
 interface Branch {
@@ -14,15 +14,19 @@ interface Branch {
   inside: Branch[];
 }
 
-/** Steps come in document order, so a step's block is the latest one with that id, unless it is on an earlier page. */
+/** Steps come in document order, each for all its items. One whose block is on an earlier page stands at the top. */
 function treeOf(steps: readonly RunStepDetail[]): Branch[] {
   const top: Branch[] = [];
-  const latest = new Map<string | undefined, Branch[]>();
+  const lists = new Map<string, Branch[]>();
   for (const step of steps) {
+    const { parent, indexes = [] } = step;
     const branch: Branch = { step, inside: [] };
-    (latest.get(step.parent) ?? top).push(branch);
-    latest.set(step.id, branch.inside);
+    const around = (own: number[]): Branch[] | undefined => lists.get([parent, ...own].join('.'));
+    (around(indexes) ?? around(indexes.slice(0, -1)) ?? top).push(branch);
+    lists.set(step.key, branch.inside);
   }
+  // Item by item, as they ran.
+  for (const list of lists.values()) list.sort((a, b) => (a.step.index ?? 0) - (b.step.index ?? 0));
   return top;
 }
 
@@ -85,7 +89,7 @@ function Step({
         ))}
         <Group gap={6} className="controls">
           {(ownWait || step.wait !== block?.wait || step.replayable) && <StepControls step={step} run={run} />}
-          {step.replayedAs && <RunLink id={step.replayedAs}>See the replay</RunLink>}
+          <ReplayOutcome replayedAs={step.replayedAs} replay={step.replay} />
         </Group>
         {inside.length > 0 && (
           <Box mt={6}>

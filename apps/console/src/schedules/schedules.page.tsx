@@ -1,5 +1,5 @@
 import { Group, Paper, Stack, Text } from '@mantine/core';
-import type { LiveSchedule, Morrow } from '@morrow/client';
+import type { LiveSchedule } from '@morrow/client';
 import { CalendarClock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
@@ -19,14 +19,6 @@ const OVERLAPS = {
   replace: 'A tick cancels the last run if it is unfinished',
 };
 const REASONS = { missed: 'missed', overlap: 'the last run was unfinished', cancelled: 'cancelled' };
-
-/** The route drops whichever tick is next, and the one in the question may have passed while it was open. */
-async function cancelTick(client: Morrow, workflow: string, at: string): Promise<void> {
-  const params = { workflow };
-  const { nextAt } = await client.request('GET /v1/schedules/{workflow}', { params });
-  if (nextAt !== at) throw new Error('That tick is no longer the next one, so nothing was cancelled.');
-  await client.request('POST /v1/schedules/{workflow}/cancel', { params });
-}
 
 function Controls({ schedule: { workflow, nextAt } }: { schedule: LiveSchedule }): ReactNode {
   const params = { workflow };
@@ -53,7 +45,7 @@ function Controls({ schedule: { workflow, nextAt } }: { schedule: LiveSchedule }
             label: 'Cancel the tick',
             danger: true,
           }}
-          act={(client) => cancelTick(client, workflow, nextAt)}
+          act={(client) => client.request('POST /v1/schedules/{workflow}/cancel', { params, query: { at: nextAt } })}
           done="The tick is cancelled."
         >
           Cancel next tick

@@ -1,4 +1,5 @@
 import { Button, Text, TextInput } from '@mantine/core';
+import type { WorkspaceSettings } from '@morrow/client';
 import type { ReactNode } from 'react';
 import { useCan } from '../api/caller.js';
 import { ActButton } from '../components/act-button.js';
@@ -6,7 +7,7 @@ import { DialogForm, type Field, openDialog } from '../components/form-dialog.js
 import { Clipped } from '../components/links.js';
 import { Section } from '../components/page.js';
 import { type Column, DataTable } from '../components/table.js';
-import { type Dictionary, putEntry } from './entries.js';
+import { type Dictionary, saveEntry } from './entries.js';
 
 /** How one of the workspace's named collections is shown and edited. */
 export interface EntryKind<Value> {
@@ -20,14 +21,14 @@ export interface EntryKind<Value> {
   read: (field: Field) => Value;
 }
 
-function edit<Value>(kind: EntryKind<Value>, [name, value]: [string?, Value?]): void {
+function edit<Value>(kind: EntryKind<Value>, [name, value]: [string?, Value?], base?: WorkspaceSettings): void {
   openDialog(
     `${name === undefined ? 'Add a' : 'Edit the'} ${kind.noun}`,
     <DialogForm
       label="Save"
       done="Saved."
       act={(client, field) =>
-        putEntry(client, kind.dictionary, name ?? field('name').trim(), kind.read(field), name === undefined)
+        saveEntry(client, { ...kind, name: name ?? field('name').trim(), value: kind.read(field), base })
       }
     >
       <TextInput
@@ -46,14 +47,14 @@ function edit<Value>(kind: EntryKind<Value>, [name, value]: [string?, Value?]): 
 
 export function DictionarySection<Value>({
   kind,
-  entries,
+  settings,
 }: {
   kind: EntryKind<Value>;
-  entries: Record<string, Value>;
+  settings: WorkspaceSettings;
 }): ReactNode {
   const { dictionary, title, noun, description, inWords } = kind;
   const edits = useCan('admin');
-  const rows = Object.entries(entries);
+  const rows = Object.entries(settings[dictionary] as Record<string, Value>);
   const columns: Column<[string, Value]>[] = [
     { title: 'Name', width: 240, cell: ([name]) => <Clipped>{name}</Clipped> },
     { title: 'Value', cell: ([, value]) => <Clipped width={560}>{inWords(value)}</Clipped> },
@@ -63,7 +64,7 @@ export function DictionarySection<Value>({
       cell: ([name, value]) =>
         edits && (
           <>
-            <Button variant="default" size="xs" onClick={() => edit(kind, [name, value])}>
+            <Button variant="default" size="xs" onClick={() => edit(kind, [name, value], settings)}>
               Edit
             </Button>
             <ActButton
@@ -74,7 +75,7 @@ export function DictionarySection<Value>({
                 label: 'Remove',
                 danger: true,
               }}
-              act={(client) => putEntry(client, dictionary, name, undefined)}
+              act={(client) => saveEntry(client, { dictionary, noun, name, value: undefined, base: settings })}
               done="Removed."
             >
               Remove

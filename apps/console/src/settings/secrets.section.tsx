@@ -1,57 +1,16 @@
-import { Button, Group, PasswordInput, Text, TextInput } from '@mantine/core';
-import type { Morrow, Secret } from '@morrow/client';
-import { useState, type ReactNode } from 'react';
+import { Button, Text } from '@mantine/core';
+import type { Secret } from '@morrow/client';
+import type { ReactNode } from 'react';
 import { useCan } from '../api/caller.js';
-import { useAll, useApi } from '../api/reading.js';
+import { useAll } from '../api/reading.js';
 import { ActButton } from '../components/act-button.js';
-import { DataText } from '../components/data-text.js';
-import { DialogForm, openDialog, type Field } from '../components/form-dialog.js';
-import { formatInstant } from '../components/format.js';
+import { openDialog } from '../components/dialog.js';
 import { Relative } from '../components/instant.js';
 import { Clipped } from '../components/links.js';
 import { Loaded } from '../components/loaded.js';
 import { Section } from '../components/page.js';
 import { DataTable, type Column } from '../components/table.js';
-import { itemsIn } from './entries.js';
-
-function edit(secret: Secret | undefined, others: readonly Secret[] = []): void {
-  async function save(client: Morrow, field: Field): Promise<void> {
-    const name = field('name').trim();
-    if (others.some((other) => other.name === name)) throw new Error(`“${name}” is already there. Replace it instead.`);
-    const body = { value: field('value'), hosts: itemsIn(field('hosts')) };
-    await client.request('PUT /v1/secrets/{name}', { params: { name }, body });
-  }
-  openDialog(
-    secret ? 'Replace the secret' : 'Add a secret',
-    <DialogForm label="Save" act={save} done="The secret is saved.">
-      <TextInput
-        name="name"
-        label="Name"
-        placeholder="PAYMENTS_KEY"
-        defaultValue={secret?.name}
-        readOnly={!!secret}
-        required
-        data-autofocus
-      />
-      <PasswordInput
-        name="value"
-        label="Value"
-        description="It is never shown again."
-        autoComplete="new-password"
-        required
-      />
-      <TextInput
-        name="hosts"
-        label="Hosts"
-        description="The only ones that it may be sent to. With none, it can only verify."
-        placeholder="api.example.com, *.example.net"
-        defaultValue={secret?.hosts.join(', ')}
-      />
-    </DialogForm>,
-  );
-}
-
-const KINDS: Record<Secret['kind'], string> = { value: 'Value', basic: 'Basic login', oauth2: 'OAuth 2 login' };
+import { KINDS, saveSecret, SecretForm } from './secret.form.js';
 
 const COLUMNS: Column<Secret>[] = [
   { title: 'Name', cell: ({ name }) => <Clipped>{name}</Clipped> },
@@ -68,12 +27,13 @@ const CONTROLS: Column<Secret> = {
   controls: true,
   cell: (secret) => (
     <>
-      {/* The form would turn a login into a value. */}
-      {secret.kind === 'value' && (
-        <Button variant="default" size="xs" onClick={() => edit(secret)}>
-          Replace
-        </Button>
-      )}
+      <Button
+        variant="default"
+        size="xs"
+        onClick={() => openDialog('Replace the secret', <SecretForm secret={secret} />)}
+      >
+        Replace
+      </Button>
       <ActButton
         needs="admin"
         ask={{
@@ -82,7 +42,7 @@ const CONTROLS: Column<Secret> = {
           label: 'Delete',
           danger: true,
         }}
-        act={(client) => client.request('DELETE /v1/secrets/{name}', { params: { name: secret.name } })}
+        act={(client) => saveSecret(client, secret)}
         done="The secret is deleted."
       >
         Delete
@@ -95,7 +55,7 @@ export function SecretsSection(): ReactNode {
   const result = useAll('GET /v1/secrets');
   const edits = useCan('admin');
   const add = edits && (
-    <Button variant="default" size="xs" disabled={!result.data} onClick={() => edit(undefined, result.data)}>
+    <Button variant="default" size="xs" onClick={() => openDialog('Add a secret', <SecretForm />)}>
       Add secret
     </Button>
   );
@@ -119,55 +79,6 @@ export function SecretsSection(): ReactNode {
           )
         }
       </Loaded>
-    </Section>
-  );
-}
-
-export function SigningSection(): ReactNode {
-  const [shown, show] = useState(false);
-  const result = useApi('GET /v1/workspace/signing-secret', {}, { enabled: shown });
-  const controls = (
-    <Group gap={6}>
-      <Button variant="default" size="xs" onClick={() => show(!shown)}>
-        {shown ? 'Hide' : 'Reveal'}
-      </Button>
-      <ActButton
-        needs="admin"
-        ask={{
-          title: 'Rotate the signing secret?',
-          body: 'Webhooks are signed with both secrets for 24 hours. After that, receivers need the new one.',
-          label: 'Rotate',
-          danger: true,
-        }}
-        act={(client) => client.request('POST /v1/workspace/signing-secret/rotate', { body: {} })}
-        done="There is a new signing secret."
-      >
-        Rotate
-      </ActButton>
-    </Group>
-  );
-  return (
-    <Section
-      title="Signing secret"
-      description="With it, receivers verify that a webhook came from this workspace."
-      actions={controls}
-    >
-      {shown ? (
-        <Loaded result={result}>
-          {({ secret, previousSignsUntil: until }) => (
-            <>
-              <DataText label="Signing secret" value={secret} />
-              {until && (
-                <Text c="dimmed" mt="xs">
-                  The previous one signs too until {formatInstant(until)}.
-                </Text>
-              )}
-            </>
-          )}
-        </Loaded>
-      ) : (
-        <div className="data-text">whsec_••••••••••••••••</div>
-      )}
     </Section>
   );
 }

@@ -5,15 +5,16 @@ import { useApi } from '../api/reading.js';
 import { AuditSection } from '../audit/audit.section.js';
 import { Loaded } from '../components/loaded.js';
 import { Page } from '../components/page.js';
-import { useAddress } from '../components/router.js';
+import { href, useAddress } from '../components/router.js';
 import { DictionarySection } from './dictionary.section.js';
 import { CALENDARS, SYNONYMS, VARIABLES } from './entry-kinds.js';
 import { KeysSection } from './keys.section.js';
-import { SecretsSection, SigningSection } from './secrets.section.js';
+import { SecretsSection } from './secrets.section.js';
+import { SigningSection } from './signing.section.js';
 import { TimeSection } from './time.section.js';
 
 export function SettingsPage(): ReactNode {
-  const { query, setQuery } = useAddress();
+  const { query } = useAddress();
   const { workspace } = useCaller();
   const admin = useCan('admin');
   const result = useApi('GET /v1/workspace', {});
@@ -23,13 +24,15 @@ export function SettingsPage(): ReactNode {
         {(settings) => (
           <>
             <TimeSection settings={settings} />
-            <DictionarySection kind={SYNONYMS} entries={settings.synonyms} />
-            <DictionarySection kind={CALENDARS} entries={settings.calendars} />
+            <DictionarySection kind={SYNONYMS} settings={settings} />
+            <DictionarySection kind={CALENDARS} settings={settings} />
           </>
         )}
       </Loaded>
     ),
-    Variables: <Loaded result={result}>{({ vars }) => <DictionarySection kind={VARIABLES} entries={vars} />}</Loaded>,
+    Variables: (
+      <Loaded result={result}>{(settings) => <DictionarySection kind={VARIABLES} settings={settings} />}</Loaded>
+    ),
     Secrets: (
       <>
         <SecretsSection />
@@ -42,7 +45,11 @@ export function SettingsPage(): ReactNode {
   const open = names.find((name) => name.toLowerCase() === query.tab) ?? 'Time';
   return (
     <Page title="Settings" description={`Of the workspace “${workspace}”.`}>
-      <Tabs value={open} onChange={(name) => setQuery({ tab: name?.toLowerCase() })} keepMounted={false}>
+      <Tabs
+        value={open}
+        onChange={(name) => location.replace(href(['settings'], { tab: name?.toLowerCase() }))}
+        keepMounted={false}
+      >
         <Tabs.List mb="lg">
           {names.map((name) => (
             <Tabs.Tab key={name} value={name}>

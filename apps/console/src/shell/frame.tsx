@@ -1,5 +1,5 @@
 import { AppShell, Box, Burger, Button, Group } from '@mantine/core';
-import { useDidUpdate, useDisclosure } from '@mantine/hooks';
+import { useDidUpdate, useDisclosure, useMediaQuery, useWindowEvent } from '@mantine/hooks';
 import { modals } from '@mantine/modals';
 import { Suspense, useRef, type ReactNode } from 'react';
 import { Loading } from '../components/loaded.js';
@@ -15,6 +15,13 @@ export function Frame(): ReactNode {
   const path = segments.join('/');
   const [menuOpen, menu] = useDisclosure();
   const main = useRef<HTMLElement>(null);
+  const burger = useRef<HTMLButtonElement>(null);
+  const isWide = useMediaQuery('(min-width: 48em)', true, { getInitialValueInEffect: false });
+  useWindowEvent('keydown', ({ key }) => {
+    if (key !== 'Escape' || !menuOpen) return;
+    menu.close();
+    burger.current?.focus();
+  });
   useDidUpdate(() => {
     menu.close();
     modals.closeAll();
@@ -33,13 +40,20 @@ export function Frame(): ReactNode {
       <AppShell.Header hiddenFrom="sm">
         <Group h="100%" px="md" justify="space-between">
           <Brand />
-          <Burger opened={menuOpen} onClick={menu.toggle} size="sm" aria-label="Menu" aria-expanded={menuOpen} />
+          <Burger
+            ref={burger}
+            opened={menuOpen}
+            onClick={menu.toggle}
+            size="sm"
+            aria-label="Menu"
+            aria-expanded={menuOpen}
+          />
         </Group>
       </AppShell.Header>
-      <AppShell.Navbar p="sm" aria-label="Main">
-        <Menu section={segments[0] ?? ''} />
+      <AppShell.Navbar p="sm" aria-label="Main" inert={!isWide && !menuOpen}>
+        <Menu section={segments[0] ?? ''} onChoose={menu.close} />
       </AppShell.Navbar>
-      <AppShell.Main ref={main} tabIndex={-1}>
+      <AppShell.Main ref={main} tabIndex={-1} inert={!isWide && menuOpen}>
         <Box maw={1320} mx="auto">
           <PauseBanner />
           <CrashBoundary key={path}>

@@ -61,7 +61,7 @@ function Tool({ label, icon: Icon, act }: { label: string; icon: LucideIcon; act
   );
 }
 
-export function Menu({ section }: { section: string }): ReactNode {
+export function Menu({ section, onChoose }: { section: string; onChoose: () => void }): ReactNode {
   const { workspace, role } = useCaller();
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
@@ -79,6 +79,7 @@ export function Menu({ section }: { section: string }): ReactNode {
             href={`#/${name}`}
             label={label}
             leftSection={<Icon size={17} />}
+            onClick={onChoose}
             aria-current={name === section ? 'page' : undefined}
           />
         ))}

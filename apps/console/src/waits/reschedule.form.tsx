@@ -3,23 +3,25 @@ import { useDebouncedValue } from '@mantine/hooks';
 import type { Morrow, NewTime } from '@morrow/client';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useApi } from '../api/reading.js';
+import { usePlan } from '../components/confirm.js';
+import { Failure } from '../components/failure.js';
 import { DialogForm } from '../components/form-dialog.js';
 import { VIEWER_ZONE } from '../components/format.js';
 import { Explanation, InBothZones } from '../components/instant.js';
 import { Notes } from '../components/status.js';
+import { planOperation } from './wait-plan.js';
+import type { WaitTarget } from './wait-target.js';
 
 const MODES = ['From now', 'Date and time', 'Phrase'];
 const UNITS = ['minutes', 'hours', 'days', 'business days', 'weeks', 'months'];
 
 interface RescheduleProps {
-  /** Which waits, in words. */
-  what: string;
+  target: WaitTarget;
   /** The workflow's zone. */
   zone?: string;
-  reschedule: (client: Morrow, time: NewTime) => Promise<string>;
 }
 
-export function RescheduleForm({ what, zone, reschedule }: RescheduleProps): ReactNode {
+export function RescheduleForm({ target, zone }: RescheduleProps): ReactNode {
   const [form, setForm] = useState({ mode: 'From now', amount: '1', unit: 'hours', date: '', phrase: '' });
   const set = (change: Partial<typeof form>): void => setForm((before) => ({ ...before, ...change }));
   const time = useMemo((): NewTime | undefined => {
@@ -31,16 +33,17 @@ export function RescheduleForm({ what, zone, reschedule }: RescheduleProps): Rea
   const [timing] = useDebouncedValue(time, 200);
   const { data, error } = useApi('POST /v1/time/resolve', { body: { timing: timing ?? {} } }, { enabled: !!timing });
   const preview = timing === time && !error ? data : undefined;
+  const isReadable = preview !== undefined;
+  const { plan, error: refusal } = usePlan(
+    useMemo(
+      () =>
+        timing && isReadable ? (client: Morrow) => planOperation(client, target, { reschedule: timing }) : undefined,
+      [target, timing, isReadable],
+    ),
+  );
   return (
-    <DialogForm
-      label="Reschedule"
-      act={(client) => reschedule(client, time ?? {})}
-      done={(text) => text}
-      disabled={!preview}
-    >
-      <Text style={{ overflowWrap: 'anywhere' }}>
-        Give {what} a new time. A rescheduled wait leaves its queue and no longer follows its subject.
-      </Text>
+    <DialogForm label="Reschedule" act={(client) => plan!.act!(client)} done={(report) => report} disabled={!plan?.act}>
+      <Text>A rescheduled wait leaves its queue and no longer follows its subject.</Text>
       <SegmentedControl aria-label="Kind of time" data={MODES} value={form.mode} onChange={(mode) => set({ mode })} />
       {form.mode === 'From now' && (
         <Group grow>
@@ -89,6 +92,8 @@ export function RescheduleForm({ what, zone, reschedule }: RescheduleProps): Rea
           </>
         )}
       </Paper>
+      <Failure error={refusal} />
+      {plan?.reach}
     </DialogForm>
   );
 }

@@ -4,6 +4,7 @@ import { useCan } from '../api/caller.js';
 import { ActButton } from '../components/act-button.js';
 import { openDialog } from '../components/form-dialog.js';
 import { RescheduleForm } from './reschedule.form.js';
+import { planOperation } from './wait-plan.js';
 import type { WaitTarget } from './wait-target.js';
 
 export function WaitControls({
@@ -15,7 +16,6 @@ export function WaitControls({
   zone?: string;
   isHeld?: boolean;
 }): ReactNode {
-  const { what, runNow, cancel, reschedule } = target;
   if (!useCan('operator')) return null;
   return (
     <>
@@ -25,18 +25,18 @@ export function WaitControls({
             needs="operator"
             ask={{
               title: 'Run now?',
-              body: `This ends ${what} at once, and the work goes ahead. Switches and conditions are still checked.`,
+              body: 'The run goes on from there, as if the time had come.',
               label: 'Run now',
             }}
-            act={runNow}
-            done={(text) => text}
+            plan={(client) => planOperation(client, target, 'run-now')}
+            done={(report) => report}
           >
             Run now
           </ActButton>
           <Button
             variant="default"
             size="xs"
-            onClick={() => openDialog('Reschedule', <RescheduleForm {...{ what, zone, reschedule }} />)}
+            onClick={() => openDialog('Reschedule', <RescheduleForm {...{ target, zone }} />)}
           >
             Reschedule
           </Button>
@@ -46,12 +46,12 @@ export function WaitControls({
         needs="operator"
         ask={{
           title: 'Cancel for good?',
-          body: `This cancels ${what}. What is held, which may be a whole block, will never run. This cannot be undone.`,
+          body: 'This cannot be undone.',
           label: 'Cancel for good',
           danger: true,
         }}
-        act={cancel}
-        done={(text) => text}
+        plan={(client) => planOperation(client, target, 'cancel')}
+        done={(report) => report}
       >
         Cancel
       </ActButton>

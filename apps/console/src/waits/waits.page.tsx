@@ -92,7 +92,9 @@ export function WaitsPage(): ReactNode {
   // Acting on every page is asked for by name, and for one filter alone.
   const [selection, select] = useState<{ ids: string[]; allWith?: string }>({ ids: [] });
   const all = selection.allWith === inWords;
+  if (!all && selection.allWith !== undefined) select({ ids: [] });
   const chosen = all ? shown : shown.filter((id) => selection.ids.includes(id));
+  const target = all ? matchingWaits(filter, inWords) : chosenWaits(chosen);
   const operates = useCan('operator');
   const everything = inWords ? 'all that match' : 'all waits';
   return (
@@ -116,7 +118,7 @@ export function WaitsPage(): ReactNode {
           >
             {all ? 'Select none' : `Select ${everything}`}
           </Button>
-          {chosen.length > 0 && <WaitControls target={all ? matchingWaits(filter, inWords) : chosenWaits(chosen)} />}
+          {chosen.length > 0 && <WaitControls target={{ ...target, onDone: () => select({ ids: [] }) }} />}
         </Group>
       )}
       <PagedTable
