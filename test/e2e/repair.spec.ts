@@ -84,6 +84,30 @@ it.concurrent('moves runs, tells first what it would do, and lists those that st
   expect((await post(`/v1/workflows/${name}/migrate`, { run: moves })).status).toBe(404);
 });
 
+it.concurrent('moves and resumes no run that has come since the dry run', async () => {
+  const name = unique('as-of');
+  hooks.script(name, 400, 400);
+  await api.publish(name, [
+    { id: 'wait', if: 'event.data.n == 0', steps: [{ id: 'day', delay: '1 day' }] },
+    { ...hooks.step('x', name), needs: [], if: 'event.data.n == 1' },
+  ]);
+  async function start(count: number) {
+    await api.send([0, 1].map((n) => ({ type: name, data: { n } })));
+    await api.untilWaits({ workflow: name }, count);
+    await until(
+      'the failures',
+      async () => (await api.list('/v1/runs', { workflow: name, status: 'completed_with_errors' })).length === count,
+    );
+  }
+  const resumeAll = (body: object) => api.ok('POST', '/v1/runs/resume', { workflow: name, ...body });
+  await start(1);
+  const [moves, resumes] = [await move(name, { dryRun: true, retime: true }), await resumeAll({ dryRun: true })];
+  await start(2);
+  await api.publish(name, [{ id: 'wait', steps: [{ id: 'day', delay: '2 days' }] }, hooks.step('x', name)]);
+  expect(await move(name, { asOf: moves.asOf })).toMatchObject({ count: 1 });
+  expect(await resumeAll({ asOf: resumes.asOf })).toMatchObject({ count: 1 });
+});
+
 it.concurrent('sends each call once, by one version, when moves race the timer', async () => {
   const name = unique('move-race');
   const steps = (path: string) => [{ id: 'wait', delay: { until: '{{ event.data.at }}' } }, hooks.step('x', path)];

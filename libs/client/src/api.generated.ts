@@ -1541,6 +1541,11 @@ export interface components {
             retime?: boolean;
             /** @description Only answer what would happen. */
             dryRun?: boolean;
+            /**
+             * Format: date-time
+             * @description Only the runs that had started by then, or in a resume had ended.
+             */
+            asOf?: string;
             /** @description The `next` of the answer before. */
             cursor?: string;
         };
@@ -1562,6 +1567,11 @@ export interface components {
                 code: string;
                 message: string;
             }[];
+            /**
+             * Format: date-time
+             * @description Of a dry run by filter: give it back to reach no run that has come since.
+             */
+            asOf?: string;
             /** @description Not null when there is more: call again with it as `cursor`. */
             next: string | null;
         };
@@ -3214,6 +3224,11 @@ export interface components {
             to?: number | "newest";
             /** @description Only answer what would happen. */
             dryRun?: boolean;
+            /**
+             * Format: date-time
+             * @description Only the runs that had started by then, or in a resume had ended.
+             */
+            asOf?: string;
             /** @description The `next` of the answer before. */
             cursor?: string;
             /**

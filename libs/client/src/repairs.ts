@@ -7,7 +7,8 @@ export async function repairAll(page: (cursor?: string) => Promise<RunsRepaired>
   const total: Repaired = { count: 0, examples: [], refused: [] };
   let cursor: string | undefined;
   do {
-    const { count, examples, refused, next } = await page(cursor);
+    const { count, examples, refused, next, asOf } = await page(cursor);
+    if (asOf) total.asOf ??= asOf;
     total.count += count;
     if (total.examples.length === 0) total.examples = examples;
     total.refused.push(...refused);

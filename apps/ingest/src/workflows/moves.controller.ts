@@ -57,7 +57,7 @@ export class MovesController {
   ): Promise<RunsRepaired> {
     const published = (await this.catalog.latest()).get(workspace)?.workflows.get(name);
     if (!published) throw new Problem(404, 'not_found', `There is no published workflow "${name}".`);
-    const { to = published.version, from, subject, run, retime, dryRun, cursor } = body;
+    const { to = published.version, from, subject, run, retime, dryRun } = body;
     for (const [path, number] of Object.entries({ to, from: from ?? to })) {
       if (number < published.firstVersion || number > published.version)
         throw Problem.invalid([{ path, code: 'no_version', message: `The workflow has no version ${number}.` }]);
@@ -72,7 +72,7 @@ export class MovesController {
           throw new Problem(404, 'not_found', 'The workflow has no such unfinished run.');
         return runs.map((found) => ({ ...found, wanted: isWanted(found.version) }));
       },
-      cursor,
+      body,
     );
   }
 }

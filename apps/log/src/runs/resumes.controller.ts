@@ -88,7 +88,7 @@ export class ResumesController {
     @Body({ schema: resumeAllSchema.prefault({}) }) body: z.output<typeof resumeAllSchema>,
     @Audited('run.resume') audit: Audit,
   ): Promise<RunsRepaired> {
-    const { to, dryRun, cursor, all, ...filter } = body;
+    const { to, dryRun, cursor, asOf, all, ...filter } = body;
     if (!all && Object.keys(filter).length === 0) {
       const message = 'Give a filter, or "all": true to resume every run that ended with errors.';
       throw Problem.invalid([{ path: '', code: 'no_filter', message }]);
@@ -107,7 +107,7 @@ export class ResumesController {
     };
     const done = { filter: withInstants(filter, 'from', 'before'), details: { to } };
     const request = new RepairRequest(this, workspace, { kind: 'resume', how: { to, dryRun } }, audit, done);
-    return this.masked(workspace, await request.all(find, cursor));
+    return this.masked(workspace, await request.all(find, { cursor, asOf }));
   }
 
   /** The reason for a refusal may quote the run's event. */

@@ -4,7 +4,7 @@ import { takeAnswer, type Audit, type Done } from '@morrow/catalog';
 import { isId, newId, type Repair, type Repaired } from '@morrow/contracts';
 import type { Database } from '@morrow/database';
 import type { Bus } from '@morrow/messaging';
-import type { Instant } from '@morrow/time';
+import { formatInstant, instantSchema, type Instant } from '@morrow/time';
 import { z } from 'zod';
 import { awaitBacklog } from './backlog.js';
 import { decodeCursor, encodeCursor } from './paging.js';
@@ -33,6 +33,10 @@ export const repairedSchema = z
     refused: z
       .array(z.object({ run: z.string(), code: z.string(), message: z.string() }))
       .describe('The runs that stay as they are, each with the reason.'),
+    asOf: z.iso
+      .datetime()
+      .optional()
+      .describe('Of a dry run by filter: give it back to reach no run that has come since.'),
     next: z.string().nullable().describe('Not null when there is more: call again with it as `cursor`.'),
   })
   .meta({ id: 'RunsRepaired' });
@@ -41,6 +45,7 @@ export type RunsRepaired = z.output<typeof repairedSchema>;
 
 export const repairFields = {
   dryRun: z.boolean().optional().describe('Only answer what would happen.'),
+  asOf: instantSchema.optional().describe('Only the runs that had started by then, or in a resume had ended.'),
   cursor: z.string().optional().describe('The `next` of the answer before.'),
 };
 
@@ -50,7 +55,10 @@ const cursorSchema = z.object({ at: z.int(), after: placeSchema });
 export type RunPlace = z.output<typeof placeSchema>;
 
 /** The runs that follow one, newest first. Those that are not `wanted` only take the search further. */
-export type FindRuns = (after: RunPlace | undefined, limit: number) => Promise<(RunPlace & { wanted: boolean })[]>;
+export type FindRuns = (
+  after: RunPlace | undefined,
+  limit: number,
+) => Promise<(RunPlace & { wanted: boolean; endedAt?: Instant })[]>;
 
 /** One request to move or resume runs. Each page is a command, and a transaction of the resolver. */
 export class RepairRequest {
@@ -71,24 +79,27 @@ export class RepairRequest {
     return summed(await this.ask([run]));
   }
 
-  async all(find: FindRuns, cursor: string | undefined): Promise<RunsRepaired> {
+  async all(find: FindRuns, { cursor, asOf }: { cursor?: string; asOf?: Instant }): Promise<RunsRepaired> {
     const position = decodeCursor(cursor || undefined, cursorSchema);
     if (position) this.at = position.at;
     await this.catchUp();
     const deadline = AbortSignal.timeout(BULK_DEADLINE_MS);
     const answers: Repaired[] = [];
+    const { dryRun } = this.repair.how;
+    const latest = asOf ?? (dryRun ? this.at : Infinity);
+    const stamp = dryRun && { asOf: formatInstant(latest) };
     for (let after = position?.after, refused = 0; ;) {
       const found = await find(after, RUNS_IN_A_PAGE);
-      const wanted = found.filter((run) => run.wanted);
+      const wanted = found.filter((run) => run.wanted && (run.endedAt ?? run.startedAt) <= latest);
       const page = wanted.length > 0 ? await this.ask(wanted.map(({ id }) => id)) : [];
       answers.push(...page);
       refused += page.filter((answer) => answer.refused).length;
       // The resolver does as many as fit in a transaction.
       const last = page.length < wanted.length ? wanted[page.length - 1] : found[RUNS_IN_A_PAGE - 1];
-      if (!last) return summed(answers);
+      if (!last) return { ...summed(answers), ...stamp };
       after = { startedAt: last.startedAt, id: last.id };
       if (deadline.aborted || refused >= REFUSED_IN_AN_ANSWER)
-        return summed(answers, encodeCursor({ at: this.at, after }));
+        return { ...summed(answers, encodeCursor({ at: this.at, after })), ...stamp };
     }
   }
 
