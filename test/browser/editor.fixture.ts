@@ -61,6 +61,9 @@ steps:
   - { id: done, stop: true }
 `;
 
+export const YAML = { 'content-type': 'application/yaml' };
+
+export const tab = (page: Page, name: string): Promise<void> => page.getByRole('tab', { name }).click();
 export const form = (page: Page): Locator => page.getByRole('form', { name: 'Set-up' });
 export const field = (page: Page, label: string): Locator => form(page).getByLabel(label, { exact: true }).first();
 export const button = (page: Page, name: string): Locator => page.getByRole('button', { name, exact: true });

@@ -1,7 +1,19 @@
 import { afterAll, expect, it } from '@jest/globals';
-import { startReceiver, until } from '../stack/index.js';
+import { startReceiver } from '../stack/index.js';
 import { confirm, screenshot, useConsole } from './console.fixture.js';
-import { addStep, button, card, field, form, ONBOARDING, openStep, press, yamlText } from './editor.fixture.js';
+import {
+  addStep,
+  button,
+  card,
+  field,
+  form,
+  ONBOARDING,
+  openStep,
+  press,
+  tab,
+  YAML,
+  yamlText,
+} from './editor.fixture.js';
 
 const site = useConsole();
 const receiver = await startReceiver();
@@ -9,7 +21,6 @@ afterAll(() => receiver.close());
 
 const LOG = [{ id: 'note', log: 'Hello' }];
 const stored = (name) => site.stack.api.get(`/v1/workflows/${name}`);
-const tab = (page, name) => page.getByRole('tab', { name }).click();
 
 it('builds a workflow with a later block through the forms, publishes it and runs it', async () => {
   const { api } = site.stack;
@@ -39,18 +50,21 @@ it('builds a workflow with a later block through the forms, publishes it and run
   await field(page, 'URL').fill(`${receiver.url}/thanks/`);
   await button(page, 'Insert a token: URL').click();
   await page.getByRole('menuitem', { name: 'subject.id' }).click();
+  await page.getByRole('menu').waitFor({ state: 'detached' });
+  await page.keyboard.type('/paid', { delay: 20 });
   await field(page, 'Body').fill('{ "order": ');
   await button(page, 'Publish').click();
   expect(await field(page, 'Body').evaluate((input) => input.matches(':focus:invalid'))).toBe(true);
   await field(page, 'Body').fill('{ "order": "{{ event.data.order }}", "shop": 9007199254740993 }');
   await button(page, 'Publish').click();
+  await confirm(page, 'Publish');
   await page.getByText('Version 1 is live').waitFor();
 
   expect((await stored('thanks')).published.steps.map(({ id }) => id)).toEqual(['log', 'later', 'request']);
   await api.send({ type: 'order.paid', subject: 'c-7', data: { order: 12 } });
   await card(page, 'later').getByText('1 waiting').waitFor();
   await api.ok('POST', '/v1/waits/run-now', { workflow: 'thanks' });
-  const [hit] = await receiver.untilHits('/thanks/c-7');
+  const [hit] = await receiver.untilHits('/thanks/c-7/paid');
   expect(hit.text).toBe('{"order":12,"shop":9007199254740993}');
   await page.goto(`${site.stack.url}/#/actions?workflow=thanks`);
   await page.getByRole('row').filter({ hasText: 'request' }).getByText('Completed').waitFor();
@@ -81,7 +95,7 @@ it('previews a phrase, a date, a token and a refusal for a delayed start', async
   await preview.getByText(/T15:00:00Z/).waitFor();
 });
 
-it('previews a schedule from a preset and from cron, and simulates one tick', async () => {
+it('previews a schedule from a preset, a rule and cron, on a calendar, and simulates one tick', async () => {
   await site.stack.api.publish('report', LOG);
   const page = await site.open('/workflows/report');
   const next = page.getByRole('status', { name: 'Next occurrences' });
@@ -92,6 +106,20 @@ it('previews a schedule from a preset and from cron, and simulates one tick', as
     .getByText(/^Thu, .* 9:00:00\sAM UTC$/)
     .nth(4)
     .waitFor();
+  await field(page, 'Repeat').selectOption('rrule');
+  await field(page, 'Rule').fill('FREQ=MONTHLY;BYMONTHDAY=25');
+  await field(page, 'Starts').fill('2049-09-01 09:00');
+  await field(page, 'On a day off').selectOption('earlier');
+  const marked = (month) =>
+    page.getByRole('table', { name: `Ticks in ${month} 2049` }).getByRole('cell', { name: /:/ });
+  await marked('September').nth(1).waitFor();
+  expect(await marked('September').allTextContents()).toEqual(['24: 1 tick', '25: a day off, from which a tick moves']);
+  await field(page, 'Repeat').selectOption('interval');
+  await field(page, 'Ends').fill('2049-10-13');
+  await press(button(page, 'Later month'));
+  await marked('October').filter({ hasText: '13: 1 tick' }).waitFor();
+  expect(await marked('October').count()).toBe(1);
+  await field(page, 'Ends').fill('');
   await field(page, 'Repeat').selectOption('cron');
   await field(page, 'Cron').fill('0 0 31 2 *');
   await next.getByText('Refused').waitFor();
@@ -101,7 +129,7 @@ it('previews a schedule from a preset and from cron, and simulates one tick', as
 });
 
 it('edits one draft in the forms and the YAML, with errors inline and nothing else touched', async () => {
-  await site.stack.api.ok('PUT', '/v1/workflows/onboarding', ONBOARDING, { 'content-type': 'application/yaml' });
+  await site.stack.api.ok('PUT', '/v1/workflows/onboarding', ONBOARDING, YAML);
   const page = await site.open('/workflows/onboarding');
   await openStep(page, 'crm');
   await field(page, 'URL').fill('https://crm.example/people');
@@ -120,6 +148,15 @@ it('edits one draft in the forms and the YAML, with errors inline and nothing el
   await page.getByText('No problems').waitFor();
   await tab(page, 'Canvas');
   await card(page, 'b').getByText('Wait 3 days').waitFor();
+
+  await tab(page, 'YAML');
+  for (const log of ['first', 'second']) {
+    const pasted = JSON.stringify({ name: 'onboarding', trigger: { event: 'a' }, steps: [{ id: 'b', log }] });
+    await yamlText(page).fill(pasted);
+    await button(page, 'Save draft').click();
+    await page.getByText('Unsaved changes').waitFor({ state: 'detached' });
+    expect((await stored('onboarding')).draft.source).toBe(pasted);
+  }
 });
 
 it('tests a step without sending it, and switches it and the workflow off', async () => {
@@ -143,48 +180,103 @@ it('tests a step without sending it, and switches it and the workflow off', asyn
   expect(await stored('hooks')).toMatchObject({ enabled: false, disabledSteps: ['call'] });
 });
 
-it('says how many runs wait on each version', async () => {
+it('loses nothing to an option that is switched and switched back, nor a comment, nor a point', async () => {
   const { api } = site.stack;
-  await api.publish('behind', [{ id: 'wait', delay: '1 day' }]);
-  await api.send({ type: 'behind' });
-  await api.untilWaits({ workflow: 'behind' });
-  await api.publish('behind', LOG);
-  const page = await site.open('/workflows/behind');
-  await page.getByText('1 run on older versions').waitFor();
-  await tab(page, 'Versions');
-  expect(await page.getByRole('button', { name: /^Version 1/ }).innerText()).toContain('1 waiting');
+  await api.ok('PUT', '/v1/secrets/HOOK', { value: 'https://a.example/hook', hosts: ['a.example'] });
+  const source = `name: kept
+trigger:
+  schedule:
+    cron: 5 4 * * 2 # after the backup
+steps:
+  - id: call
+    delay:
+      for: 3 days # agreed with legal
+    http:
+      url: https://a.example/x # staging
+      headers: { X-Key: mine }
+      body: { a: 1 } # what they expect
+    retry: { factor: 2.5 }
+`;
+  await api.ok('PUT', '/v1/workflows/kept', source, YAML);
+  const page = await site.open('/workflows/kept');
+  for (const repeat of ['day', 'cron']) await field(page, 'Repeat').selectOption(repeat);
+  for (const kind of ['any', 'schedule']) await field(page, 'Start a run').selectOption(kind);
+  await openStep(page, 'call');
+  for (const encoding of ['form', 'json']) await field(page, 'Send as').selectOption(encoding);
+  for (const name of ['URL', 'Value of header 1']) {
+    await press(button(page, `Use a secret: ${name}`));
+    await press(button(page, `Use text: ${name}`));
+  }
+  await field(page, 'Wait before this step').uncheck();
+  await press(page.getByRole('group', { name: 'Trigger' }).getByRole('button'));
+  await openStep(page, 'call');
+  await form(page).getByText('Delayed start').click();
+  await field(page, 'Wait before this step').check();
+  await field(page, 'Amount').fill('4');
+  await field(page, 'Each wait longer by').press('End');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type('7');
+
+  for (const text of ['Token or phrase', 'Set time', 'Adjust the time']) await form(page).getByText(text).click();
+  await field(page, 'Not before').fill('09:00');
+  await form(page).getByText('Token or phrase').click();
+  expect(await field(page, 'Not before').inputValue()).toBe('09:00');
+  await field(page, 'Not before').fill('');
+  await form(page).getByText('Set time').click();
+  await page.keyboard.press('ControlOrMeta+s');
+  await page.getByText('Draft saved.').waitFor();
+  expect((await stored('kept')).draft.source).toBe(source.replace('3 days', '4 days').replace('2.5', '2.7'));
 });
 
-it("asks before losing its own changes or another's, restores a version, and deletes", async () => {
-  const { api } = site.stack;
-  await api.publish('shared', LOG);
-  const page = await site.open('/workflows/shared');
-  await openStep(page, 'note');
-  await field(page, 'Text').fill('Mine');
-  const asked = new Promise((resolve) =>
-    page.once('dialog', (dialog) => dialog.dismiss().then(() => resolve(dialog.message()))),
-  );
-  await page.getByRole('main').getByRole('link', { name: 'Workflows' }).click();
-  expect(await asked).toContain('Leave without saving');
+it('previews a wait as the engine would end it: reached late, past a limit, spread out', async () => {
+  const steps = [
+    { id: 'first', delay: '10 days' },
+    { id: 'block', later: '1 day', steps: LOG },
+    { id: 'token', delay: '{{ event.data.days }}0 days' },
+  ];
+  await site.stack.api.publish('ends', steps, { limits: { delay: '20 days' } });
+  const page = await site.open('/workflows/ends');
+  const preview = page.getByRole('status', { name: 'Preview of the wait' });
+  await openStep(page, 'block');
+  await preview.getByText('The run gets here only then').waitFor();
+  expect(await preview.locator('time').innerText()).toBe('in 10 days');
+  await openStep(page, 'token');
+  await preview.getByText('the longest delay, 20 days').waitFor();
+  await openStep(page, 'first');
+  await form(page).getByText('Adjust the time').click();
+  await field(page, 'Spread over').fill('1 hour');
+  await preview.getByText('it would end between').waitFor();
+  const [least, most] = await preview
+    .locator('time')
+    .evaluateAll((all) => all.map(({ dateTime }) => Date.parse(dateTime)));
+  expect(most - least).toBe(3_600_000);
+});
 
-  await api.publish('shared', [{ id: 'note', log: 'Theirs' }]);
-  await button(page, 'Publish').click();
-  await confirm(page, 'Replace their draft');
-  await page.getByText('Version 3 is live').waitFor();
-  await tab(page, 'Versions');
-  await page.getByRole('button', { name: /^Version 2/ }).click();
-  await page.getByText('log: Theirs').waitFor();
-  await button(page, 'Use as the draft').click();
-  await card(page, 'note').getByText('Theirs').waitFor();
-  await button(page, 'Undo').click();
-  await card(page, 'note').getByText('Mine').waitFor();
+it('previews and tests with sample answers and items, and never with a sample that is not shown', async () => {
+  const say = { id: 'say', http: { url: `${receiver.url}/say/{{ steps.find.output.body.id }}/{{ item.plan }}` } };
+  await site.stack.api.publish('samples', [
+    { id: 'find', http: { url: `${receiver.url}/find` } },
+    { id: 'each', loop: 'event.data.people', steps: [say] },
+  ]);
+  const page = await site.open('/workflows/samples?tab=preview');
+  const timeline = page.getByRole('region', { name: 'Simulated timeline' });
+  await timeline.getByText('/say/1042/Sample%20plan').waitFor({ state: 'attached' });
+  await page.getByLabel('Answer to find').fill('{ "body": { "id": 7 } }');
+  await timeline.getByText('/say/7/').waitFor({ state: 'attached' });
 
-  await field(page, 'Text').fill('Unsaved');
-  await button(page, 'More about this workflow').click();
-  await page.getByRole('menuitem', { name: 'Delete workflow' }).click();
-  await confirm(page, 'Delete workflow');
-  await until('the list', () => page.url().endsWith('#/workflows'));
-  expect((await api.call('GET', '/v1/workflows/shared')).status).toBe(404);
+  await tab(page, 'Canvas');
+  await press(button(page, 'Test say'));
+  await page.getByLabel('Really send the actions').check();
+  const item = page.getByLabel('Item of each');
+  await item.fill('{ "plan": "gold" "seats": 2 }');
+  await button(page, 'Run and send').click();
+  expect(await item.evaluate((input) => input.matches(':focus:invalid'))).toBe(true);
+  await item.fill('{ "plan": "gold", "seats": 2 }');
+  await button(page, 'Run and send').dblclick();
+  await receiver.untilHits('/say/7/gold');
+  await page.getByRole('region', { name: 'Result of the test' }).getByText('Completed').first().waitFor();
+  expect(await site.stack.api.list('/v1/runs', { workflow: 'samples' })).toHaveLength(1);
+  expect(receiver.hitsAt('/find')).toEqual([]);
 });
 
 it.each([
@@ -196,7 +288,8 @@ it.each([
   const page = await site.open('/workflows/fixed', { key });
   await openStep(page, 'note');
   expect(await field(page, 'Text').isDisabled()).toBe(true);
-  expect(await page.getByRole('button', { name: /^(Add a step|Test|Publish|Save|More about note)/ }).count()).toBe(0);
+  expect(await page.getByRole('button', { name: /^(Add a step|Test|Publish|Save)/ }).count()).toBe(0);
+  expect(await button(page, 'More about note').count()).toBe(role === 'operator' ? 1 : 0);
   expect(await page.getByRole('switch').count()).toBe(switches);
   await screenshot(page, `editor-${role}`);
 });

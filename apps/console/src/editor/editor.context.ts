@@ -14,7 +14,9 @@ export interface Editor {
   /** The workspace's, with the workflow's own zone and date order in their place. */
   settings: WorkspaceSettings;
   sample: Sample;
-  setSample: (sample: Sample) => void;
+  changeSample: (change: Partial<Sample>) => void;
+  /** See `useAside`. */
+  aside: Map<string, unknown>;
   /** Whose form is open: a step's key, `trigger` or `settings`. */
   selected: string;
   select: (key: string) => void;

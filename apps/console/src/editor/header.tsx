@@ -2,16 +2,18 @@ import { ActionIcon, Badge, Button, Menu, Switch } from '@mantine/core';
 import { Ellipsis, FlaskConical, ListChecks, RotateCcw, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { useAct } from '../api/acting.js';
 import { useCan } from '../api/caller.js';
-import { askFirst } from '../components/confirm.js';
+import { askToAct } from '../components/confirm.js';
 import { counted } from '../components/format.js';
 import { href, navigate } from '../components/router.js';
+import { deleting, useSwitch } from '../workflows/changes.js';
 import { useEditor } from './editor.context.js';
-import type { Saving } from './use-saving.js';
+import { useOwnPauses } from './live.js';
+import type { Saving } from './publishing/use-saving.js';
 
 export function HeaderBadges({ isDirty }: { isDirty: boolean }): ReactNode {
   const { saved, canEdit } = useEditor();
+  const isPaused = useOwnPauses().some(({ step, status }) => step === undefined && status === 'paused');
   const older = saved?.waitingRuns.filter(({ version }) => version !== saved.version) ?? [];
   const behind = older.reduce((sum, { count }) => sum + count, 0);
   return (
@@ -23,6 +25,7 @@ export function HeaderBadges({ isDirty }: { isDirty: boolean }): ReactNode {
       ) : (
         <Badge color="gray">{saved ? 'Not published' : 'New'}</Badge>
       )}
+      {isPaused && <Badge color="orange">Paused</Badge>}
       {behind > 0 && <Badge color="yellow">{counted(behind, 'run')} on older versions</Badge>}
       {isDirty && <Badge color="orange">Unsaved changes</Badge>}
       {!isDirty && saved?.published && saved.unpublishedChanges && <Badge color="blue">Unpublished changes</Badge>}
@@ -31,36 +34,17 @@ export function HeaderBadges({ isDirty }: { isDirty: boolean }): ReactNode {
   );
 }
 
-export function HeaderActions({ saving: { isDirty, base, pending, save } }: { saving: Saving }): ReactNode {
+export function HeaderActions({ saving }: { saving: Saving }): ReactNode {
+  const { isDirty, savedSource, isSaving, saveDraft, publish } = saving;
   const { name, saved, draft, canEdit, test } = useEditor();
   const canSwitch = useCan('operator');
-  const params = { name };
-  const toggle = useAct(
-    (client, enabled: boolean) => client.request('PUT /v1/workflows/{name}/enabled', { params, body: { enabled } }),
-    { done: ({ enabled }) => `${name} is ${enabled ? 'on' : 'off'}.` },
-  );
-  const remove = useAct((client) => client.request('DELETE /v1/workflows/{name}', { params }), {
-    done: `Deleted ${name}.`,
-  });
+  const switchTo = useSwitch(name);
 
   function leave(): void {
     // With no changes left, leaving asks nothing more.
-    flushSync(() => draft.replace(base));
+    flushSync(() => draft.replace(savedSource));
     navigate(href(['workflows']));
   }
-
-  function switchTo(enabled: boolean): void {
-    if (enabled) return toggle.mutate(true);
-    const body = 'It will start no runs, and the steps that fall due while it is off are skipped for good.';
-    askFirst({ title: `Switch ${name} off?`, body, label: 'Switch off' }, () => toggle.mutate(false));
-  }
-
-  const deleting = {
-    title: `Delete ${name}?`,
-    body: 'Its draft and versions are deleted and its unfinished runs cancelled. Its log stays. This cannot be undone.',
-    label: 'Delete workflow',
-    danger: true,
-  };
 
   return (
     <>
@@ -79,14 +63,10 @@ export function HeaderActions({ saving: { isDirty, base, pending, save } }: { sa
           <Button variant="default" leftSection={<FlaskConical size={15} />} onClick={() => test()}>
             Test
           </Button>
-          <Button variant="default" disabled={!isDirty} loading={pending === 'save'} onClick={() => save(false)}>
+          <Button variant="default" disabled={!isDirty} loading={isSaving} onClick={saveDraft}>
             Save draft
           </Button>
-          <Button
-            disabled={!isDirty && !saved?.unpublishedChanges}
-            loading={pending === 'publish'}
-            onClick={() => save(true)}
-          >
+          <Button disabled={!isDirty && !saved?.unpublishedChanges} onClick={publish}>
             Publish
           </Button>
         </>
@@ -107,14 +87,14 @@ export function HeaderActions({ saving: { isDirty, base, pending, save } }: { sa
                 <Menu.Item
                   disabled={!isDirty}
                   leftSection={<RotateCcw size={15} />}
-                  onClick={() => draft.replace(base)}
+                  onClick={() => draft.replace(savedSource)}
                 >
                   Discard unsaved changes
                 </Menu.Item>
                 <Menu.Item
                   color="red"
                   leftSection={<Trash2 size={15} />}
-                  onClick={() => askFirst(deleting, () => remove.mutate(undefined, { onSuccess: leave }))}
+                  onClick={() => askToAct(deleting(name, leave))}
                 >
                   Delete workflow
                 </Menu.Item>

@@ -1,8 +1,8 @@
 import { ActionIcon, Alert, Button, Group, Paper, Tabs, Text, Tooltip } from '@mantine/core';
 import { useHotkeys } from '@mantine/hooks';
 import type { FieldError, Workflow, WorkspaceSettings } from '@morrow/client';
-import { Code, History, Play, Redo2, Settings2, Undo2, Workflow as WorkflowIcon } from 'lucide-react';
-import { lazy, Suspense, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { Code, History, ListChecks, Play, Redo2, Settings2, Undo2, Workflow as WorkflowIcon } from 'lucide-react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { useCan } from '../api/caller.js';
 import { Empty } from '../components/empty.js';
 import { Loading } from '../components/loaded.js';
@@ -16,14 +16,15 @@ import { useDraft } from './draft/use-draft.js';
 import { mappingOf, textOf } from './draft/value.js';
 import { EditorContext, type Editor } from './editor.context.js';
 import { FormPanel } from './forms/form-panel.js';
-import { isFormComplete } from './forms/open-form.js';
+import { focusForm, isFormComplete } from './forms/open-form.js';
 import { HeaderActions, HeaderBadges } from './header.js';
 import { Problems } from './problems.js';
+import { useSaving } from './publishing/use-saving.js';
+import { RunsTab } from './runs-tab.js';
 import { PreviewTab } from './trials/preview-tab.js';
-import { givenSamples, guessSample, type Sample } from './trials/sample.js';
 import { TestDialog } from './trials/test-dialog.js';
+import { useSample } from './trials/use-sample.js';
 import { usePreview } from './use-preview.js';
-import { useSaving } from './use-saving.js';
 import { VersionsTab } from './versions-tab.js';
 
 const YamlTab = lazy(async () => ({ default: (await import('./yaml/yaml-tab.js')).YamlTab }));
@@ -32,6 +33,7 @@ const TABS = [
   ['canvas', 'Canvas', WorkflowIcon],
   ['yaml', 'YAML', Code],
   ['preview', 'Preview', Play],
+  ['runs', 'Runs', ListChecks],
   ['versions', 'Versions', History],
 ] as const;
 const NO_PROBLEMS: FieldError[] = [];
@@ -49,13 +51,11 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
   const showTab = (key: string | null): void => setQuery({ tab: key === 'canvas' || !key ? undefined : key });
 
   const [initial] = useState(() => (saved ? asYaml(saved.draft.source) : writeYaml(blankWorkflow(name))));
-  const [openedAt] = useState(Date.now);
   const draft = useDraft(initial);
-  const saving = useSaving(name, initial, draft.source);
+  const saving = useSaving(name, { source: initial, workflow: saved }, draft.source);
   const check = usePreview('POST /v1/workflows/{name}/check', { params: { name }, body: draft.source });
-  const guessed = useMemo(() => guessSample(draft.source, openedAt), [draft.source, openedAt]);
-  const [sample, setSample] = useState<Partial<Sample> | undefined>(givenSamples.get(name));
-  useEffect(() => void givenSamples.delete(name), [name]);
+  const [sample, changeSample] = useSample(name, draft.value);
+  const [aside] = useState(() => new Map<string, unknown>());
   const [chosen, select] = useState('trigger');
   const [testing, setTesting] = useState<{ step?: Step }>();
   const [sought, setSought] = useState<FieldError>();
@@ -72,8 +72,9 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
       timezone: textOf(timezone) || workspace.timezone,
       dateOrder: dateOrder === 'dmy' || dateOrder === 'mdy' ? dateOrder : workspace.dateOrder,
     },
-    sample: { ...guessed, ...sample },
-    setSample,
+    sample,
+    changeSample,
+    aside,
     selected: chosen === 'settings' || draft.steps.some(({ key }) => key === chosen) ? chosen : 'trigger',
     select,
     test: (step) => void (isFormComplete() && setTesting({ step })),
@@ -87,7 +88,7 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
     if (tab !== 'yaml') showTab(draft.fault || problem.code === 'unknown_key' ? 'yaml' : 'canvas');
   }
 
-  useHotkeys([['mod+S', () => canEdit && saving.save(false)]], [], true);
+  useHotkeys([['mod+S', () => canEdit && saving.saveDraft()]], [], true);
   useHotkeys([
     ['mod+Z', () => draft.undo?.()],
     ['mod+shift+Z', () => draft.redo?.()],
@@ -144,6 +145,7 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
                     if (!isFormComplete()) return;
                     select('settings');
                     showTab('canvas');
+                    focusForm();
                   }}
                 >
                   Workflow settings
@@ -177,6 +179,9 @@ export function Workbench({ name, saved, workspace }: WorkbenchProps): ReactNode
             </Tabs.Panel>
             <Tabs.Panel value="preview">
               <PreviewTab />
+            </Tabs.Panel>
+            <Tabs.Panel value="runs">
+              <RunsTab />
             </Tabs.Panel>
             <Tabs.Panel value="versions">
               <VersionsTab onRestored={() => showTab('canvas')} />

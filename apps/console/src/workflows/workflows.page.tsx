@@ -2,11 +2,9 @@ import { Badge, Button, Group, Switch, Text } from '@mantine/core';
 import type { WorkflowSummary } from '@morrow/client';
 import { Plus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAct } from '../api/acting.js';
 import { useCan } from '../api/caller.js';
 import { usePages } from '../api/reading.js';
 import { ActButton } from '../components/act-button.js';
-import { askFirst } from '../components/confirm.js';
 import { Empty } from '../components/empty.js';
 import { openDialog } from '../components/form-dialog.js';
 import { Relative } from '../components/instant.js';
@@ -14,31 +12,15 @@ import { Clipped, WorkflowLink } from '../components/links.js';
 import { Page } from '../components/page.js';
 import { href } from '../components/router.js';
 import { PagedTable, type Column } from '../components/table.js';
+import { deleting, useSwitch } from './changes.js';
 import { NewWorkflowForm } from './new-workflow.form.js';
 
 function OnOff({ workflow: { name, enabled, version } }: { workflow: WorkflowSummary }): ReactNode {
-  const turn = useAct(
-    (client, on: boolean) =>
-      client.request('PUT /v1/workflows/{name}/enabled', { params: { name }, body: { enabled: on } }),
-    { done: (saved) => `${name} is ${saved.enabled ? 'on' : 'off'}.` },
-  );
+  const switchTo = useSwitch(name);
   const operates = useCan('operator');
   if (version === null) return <Clipped />;
   if (!operates) return enabled ? 'On' : 'Off';
-  const question = {
-    title: `Switch ${name} off?`,
-    body: 'While it is off, no run starts, and steps that fall due are skipped. Switching it on again does not bring them back.',
-    label: 'Switch off',
-    danger: true,
-  };
-  return (
-    <Switch
-      aria-label={`${name} is on`}
-      checked={enabled}
-      disabled={turn.isPending}
-      onChange={() => (enabled ? askFirst(question, () => turn.mutate(false)) : turn.mutate(true))}
-    />
-  );
+  return <Switch aria-label={`${name} is on`} checked={enabled} onChange={() => switchTo(!enabled)} />;
 }
 
 function Controls({ name }: { name: string }): ReactNode {
@@ -47,17 +29,7 @@ function Controls({ name }: { name: string }): ReactNode {
       <Button component="a" href={href(['runs'], { workflow: name })} variant="default" size="xs">
         Runs
       </Button>
-      <ActButton
-        needs="admin"
-        ask={{
-          title: `Delete ${name}?`,
-          body: 'The workflow is deleted, and its unfinished runs are cancelled. Its log stays. This cannot be undone.',
-          label: 'Delete workflow',
-          danger: true,
-        }}
-        act={(client) => client.request('DELETE /v1/workflows/{name}', { params: { name } })}
-        done="The workflow is deleted."
-      >
+      <ActButton needs="admin" {...deleting(name)}>
         Delete
       </ActButton>
     </>

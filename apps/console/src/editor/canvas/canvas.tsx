@@ -6,14 +6,15 @@ import { ReactFlow, ReactFlowProvider, useReactFlow } from '@xyflow/react';
 import '@xyflow/react/dist/base.css';
 import { Maximize, Minus, Plus } from 'lucide-react';
 import { type FocusEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
-import { LIVE_MS, useApi } from '../../api/reading.js';
 import { useEditor } from '../editor.context.js';
+import { useOwnPauses, useWaits } from '../live.js';
 import { heightsOf, StepCard, TriggerCard } from './cards.js';
 import { CanvasContext } from './canvas.context.js';
-import { type Box, layOut, type Link } from './layout.js';
+import { type Box, cardWidthIn, layOut, type Link } from './layout.js';
 import { StepPicker } from './step-picker.js';
 
 const MARGIN = 28;
+const SIDE = 12;
 
 type BoxNode = Node<{ box: Box }, 'box'>;
 
@@ -85,20 +86,17 @@ function edgeOf({ from, to, kind }: Link): Edge {
 
 function Flow(): ReactNode {
   const editor = useEditor();
-  const { name, saved, draft, canEdit, selected, select } = editor;
+  const { draft, canEdit, selected, select } = editor;
   const flow = useReactFlow();
   const host = useRef<HTMLDivElement>(null);
   const duration = useReducedMotion() ? 0 : 250;
   const pane = useElementSize();
   const hostRef = useMergedRef(host, pane.ref);
   const paneWidth = flow.viewportInitialized ? pane.width : 0;
-  const waits = useApi(
-    'GET /v1/waits/forecast',
-    { query: { workflow: name, hours: 1 } },
-    { everyMs: LIVE_MS, enabled: !!saved?.version },
-  );
-  const { boxes, links } = layOut(draft.outline, heightsOf(editor), canEdit);
-  const width = Math.max(...boxes.map((box) => box.width)) + 2 * MARGIN;
+  const [waits, pauses] = [useWaits(), useOwnPauses()];
+  const cardWidth = cardWidthIn((pane.width || Infinity) - 2 * SIDE, draft.outline);
+  const { boxes, links } = layOut(draft.outline, heightsOf(editor, cardWidth), canEdit, cardWidth);
+  const width = Math.max(...boxes.map((box) => box.width)) + 2 * SIDE;
   const bottom = Math.max(...boxes.map(({ y, height }) => y + height));
 
   /** Scrolls as little as shows the box, or else until it is at the top. */
@@ -141,7 +139,7 @@ function Flow(): ReactNode {
   ] as const;
 
   return (
-    <CanvasContext value={{ waits: waits.data, view }}>
+    <CanvasContext value={{ waits, pauses, cardWidth, view }}>
       <div ref={hostRef} className="canvas" role="region" aria-label="Canvas" onFocus={followFocus}>
         <ReactFlow
           nodes={boxes.map(nodeOf)}

@@ -7,10 +7,10 @@ import { stepClauses, stepSentence, triggerClauses, triggerSentence } from '../d
 import { valueAt } from '../draft/value.js';
 import { useEditor, type Editor } from '../editor.context.js';
 import { useOccurrences } from '../forms/occurrences.js';
-import { focusForm, isFormComplete } from '../forms/open-form.js';
+import { focusForm, isFormComplete, showForm } from '../forms/open-form.js';
 import { KINDS, type Look } from '../step-kinds.js';
 import { CanvasContext } from './canvas.context.js';
-import { CARD_WIDTH, type Heights } from './layout.js';
+import type { Heights } from './layout.js';
 import { StepControls } from './step-controls.js';
 
 interface Lines {
@@ -36,22 +36,26 @@ function triggerLines(editor: Editor, schedule?: string): Lines {
   };
 }
 
-const SENTENCE_WIDTH = CARD_WIDTH - 32;
+/** A narrower card has its controls in a row of their own, and large enough for a finger. */
+const COMPACT_BELOW = 420;
+const CONTROLS_ROW = 40;
+
 const ruler = document.createElement('canvas').getContext('2d');
 if (ruler) ruler.font = "500 14px 'Inter Variable', system-ui";
 
 /** Cards are laid out before they are drawn. A wrapped row loses about a tenth to its ragged end. */
-function rowsOf(sentence: string): number {
-  const rows = (ruler?.measureText(sentence).width ?? 0) / SENTENCE_WIDTH;
+function rowsOf(sentence: string, cardWidth: number): number {
+  const rows = (ruler?.measureText(sentence).width ?? 0) / (cardWidth - 32);
   return rows <= 1 ? 1 : Math.min(3, Math.ceil(rows + 0.15));
 }
 
-const heightOf = ({ sentence, clauses, problem }: Lines): number =>
-  54 + 20 * rowsOf(sentence) + 19 * (clauses.length + (problem ? 1 : 0));
+const heightOf = ({ sentence, clauses, problem }: Lines, cardWidth: number): number =>
+  54 + 20 * rowsOf(sentence, cardWidth) + 19 * (clauses.length + (problem ? 1 : 0));
 
-export const heightsOf = (editor: Editor): Heights => ({
-  trigger: heightOf(triggerLines(editor)),
-  of: (step, isMarker) => heightOf(linesOf(editor, step, isMarker)),
+export const heightsOf = (editor: Editor, cardWidth: number): Heights => ({
+  trigger: heightOf(triggerLines(editor), cardWidth),
+  of: (step, isMarker) =>
+    heightOf(linesOf(editor, step, isMarker), cardWidth) + (cardWidth < COMPACT_BELOW ? CONTROLS_ROW : 0),
 });
 
 interface CardProps extends Lines, Look {
@@ -65,7 +69,7 @@ interface CardProps extends Lines, Look {
 function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): ReactNode {
   const { title, icon: Icon, color, sentence, clauses, problem } = shown;
   const { selected, select } = useEditor();
-  const { view } = use(CanvasContext);
+  const { view, cardWidth } = use(CanvasContext);
   const isSelected = selected === formKey && !isMarker;
 
   function open({ detail: clicks }: MouseEvent): void {
@@ -73,6 +77,7 @@ function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): 
     if (isMarker) return view?.(formKey);
     select(formKey);
     if (clicks === 0) focusForm();
+    else showForm();
   }
 
   return (
@@ -82,6 +87,7 @@ function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): 
       aria-label={id === undefined ? title : `${isMarker ? 'Marker of' : 'Step'} ${id}`}
       data-selected={isSelected || undefined}
       data-marker={isMarker || undefined}
+      data-compact={cardWidth < COMPACT_BELOW || undefined}
       data-off={isOff || undefined}
       data-invalid={problem ? true : undefined}
     >
@@ -92,7 +98,7 @@ function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): 
           </ThemeIcon>
           <span className="card-id">{id ?? title}</span>
         </span>
-        <span className="card-sentence" title={sentence} style={{ WebkitLineClamp: rowsOf(sentence) }}>
+        <span className="card-sentence" title={sentence} style={{ WebkitLineClamp: rowsOf(sentence, cardWidth) }}>
           {sentence}
         </span>
         {clauses.map((clause) => (
@@ -123,7 +129,7 @@ export function TriggerCard(): ReactNode {
 
 export function StepCard({ step, isMarker }: { step: Step; isMarker: boolean }): ReactNode {
   const editor = useEditor();
-  const { waits, view } = use(CanvasContext);
+  const { waits, pauses, view } = use(CanvasContext);
   const { id, key, kind } = step;
   const waiting = waits?.steps?.find((counted) => counted.step === id)?.count;
   const isOff = editor.saved?.disabledSteps.includes(id);
@@ -131,8 +137,11 @@ export function StepCard({ step, isMarker }: { step: Step; isMarker: boolean }):
   return (
     <Card formKey={key} id={id} isMarker={isMarker} isOff={isOff} {...KINDS[kind]} {...linesOf(editor, step, isMarker)}>
       {isOff && <Badge color="gray">Off</Badge>}
+      {!isMarker && pauses.some((pause) => pause.step === id && pause.status === 'paused') && (
+        <Badge color="orange">Paused</Badge>
+      )}
       {waiting !== undefined && (
-        <Badge component="a" className="card-waiting" href={href(['waits'], { workflow: editor.name })}>
+        <Badge component="a" className="card-waiting" href={href(['waits'], { workflow: editor.name, step: id })}>
           {waiting.toLocaleString()}
           {waits?.partial && '+'} waiting
         </Badge>

@@ -1,7 +1,7 @@
 import { holdsSteps } from '@morrow/workflow/language';
 import { needsOf, type Gap, type Step } from '../draft/outline.js';
 
-export const CARD_WIDTH = 460;
+export const CARD_WIDTHS = { least: 250, most: 460 };
 const INSET = 16;
 const GAP = 44;
 const PLUS = 26;
@@ -38,8 +38,19 @@ const depthOf = (step: Step): number =>
     ...step.children.map((child) => (child.kind !== 'later' && holdsSteps(child.kind) ? 1 + depthOf(child) : 0)),
   );
 
+/** The cards are as wide as lets their frames fit in a width. */
+export function cardWidthIn(width: number, steps: readonly Step[]): number {
+  const frames = Math.max(0, ...steps.map((step) => (holdsSteps(step.kind) ? 1 + depthOf(step) : 0)));
+  return Math.min(CARD_WIDTHS.most, Math.max(CARD_WIDTHS.least, width - 2 * INSET * frames));
+}
+
 /** One column around x = 0, with the boxes in reading order, which is also the order of the Tab key. */
-export function layOut(steps: readonly Step[], heights: Heights, editable: boolean): { boxes: Box[]; links: Link[] } {
+export function layOut(
+  steps: readonly Step[],
+  heights: Heights,
+  editable: boolean,
+  cardWidth = CARD_WIDTHS.most,
+): { boxes: Box[]; links: Link[] } {
   const boxes: Box[] = [];
   const links: Link[] = [];
   const delayed: Step[] = [];
@@ -52,12 +63,12 @@ export function layOut(steps: readonly Step[], heights: Heights, editable: boole
   }
 
   function card(id: string, step: Step, isMarker: boolean): string {
-    y += put(id, { type: 'step', step, isMarker }, CARD_WIDTH, heights.of(step, isMarker)).height;
+    y += put(id, { type: 'step', step, isMarker }, cardWidth, heights.of(step, isMarker)).height;
     return id;
   }
 
   function block(step: Step): string {
-    const frame = put(`${step.key}:frame`, { type: 'frame', step }, CARD_WIDTH + 2 * INSET * (depthOf(step) + 1), 0);
+    const frame = put(`${step.key}:frame`, { type: 'frame', step }, cardWidth + 2 * INSET * (depthOf(step) + 1), 0);
     y += INSET;
     list(step.children, card(step.key, step, false), step);
     y += INSET;
@@ -96,11 +107,11 @@ export function layOut(steps: readonly Step[], heights: Heights, editable: boole
     y += end.height;
   }
 
-  y += put('trigger', { type: 'trigger' }, CARD_WIDTH, heights.trigger).height;
+  y += put('trigger', { type: 'trigger' }, cardWidth, heights.trigger).height;
   list(steps, 'trigger');
   if (delayed.length > 0) {
     y += GAP;
-    y += put('delayed', { type: 'section' }, CARD_WIDTH + 2 * INSET, 56).height;
+    y += put('delayed', { type: 'section' }, cardWidth + 2 * INSET, 56).height;
   }
   // The list grows while it is read if a draft has one later block inside another.
   for (const step of delayed) {

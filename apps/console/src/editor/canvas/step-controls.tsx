@@ -1,10 +1,11 @@
 import { ActionIcon, Button, Menu, Switch, Tooltip } from '@mantine/core';
-import { pathText } from '@morrow/workflow/language';
-import { ArrowDown, ArrowUp, EllipsisVertical, Trash2 } from 'lucide-react';
+import { holdsSteps, isAction, pathText } from '@morrow/workflow/language';
+import { ArrowDown, ArrowUp, EllipsisVertical, Pause, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useAct } from '../../api/acting.js';
 import { useCan } from '../../api/caller.js';
-import { askFirst } from '../../components/confirm.js';
+import { openDialog } from '../../components/dialog.js';
+import { PauseForm } from '../../pauses/pause.form.js';
+import { useSwitch } from '../../workflows/changes.js';
 import { listPath, type Step } from '../draft/outline.js';
 import { moveStep, removeStep } from '../draft/step.edits.js';
 import { useEditor } from '../editor.context.js';
@@ -13,21 +14,10 @@ import { focusForm, isFormComplete } from '../forms/open-form.js';
 /** The switch is no part of the draft: it acts at once, on the runs of every version. */
 function StepSwitch({ id }: { id: string }): ReactNode {
   const { name, saved } = useEditor();
-  const toggle = useAct(
-    (client, enabled: boolean) =>
-      client.request('PUT /v1/workflows/{name}/steps/{id}/enabled', { params: { name, id }, body: { enabled } }),
-    { done: ({ disabledSteps }) => `${id} is ${disabledSteps.includes(id) ? 'off' : 'on'} in every version.` },
-  );
+  const switchTo = useSwitch(name, id);
   const isKnown = [saved?.draft, saved?.published].some((known) => known?.steps.some((step) => step.id === id));
   const isOn = !saved?.disabledSteps.includes(id);
-
-  function change(): void {
-    if (!isOn || !saved?.published?.steps.some((step) => step.id === id)) return toggle.mutate(!isOn);
-    const body =
-      'This takes effect at once, in every version. Runs that reach the step while it is off skip it for good.';
-    askFirst({ title: `Switch ${id} off?`, body, label: 'Switch off' }, () => toggle.mutate(false));
-  }
-
+  const change = (): void => switchTo(!isOn, !!saved?.published?.steps.some((step) => step.id === id));
   return (
     <Tooltip label={isKnown ? `Switch ${isOn ? 'off' : 'on'}` : 'Save the draft to switch this step'}>
       <div>
@@ -38,7 +28,10 @@ function StepSwitch({ id }: { id: string }): ReactNode {
 }
 
 function StepMenu({ step, canMove }: { step: Step; canMove: boolean }): ReactNode {
-  const { draft, select } = useEditor();
+  const { name, saved, draft, select, canEdit } = useEditor();
+  const canPause =
+    useCan('operator') &&
+    saved?.published?.steps.some(({ id, kind }) => id === step.id && (isAction(kind) || holdsSteps(kind)));
   const siblings = step.parent?.children ?? draft.outline;
 
   function move(by: -1 | 1): void {
@@ -53,6 +46,7 @@ function StepMenu({ step, canMove }: { step: Step; canMove: boolean }): ReactNod
     focusForm();
   }
 
+  if (!canEdit && !canPause) return null;
   return (
     <Menu withInitialFocusPlaceholder={false} position="bottom-end" shadow="md">
       <Menu.Target>
@@ -61,7 +55,15 @@ function StepMenu({ step, canMove }: { step: Step; canMove: boolean }): ReactNod
         </ActionIcon>
       </Menu.Target>
       <Menu.Dropdown>
-        {canMove && (
+        {canPause && (
+          <Menu.Item
+            leftSection={<Pause size={15} />}
+            onClick={() => openDialog('Pause actions', <PauseForm scope={{ workflow: name, step: step.id }} />, 'lg')}
+          >
+            Pause
+          </Menu.Item>
+        )}
+        {canEdit && canMove && (
           <>
             <Menu.Item leftSection={<ArrowUp size={15} />} disabled={step.index === 0} onClick={() => move(-1)}>
               Move up
@@ -75,9 +77,11 @@ function StepMenu({ step, canMove }: { step: Step; canMove: boolean }): ReactNod
             </Menu.Item>
           </>
         )}
-        <Menu.Item color="red" leftSection={<Trash2 size={15} />} onClick={remove}>
-          {step.children.length > 0 ? 'Remove with its steps' : 'Remove'}
-        </Menu.Item>
+        {canEdit && (
+          <Menu.Item color="red" leftSection={<Trash2 size={15} />} onClick={remove}>
+            {step.children.length > 0 ? 'Remove with its steps' : 'Remove'}
+          </Menu.Item>
+        )}
       </Menu.Dropdown>
     </Menu>
   );
@@ -95,7 +99,7 @@ export function StepControls({ step, isMarker }: { step: Step; isMarker: boolean
         </Button>
       )}
       {canSwitch && !isMarker && <StepSwitch id={step.id} />}
-      {canEdit && <StepMenu step={step} canMove={isMarker || step.kind !== 'later'} />}
+      <StepMenu step={step} canMove={isMarker || step.kind !== 'later'} />
     </>
   );
 }

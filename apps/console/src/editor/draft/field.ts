@@ -12,6 +12,10 @@ export class Field {
     private readonly path: Path = [],
   ) {}
 
+  get key(): string {
+    return pathText(this.path);
+  }
+
   get text(): string {
     return textOf(this.value);
   }
@@ -21,8 +25,7 @@ export class Field {
   }
 
   get error(): string | undefined {
-    const own = pathText(this.path);
-    return this.problems.find(({ path }) => isWithin(path, own))?.message;
+    return this.problems.find(({ path }) => isWithin(path, this.key))?.message;
   }
 
   at(key: Key): Field {
@@ -33,6 +36,12 @@ export class Field {
   /** Changes several members as one edit. */
   assign(members: Mapping): void {
     this.set(withMembers(this.value, members));
+  }
+
+  /** Some members of a mapping, as one value. */
+  only(...keys: string[]): Field {
+    const of = (value: unknown): Mapping => Object.fromEntries(keys.map((key) => [key, memberOf(value, key)]));
+    return this.through(of(this.value), (value) => this.assign(of(value)));
   }
 
   /** Another value that stands in for this one, with its problems. */
@@ -56,6 +65,6 @@ export class Field {
 
   /** For where something else shows the problem. */
   get quiet(): Field {
-    return new Field(this.value, this.set);
+    return new Field(this.value, this.set, [], this.path);
   }
 }

@@ -80,6 +80,49 @@ cancelOn: [{ event: a, match: subject }]
   });
 });
 
+describe('comments', () => {
+  const source = `# 1
+steps:
+  - id: a # 2
+    delay:
+      # 3
+      for: 3 days # 4
+      window: { from: '09:00' } # 5
+    # 6
+    if: a # 7
+    log: Hi # 8
+`;
+  const commentsOf = (text) => text.match(/# \d/g).sort();
+
+  it('stay above the key that takes the place of theirs', () => {
+    expect(set('delay:\n  for: 3 days # legal\n', ['delay'], { until: 'Friday' })).toBe(
+      'delay:\n  # legal\n  until: Friday\n',
+    );
+    expect(set('delay:\n  for: 3 days # legal\n', ['delay'], '4 days')).toBe('delay: 4 days # legal\n');
+  });
+
+  it('outlast any edits of a step', () => {
+    const path = fc.constantFrom(
+      ['delay'],
+      ['delay', 'for'],
+      ['delay', 'window'],
+      ['delay', 'window', 'from'],
+      ['if'],
+      ['log'],
+    );
+    const value = fc.constantFrom(undefined, 'x', 'x\ny\n', 1, {}, { until: 'x' }, ['x', 'y']);
+    const property = fc.property(fc.array(fc.tuple(path, value), { maxLength: 4 }), (edits) => {
+      let text = source;
+      for (const [at, next] of edits) {
+        const wanted = withValue(read(text), ['steps', 0, ...at], next);
+        text = rewrite(text, read(text), wanted);
+        expect([read(text), commentsOf(text)]).toEqual([wanted, commentsOf(source)]);
+      }
+    });
+    fc.assert(property, { seed: 3, numRuns: 300 });
+  });
+});
+
 describe('anchors', () => {
   const source = `steps:
   - { id: a, retry: &retry { attempts: 3, factor: 2 } } # first

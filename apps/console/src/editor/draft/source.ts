@@ -13,6 +13,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
+import { commentsIn, inPlaceOf, joined } from './comments.js';
 import { isMapping, isSame, type Mapping, memberOf, type Path, textOf, valueAt } from './value.js';
 
 const numberOf = (text: string): number | bigint =>
@@ -74,6 +75,20 @@ export function asYaml(source: string): string {
 const nameOf = ({ key }: Pair): string => textOf(isScalar(key) ? key.value : key);
 const isMerge = ({ key }: Pair): boolean => isScalar(key) && typeof key.value === 'symbol';
 
+/** The comments of a pair that goes stay where it stood: above the pair that is there now, or else at the end. */
+function withPairs(node: YAMLMap, pairs: Pair[]): YAMLMap {
+  for (const [index, gone] of [...node.items.entries()].reverse()) {
+    const comments = pairs.includes(gone) ? [] : commentsIn(gone);
+    if (comments.length === 0) continue;
+    const above = node.items.slice(0, index).findLast((pair) => pairs.includes(pair));
+    const key = pairs[above ? pairs.indexOf(above) + 1 : 0]?.key;
+    if (isNode(key)) key.commentBefore = joined(...comments, key.commentBefore);
+    else node.comment = joined(...comments, node.comment);
+  }
+  node.items = pairs;
+  return node;
+}
+
 /** Makes nodes say `after` in place of `before`, keeping every node that it can, and so its comments and style. */
 class Patcher {
   constructor(private readonly document: Document) {}
@@ -82,10 +97,7 @@ class Patcher {
     if (isSame(before, after)) return node;
     if (isMap(node) && isMapping(before) && isMapping(after)) return this.patchMapping(node, before, after);
     if (isSeq(node) && Array.isArray(before) && Array.isArray(after)) return this.patchList(node, before, after);
-    const fresh = this.document.createNode(after, READING);
-    if (!isNode(node)) return fresh;
-    const { comment, commentBefore, spaceBefore } = node;
-    return Object.assign(fresh, { comment, commentBefore, spaceBefore });
+    return inPlaceOf(node, this.document.createNode(after, READING));
   }
 
   private patchMapping(node: YAMLMap, before: Mapping, after: Mapping): YAMLMap {
@@ -102,8 +114,7 @@ class Patcher {
         pairs.splice(next++, 0, new Pair(this.document.createNode(name), this.document.createNode(member, READING)));
       }
     }
-    node.items = pairs;
-    return node;
+    return withPairs(node, pairs);
   }
 
   private patchList(node: YAMLSeq, before: unknown[], after: unknown[]): YAMLSeq {
@@ -139,13 +150,16 @@ function unshare(document: Document): void {
   const expand = (node: unknown, path: Path): unknown => {
     if (isSeq(node)) node.items = node.items.map((item, index) => expand(item, [...path, index]));
     else if (isMap(node)) {
-      node.items = node.items.filter((pair) => !isMerge(pair));
+      withPairs(
+        node,
+        node.items.filter((pair) => !isMerge(pair)),
+      );
       for (const pair of node.items) pair.value = expand(pair.value, [...path, nameOf(pair)]);
       const own = node.items.map(nameOf);
       for (const [name, member] of Object.entries(valueAt(value, path) as Mapping)) {
         if (!own.includes(name)) node.items.push(document.createPair(name, member, READING));
       }
-    } else if (!isScalar(node)) return document.createNode(valueAt(value, path), READING);
+    } else if (!isScalar(node)) return inPlaceOf(node, document.createNode(valueAt(value, path), READING));
     delete node.anchor;
     return node;
   };

@@ -1,4 +1,4 @@
-import { listOf, type Mapping, mappingOf, memberOf } from './value.js';
+import { listOf, type Mapping, mappingOf, memberOf, withMembers } from './value.js';
 
 export const TRIGGER_KINDS = {
   event: 'When an event arrives',
@@ -11,11 +11,30 @@ export type TriggerKind = keyof typeof TRIGGER_KINDS;
 export const triggerKindOf = (trigger: unknown): TriggerKind =>
   (['schedule', 'all', 'any'] as const).find((kind) => memberOf(trigger, kind) !== undefined) ?? 'event';
 
-/** Carries the events over, as far as the new kind has room for them. */
-export function withTriggerKind(trigger: unknown, kind: TriggerKind): Mapping {
-  if (kind === 'schedule') return { schedule: { every: 'day', at: '09:00' } };
+/**
+ * Carries the events over, as far as the new kind has room for them. What it has no room for goes to `kept`, from which
+ * a kind that has takes it back.
+ */
+export function withTriggerKind(
+  trigger: unknown,
+  kind: TriggerKind,
+  before: Mapping,
+): { trigger: Mapping; kept: Mapping } {
   const old = triggerKindOf(trigger);
-  const events = old === 'schedule' ? [] : listOf(old === 'event' ? trigger : memberOf(trigger, old));
-  const [first = { event: '' }, ...rest] = events.map(mappingOf);
-  return kind === 'event' ? first : { [kind]: [first, ...rest] };
+  const { schedule, within, any, all, ...single } = mappingOf(trigger);
+  const shown = {
+    schedule: { schedule },
+    event: { events: [single, ...listOf(before.events).slice(1)] },
+    any: { events: any },
+    all: { events: all, within },
+  }[old];
+  const kept: Mapping = { ...before, ...shown };
+  const [first = { event: '' }, ...rest] = listOf(kept.events).map(mappingOf);
+  const made = {
+    schedule: { schedule: kept.schedule ?? { every: 'day', at: '09:00' } },
+    event: first,
+    any: { any: [first, ...rest] },
+    all: withMembers({ all: [first, ...rest] }, { within: kept.within }),
+  }[kind];
+  return { trigger: made, kept };
 }

@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'react';
 import { flatten, outlineOf, type Step } from './outline.js';
 import { readYaml, rewrite } from './source.js';
+import { differInLength } from './value.js';
 
 const MOST_UNDOS = 200;
 const TYPING_PAUSE_MS = 1000;
@@ -24,8 +25,25 @@ export interface Draft {
   redo?: () => void;
 }
 
+interface Text {
+  source: string;
+  value: unknown;
+}
+
+interface State {
+  history: string[];
+  at: number;
+  typedAt: number;
+  epoch: number;
+  /**
+   * The draft before the forms' latest edits, which are all made to it. So a key that is emptied and filled in again, or
+   * an option that is switched back, has its place, its style and its comments.
+   */
+  origin?: Text;
+}
+
 export function useDraft(initial: string): Draft {
-  const [state, setState] = useState({ history: [initial], at: 0, typedAt: 0, epoch: 0 });
+  const [state, setState] = useState<State>({ history: [initial], at: 0, typedAt: 0, epoch: 0 });
   const source = state.history[state.at] ?? initial;
   const read = useMemo(() => {
     const reading = readYaml(source);
@@ -34,7 +52,7 @@ export function useDraft(initial: string): Draft {
     return { value, outline, steps: flatten(outline), fault: reading.ok ? undefined : reading.message };
   }, [source]);
 
-  function record(next: string, isTyped: boolean): void {
+  function record(next: string, isTyped: boolean, origin?: Text): void {
     const now = Date.now();
     setState(({ history, at, typedAt, epoch }) => {
       const kept = history.slice(0, isTyped && now - typedAt < TYPING_PAUSE_MS ? at : at + 1).slice(-MOST_UNDOS);
@@ -43,19 +61,30 @@ export function useDraft(initial: string): Draft {
         at: kept.length,
         typedAt: isTyped ? now : 0,
         epoch: epoch + (isTyped ? 0 : 1),
+        origin,
       };
     });
   }
 
+  function fillIn(value: unknown): void {
+    const present = { source, value: read.value };
+    // The items of a list can be told apart only one change at a time.
+    const isResized = differInLength(read.value, value);
+    const from = isResized ? present : (state.origin ?? present);
+    record(rewrite(from.source, from.value, value), true, isResized ? undefined : from);
+  }
+
   const travel = (at: number): (() => void) | undefined =>
-    at in state.history ? () => setState({ ...state, at, typedAt: 0, epoch: state.epoch + 1 }) : undefined;
+    at in state.history
+      ? () => setState({ history: state.history, at, typedAt: 0, epoch: state.epoch + 1 })
+      : undefined;
 
   return {
     ...read,
     source,
     epoch: state.epoch,
     type: (text) => record(text, true),
-    fillIn: (value) => record(rewrite(source, read.value, value), true),
+    fillIn,
     restructure: (value) => record(rewrite(source, read.value, value), false),
     replace: (text) => record(text, false),
     undo: travel(state.at - 1),

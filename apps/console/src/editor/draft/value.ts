@@ -61,5 +61,12 @@ export function isSame(a: unknown, b: unknown): boolean {
   return keys.length === Object.keys(b).length && keys.every((key) => isSame(memberOf(a, key), memberOf(b, key)));
 }
 
+/** Whether a list that both have is longer in one than in the other. */
+export function differInLength(a: unknown, b: unknown): boolean {
+  if (a === b || typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
+  if (Array.isArray(a) && Array.isArray(b) && a.length !== b.length) return true;
+  return Object.keys(a).some((key) => differInLength(memberOf(a, key), memberOf(b, key)));
+}
+
 export const isWithin = (inner: string, outer: string): boolean =>
   inner === outer || inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import { outlineOf } from './outline.js';
 import { stepSentence } from './sentence.js';
-import { amountOf, durationOf, modeOf, timingOf, withMode, writtenOf } from './wait.js';
+import { amountOf, durationOf, modeOf, reshaped, timingOf, writtenOf } from './wait.js';
 
 it.each([
   ['7 days', 'duration'],
@@ -22,10 +22,19 @@ it('keeps an amount as it is being typed', () => {
   }
 });
 
-it('leaves nothing in force that the new mode does not show', () => {
+it('leaves nothing in force that a shape does not show, and brings it back with what was typed meanwhile', () => {
   const queued = { for: '1 day', from: 'run', queue: true, jitter: '1h' };
-  expect(withMode(queued, 'date', '2027-01-02')).toEqual({ until: '2027-01-02 09:00', jitter: '1h' });
-  expect(writtenOf(withMode({ until: 'x', strict: true, ifPast: 'skip' }, 'duration', ''))).toBe('1 minute');
+  const date = reshaped(queued, { from: 'duration', to: 'date', fresh: '2027-01-02' }, {});
+  expect(date.timing).toEqual({ until: '2027-01-02', jitter: '1h' });
+  const edited = { ...date.timing, ifPast: 'skip', window: { from: '09:00' } };
+  const back = reshaped(edited, { from: 'date', to: 'duration', fresh: '1 minute' }, date.kept);
+  expect(back.timing).toEqual({ ...queued, window: { from: '09:00' } });
+  expect(reshaped(back.timing, { from: 'duration', to: 'date', fresh: '' }, back.kept).timing).toEqual(edited);
+});
+
+it('writes a plain length as it was written', () => {
+  expect(writtenOf({ for: '2 days' }, '1 day')).toBe('2 days');
+  expect(writtenOf({ for: '2 days' }, { for: '1 day' })).toEqual({ for: '2 days' });
 });
 
 it.each([

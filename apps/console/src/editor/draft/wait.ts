@@ -12,9 +12,12 @@ export function timingOf(written: unknown): Mapping {
     : written;
 }
 
-/** The shortest way to write a timing. */
-export const writtenOf = (timing: unknown): unknown =>
-  isMapping(timing) && typeof timing.for === 'string' && Object.keys(timing).length === 1 ? timing.for : timing;
+/** The shortest way to write a timing, unless its author has spelled it out as `before`. */
+export function writtenOf(timing: unknown, before?: unknown): unknown {
+  const isBare = (value: unknown): value is Mapping =>
+    isMapping(value) && typeof value.for === 'string' && Object.keys(value).length === 1;
+  return isBare(timing) && !isBare(before) ? timing.for : timing;
+}
 
 export function durationText(value: unknown): string {
   return isMapping(value) ? `${textOf(value.amount ?? 1)} ${textOf(value.unit ?? 'minutes')}` : textOf(value);
@@ -41,14 +44,36 @@ export function modeOf(timing: Mapping): WaitMode {
   return dateOf(timing.until) ? 'date' : 'phrase';
 }
 
-/** Drops the keys that the new mode has no field for, so that nothing unseen still applies. */
-export function withMode(timing: Mapping, mode: WaitMode, tomorrow: string): Mapping {
-  const rest = withMembers(timing, { for: undefined, until: undefined, strict: undefined });
-  if (mode === 'duration')
-    return { for: '1 minute', ...withMembers(rest, { ifPast: undefined, dateOrder: undefined }) };
-  const until = mode === 'date' ? `${tomorrow} 09:00` : 'tomorrow 9am';
-  return {
-    until,
-    ...withMembers(rest, { queue: undefined, ...(mode === 'date' && { from: undefined, dateOrder: undefined }) }),
-  };
+/** A mode, where `phrase` is a length if the timing has `for`. */
+export type Shape = WaitMode | 'length';
+
+export const shapeOf = (timing: Mapping, mode: WaitMode): Shape =>
+  mode === 'phrase' && timing.for !== undefined ? 'length' : mode;
+
+/** The keys that only some shapes have a field for. All others are the same in every shape. */
+const SHOWN: Record<Shape, string[]> = {
+  duration: ['from', 'queue'],
+  length: ['from', 'queue', 'ifPast'],
+  date: ['ifPast'],
+  phrase: ['from', 'ifPast', 'dateOrder', 'strict'],
+};
+const PARTLY_SHOWN = [...new Set(Object.values(SHOWN).flat())];
+
+const targetKey = (shape: Shape): string => (shape === 'duration' || shape === 'length' ? 'for' : 'until');
+
+/**
+ * A timing in another shape. What that has no field for leaves it, so that nothing unseen still applies, and goes to
+ * `kept`, from which a shape that has the field takes it back.
+ */
+export function reshaped(
+  timing: Mapping,
+  { from, to, fresh }: { from: Shape; to: Shape; fresh: unknown },
+  before: Mapping,
+): { timing: Mapping; kept: Mapping } {
+  const known = PARTLY_SHOWN.filter((key) => SHOWN[from].includes(key) || timing[key] !== undefined);
+  const own = Object.fromEntries(known.map((key) => [key, timing[key]]));
+  const kept: Mapping = { ...before, ...own, [from]: timing[targetKey(from)] };
+  const shown = Object.fromEntries(PARTLY_SHOWN.map((key) => [key, SHOWN[to].includes(key) ? kept[key] : undefined]));
+  const rest = withMembers(timing, { ...shown, for: undefined, until: undefined });
+  return { timing: { [targetKey(to)]: kept[to] ?? fresh, ...rest }, kept };
 }

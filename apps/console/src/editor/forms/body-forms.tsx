@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core';
 import { offerOf, type ActionKind, type BodyKind, type StepKind } from '@morrow/workflow/language';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Field } from '../draft/field.js';
 import {
   ChoiceField,
@@ -12,7 +12,9 @@ import {
   TemplateField,
 } from './fields.js';
 import { ListenerFields } from './listener-fields.js';
+import { isFormComplete } from './open-form.js';
 import { LoginField, PairsField, SecretableField, ValueField } from './structured-fields.js';
+import { useOptions } from './use-aside.js';
 import { OptionalWait, WaitForm } from './wait-form.js';
 
 const METHODS = Object.fromEntries(['POST', 'GET', 'PUT', 'PATCH', 'DELETE'].map((method) => [method, method]));
@@ -30,16 +32,21 @@ const allowedHosts = (field: Field): ReactNode => (
 
 function Http({ http }: { http: Field }): ReactNode {
   const isForm = http.at('form').isSet;
+  const choose = useOptions(http.only('body', 'form'), isForm ? 'form' : 'json');
   const encoding = http.quiet.through(isForm ? 'form' : 'json', (chosen) =>
-    http.assign({ body: undefined, form: chosen === 'form' ? {} : undefined }),
+    chosen === 'form' ? choose('form', { form: {} }) : choose('json', {}),
   );
+  // A GET hides a body that is not in the draft yet.
+  const method = http
+    .at('method')
+    .through(http.at('method').value, (chosen) => isFormComplete() && http.at('method').set(chosen));
   const takesBody = isForm || http.at('body').isSet || http.at('method').text.toUpperCase() !== 'GET';
   return (
     <>
       <SecretableField field={http.at('url')} label="URL" placeholder="e.g. https://api.example.com/hooks" />
       <LoginField field={http.at('auth')} />
       <div className="halves">
-        <DefaultedField field={http.at('method')} label="Method" choices={METHODS} />
+        <DefaultedField field={method} label="Method" choices={METHODS} />
         {takesBody && <ChoiceField field={encoding} label="Send as" choices={{ json: 'JSON', form: 'Form fields' }} />}
       </div>
       {isForm && <PairsField field={http.at('form')} label="Form fields" noun="field" required />}
@@ -78,6 +85,21 @@ function Email({ email }: { email: Field }): ReactNode {
         <PairsField field={email.at('headers')} label="Headers" noun="header" />
       </Fold>
     </>
+  );
+}
+
+function Loop({ list }: { list: Field }): ReactNode {
+  const [isWrittenOut] = useState(Array.isArray(list.value));
+  return isWrittenOut ? (
+    <ValueField field={list} label="For each item of" rows={3} required />
+  ) : (
+    <ConditionField
+      field={list}
+      label="For each item of"
+      required
+      placeholder="e.g. event.data.members"
+      hint="A list. Its steps can read item and index"
+    />
   );
 }
 
@@ -121,12 +143,12 @@ const FORMS: Record<BodyKind, Form> & Partial<Record<ActionKind, Form>> = {
       {allowedHosts(step.at('allowHosts'))}
     </>
   ),
-  delay: (step) => <WaitForm field={step.at('delay')} start="step" />,
-  later: (step) => <WaitForm field={step.at('later')} start="run" />,
+  delay: (step) => <WaitForm field={step.at('delay')} of="delay" />,
+  later: (step) => <WaitForm field={step.at('later')} of="later" />,
   waitFor: (step) => (
     <>
       <ListenerFields field={step.at('waitFor')} />
-      <OptionalWait field={step.at('waitFor').at('timeout')} label="Give up after a time" />
+      <OptionalWait field={step.at('waitFor').at('timeout')} of="timeout" label="Give up after a time" />
     </>
   ),
   block: (step) => (
@@ -137,18 +159,7 @@ const FORMS: Record<BodyKind, Form> & Partial<Record<ActionKind, Form>> = {
       hint="Without a condition, its steps always run"
     />
   ),
-  loop: (step) =>
-    Array.isArray(step.at('loop').value) ? (
-      <ValueField field={step.at('loop')} label="For each item of" rows={3} required />
-    ) : (
-      <ConditionField
-        field={step.at('loop')}
-        label="For each item of"
-        required
-        placeholder="e.g. event.data.members"
-        hint="A list. Its steps can read item and index"
-      />
-    ),
+  loop: (step) => <Loop list={step.at('loop')} />,
   stop: () => <Text c="dimmed">The run ends here, and the steps that have not begun are skipped.</Text>,
 };
 

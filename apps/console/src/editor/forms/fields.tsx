@@ -1,11 +1,13 @@
-import { Autocomplete, Badge, NativeSelect, NumberInput, Stack, Textarea, TextInput } from '@mantine/core';
+import { Badge, NativeSelect, Stack, Textarea, TextInput } from '@mantine/core';
 import { mergeRefs } from '@mantine/hooks';
 import { ChevronDown } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { ZonePicker } from '../../components/zone-picker.js';
 import type { Field } from '../draft/field.js';
-import { isMapping, listOf, textOf } from '../draft/value.js';
+import { isMapping, isSame, listOf, textOf } from '../draft/value.js';
 import { durationText } from '../draft/wait.js';
+import { useEditor } from '../editor.context.js';
 import { invalidIf } from './open-form.js';
 import { TokenPicker } from './token-picker.js';
 
@@ -26,14 +28,18 @@ export interface TextFieldProps extends FieldProps {
   hideLabel?: boolean;
   /** Why the text is not in the draft. */
   error?: string;
+  inputMode?: 'decimal';
 }
 
 const HINT_BELOW: ('label' | 'input' | 'description' | 'error')[] = ['label', 'input', 'error', 'description'];
 
 export function TextField(props: TextFieldProps): ReactNode {
-  const { field, label, hint, placeholder, required, tokens, rows, code, hideLabel, error } = props;
+  const { field, label, hint, placeholder, required, tokens, rows, code, hideLabel, error, inputMode } = props;
   const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
   const { text } = field;
+  // A one-line input would drop the line breaks of a text that was written in YAML, and changing inputs the focus.
+  const [hasLines, setHasLines] = useState(false);
+  if (!hasLines && text.includes('\n')) setHasLines(true);
 
   function insert(token: string): void {
     const before =
@@ -48,6 +54,7 @@ export function TextField(props: TextFieldProps): ReactNode {
     ref: mergeRefs(input, invalidIf(error)),
     ...(hideLabel ? { 'aria-label': label } : { label }),
     placeholder,
+    inputMode,
     description: hint,
     inputWrapperOrder: HINT_BELOW,
     error: error ?? field.error,
@@ -58,8 +65,7 @@ export function TextField(props: TextFieldProps): ReactNode {
     rightSection: tokens && <TokenPicker label={label} onPick={insert} />,
     onChange: ({ target }: { target: { value: string } }) => field.set(target.value || (required ? '' : undefined)),
   };
-  // A one-line input would drop the line breaks of a text that was written in YAML.
-  if (!rows && !text.includes('\n')) return <TextInput {...shared} />;
+  if (!rows && !hasLines) return <TextInput {...shared} />;
   const rightSectionProps = { style: { alignItems: 'flex-start', paddingTop: 4 } };
   return <Textarea {...shared} autosize minRows={rows} maxRows={16} rightSectionProps={rightSectionProps} />;
 }
@@ -77,11 +83,21 @@ interface ParsedFieldProps extends TextFieldProps {
   read: (text: string) => unknown;
 }
 
+interface Typed {
+  text: string;
+  fault?: string;
+  /** The field's value since that text. Absent until the keystroke has reached the field. */
+  for?: { value: unknown };
+}
+
 /** Keeps the text as it is typed, since the value that it stands for may be spelled otherwise. */
 export function ParsedField({ field, show, read, ...props }: ParsedFieldProps): ReactNode {
-  const [typed, setTyped] = useState<{ text: string; fault?: string }>(() => ({
-    text: field.isSet ? show(field.value) : '',
-  }));
+  const { value } = field;
+  const afresh = (): Typed => ({ text: field.isSet ? show(value) : '', for: { value } });
+  const [typed, setTyped] = useState(afresh);
+  if (!typed.for) setTyped({ ...typed, for: { value } });
+  else if (!isSame(typed.for.value, value)) setTyped(afresh());
+
   function type(text: string): void {
     try {
       field.set(text.trim() ? read(text) : props.required ? '' : undefined);
@@ -115,17 +131,13 @@ export function ListField({
   );
 }
 
-export function NumberField({ field, label, placeholder }: FieldProps): ReactNode {
-  return (
-    <NumberInput
-      {...{ label, placeholder, error: field.error, hideControls: true, allowNegative: false }}
-      value={typeof field.value === 'number' ? field.value : field.text}
-      onChange={(value) => field.set(value === '' ? undefined : Number(value))}
-    />
-  );
+/** Text that is no number goes into the draft as it is, where the check says what is wrong with it. */
+export function NumberField(props: FieldProps): ReactNode {
+  const read = (text: string): unknown => (/^\s*(\d{1,15}(\.\d*)?|\.\d+)\s*$/.test(text) ? Number(text) : text);
+  return <ParsedField inputMode="decimal" show={textOf} read={read} {...props} />;
 }
 
-/** The choice `''` leaves the draft. A value that is none of the choices, such as a token, is shown as it is. */
+/** The choice `''` leaves the draft. A value that is none of the choices, such as a token, is one more, and stays one. */
 export function ChoiceField({
   field,
   label,
@@ -133,12 +145,14 @@ export function ChoiceField({
   choices,
 }: FieldProps & { choices: Record<string, string> }): ReactNode {
   const value = isMapping(field.value) ? 'As in the YAML' : field.text;
-  const data = Object.entries({ ...(!Object.hasOwn(choices, value) && { [value]: value }), ...choices });
+  const [written] = useState(Object.hasOwn(choices, value) ? undefined : { text: value, value: field.value });
+  const others = [written?.text ?? value, value].filter((text) => !Object.hasOwn(choices, text));
+  const data = Object.entries({ ...Object.fromEntries(others.map((text) => [text, text])), ...choices });
   return (
     <NativeSelect
       {...{ label, value, description: hint, error: field.error, inputWrapperOrder: HINT_BELOW }}
       data={data.map(([key, text]) => ({ value: key, label: text }))}
-      onChange={({ target }) => field.set(target.value || undefined)}
+      onChange={({ target }) => field.set(target.value === written?.text ? written.value : target.value || undefined)}
     />
   );
 }
@@ -161,16 +175,20 @@ export function DefaultedField({
   );
 }
 
-const ZONES = ['UTC', ...Intl.supportedValuesOf('timeZone')];
-
 export function ZoneField({ field, inherited, hint }: { field: Field; inherited: string; hint?: string }): ReactNode {
   return (
-    <Autocomplete
-      {...{ label: 'Time zone', description: hint, inputWrapperOrder: HINT_BELOW, placeholder: inherited }}
-      {...{ data: ZONES, limit: 6, value: field.text, error: field.error, spellCheck: false }}
+    <ZonePicker
+      {...{ description: hint, inputWrapperOrder: HINT_BELOW, placeholder: inherited }}
+      {...{ value: field.text, error: field.error }}
       onChange={(zone) => field.set(zone || undefined)}
     />
   );
+}
+
+export function CalendarField({ field }: { field: Field }): ReactNode {
+  const names = Object.keys(useEditor().settings.calendars);
+  const choices = { '': 'Monday to Friday', ...Object.fromEntries(names.map((name) => [name, name])) };
+  return <ChoiceField field={field} label="Business days" choices={choices} />;
 }
 
 /** Settings that most steps do without. It starts open when one of them is in use. */

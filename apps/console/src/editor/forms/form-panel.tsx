@@ -1,10 +1,11 @@
 import './forms.css';
-import { Group, Stack, Text, ThemeIcon, Title } from '@mantine/core';
-import { Play, Settings2 } from 'lucide-react';
+import { ActionIcon, Group, Stack, Text, ThemeIcon, Title } from '@mantine/core';
+import { ArrowUp, Play, Settings2 } from 'lucide-react';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Field } from '../draft/field.js';
 import { useEditor } from '../editor.context.js';
 import { KINDS } from '../step-kinds.js';
+import { backToCanvas } from './open-form.js';
 import { SettingsForm } from './settings-form.js';
 import { StepForm } from './step-form.js';
 import { TriggerForm } from './trigger-form.js';
@@ -13,11 +14,11 @@ const TRIGGER = { title: 'Trigger', hint: 'What starts a run', icon: Play, color
 const SETTINGS = { title: 'Workflow settings', hint: 'What holds for all its runs', icon: Settings2, color: 'gray' };
 
 /** Escape goes back to the selected card, unless it has a list or a dialog to close. */
-function backToCanvas({ key, target, currentTarget }: KeyboardEvent<HTMLElement>): void {
+function leaveOnEscape({ key, target, currentTarget }: KeyboardEvent<HTMLElement>): void {
   const from = target as HTMLElement;
   if (key !== 'Escape' || !currentTarget.contains(from) || from.matches('[aria-expanded=true], [data-expanded]'))
     return;
-  document.querySelector<HTMLElement>('.card[data-selected] .card-main')?.focus({ preventScroll: true });
+  backToCanvas();
 }
 
 /** The form of whatever is selected. Every keystroke goes straight into the draft. */
@@ -32,7 +33,7 @@ export function FormPanel(): ReactNode {
       aria-label="Set-up"
       tabIndex={0}
       onSubmit={(event) => event.preventDefault()}
-      onKeyDown={backToCanvas}
+      onKeyDown={leaveOnEscape}
     >
       <Group gap="sm" py="md" wrap="nowrap">
         <ThemeIcon variant="light" color={color} size={36}>
@@ -44,6 +45,15 @@ export function FormPanel(): ReactNode {
             {hint}
           </Text>
         </div>
+        <ActionIcon
+          className="form-back"
+          variant="default"
+          size={36}
+          aria-label="Back to the canvas"
+          onClick={backToCanvas}
+        >
+          <ArrowUp size={16} />
+        </ActionIcon>
       </Group>
       <Stack component="fieldset" className="form-fields" {...{ disabled: !canEdit }}>
         {step && <StepForm step={step} field={step.path.reduce((field, key) => field.at(key), workflow)} />}

@@ -11,7 +11,24 @@ export const invalidIf =
   (input: HTMLInputElement | HTMLTextAreaElement | null): void =>
     input?.setCustomValidity(fault ?? '');
 
+const panel = (): HTMLElement | null => document.querySelector('form.form-panel');
+
+/** On a narrow screen the form lies below the canvas. Beside it, it is in sight already. */
+export function showForm(): void {
+  requestAnimationFrame(() => {
+    const canvas = document.querySelector('.canvas')?.getBoundingClientRect();
+    const form = panel();
+    if (canvas && form && form.getBoundingClientRect().top >= canvas.bottom - 1) form.scrollIntoView();
+  });
+}
+
 /** For the keyboard, which would otherwise have the rest of the canvas to cross. */
 export function focusForm(): void {
-  requestAnimationFrame(() => document.querySelector<HTMLElement>('form.form-panel')?.focus());
+  requestAnimationFrame(() => panel()?.focus({ preventScroll: true }));
+  showForm();
+}
+
+export function backToCanvas(): void {
+  document.querySelector('.canvas')?.scrollIntoView({ block: 'nearest' });
+  document.querySelector<HTMLElement>('.card[data-selected] .card-main')?.focus({ preventScroll: true });
 }

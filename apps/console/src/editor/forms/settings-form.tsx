@@ -5,6 +5,7 @@ import type { Field } from '../draft/field.js';
 import { ChoiceField, DurationField, Fold, TemplateField, TextField, ZoneField } from './fields.js';
 import { ListenerFields } from './listener-fields.js';
 import { EntriesField } from './structured-fields.js';
+import { useAside } from './use-aside.js';
 import { DateOrder } from './wait-form.js';
 
 const POLICIES = { allow: 'Start it too', skip: 'Do not start it', replace: 'Start it, and cancel the old one' };
@@ -12,9 +13,12 @@ const POLICIES = { allow: 'Start it too', skip: 'Do not start it', replace: 'Sta
 function Overlap({ field, isScheduled }: { field: Field; isScheduled: boolean }): ReactNode {
   const usual = isScheduled ? 'skip' : 'allow';
   const policy = field.at('policy').text || usual;
+  const aside = useAside(field);
   function choose(chosen: unknown): void {
-    if (chosen === usual && (chosen === 'allow' || !field.at('key').isSet)) return field.set(undefined);
-    field.assign({ policy: chosen, key: field.at('key').value ?? (isScheduled ? undefined : '{{ subject.id }}') });
+    if (policy !== 'allow' || field.at('key').isSet) aside.keep('key', field.at('key').value);
+    const key = aside.get('key');
+    if (chosen === usual && (chosen === 'allow' || key === undefined)) return field.set(undefined);
+    field.assign({ policy: chosen, key: key ?? (isScheduled ? undefined : '{{ subject.id }}') });
   }
   return (
     <Fold title="Overlapping runs" of={[field]}>

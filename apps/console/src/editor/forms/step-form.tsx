@@ -5,6 +5,7 @@ import type { Field } from '../draft/field.js';
 import { needsOf, type Step } from '../draft/outline.js';
 import { canLock } from '../draft/placement.rules.js';
 import { idFault, renameStep } from '../draft/step.edits.js';
+import { listOf, textOf } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
 import { bodyForm } from './body-forms.js';
 import {
@@ -18,6 +19,7 @@ import {
   TextField,
 } from './fields.js';
 import { invalidIf } from './open-form.js';
+import { useAside } from './use-aside.js';
 import { OptionalWait } from './wait-form.js';
 
 interface StepProps {
@@ -63,13 +65,15 @@ function NeedsField({ step, field }: StepProps): ReactNode {
   const before = siblings.findLast(({ index }) => index < step.index);
   const write = (chosen: unknown, list: string[]): void =>
     needs.set(chosen === 'previous' ? undefined : chosen === 'all' ? list : { [chosen as string]: list });
+  const aside = useAside(needs);
+  function choose(chosen: unknown): void {
+    if (mode !== 'previous') aside.keep('steps', ids);
+    const list = listOf(aside.get('steps')).map(textOf);
+    write(chosen, list.length === 0 && before ? [before.id] : list);
+  }
   return (
     <>
-      <ChoiceField
-        field={needs.through(mode, (chosen) => write(chosen, ids.length === 0 && before ? [before.id] : ids))}
-        label="Ready"
-        choices={NEEDS}
-      />
+      <ChoiceField field={needs.through(mode, choose)} label="Ready" choices={NEEDS} />
       {mode !== 'previous' && (
         <Checkbox.Group aria-label="Steps to wait for" value={ids} onChange={(list) => write(mode, list)}>
           <Stack gap={6}>
@@ -122,7 +126,7 @@ export function StepForm({ step, field }: StepProps): ReactNode {
       {bodyForm(kind, field)}
       {hasDelayedStart && (
         <Fold title="Delayed start" of={[field.at('delay')]}>
-          <OptionalWait field={field.at('delay')} label="Wait before this step" />
+          <OptionalWait field={field.at('delay')} of="delay" label="Wait before this step" />
         </Fold>
       )}
       <Fold

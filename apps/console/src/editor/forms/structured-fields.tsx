@@ -3,10 +3,11 @@ import { parseJson, stringifyJson, type Secret } from '@morrow/client';
 import { KeyRound, Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useAll } from '../../api/reading.js';
-import { Field } from '../draft/field.js';
+import type { Field } from '../draft/field.js';
 import { isMapping, listOf, mappingOf, textOf } from '../draft/value.js';
 import { ChoiceField, ParsedField, TemplateField, type FieldProps, type TextFieldProps } from './fields.js';
 import { invalidIf } from './open-form.js';
+import { useOptions } from './use-aside.js';
 
 /** Text that begins like JSON has to be JSON, so that a missing comma never sends a body as one string. */
 function readValue(text: string): unknown {
@@ -51,6 +52,7 @@ export function LoginField({ field }: { field: Field }): ReactNode {
 export function SecretableField({ field, label, hideLabel, ...props }: TextFieldProps): ReactNode {
   const secrets = useSecretNames(({ kind, hosts }) => kind === 'value' && hosts.length > 0);
   const secret = isMapping(field.value) ? textOf(field.value.secret) : undefined;
+  const choose = useOptions(field, secret === undefined ? 'text' : 'secret');
   const toggle = secret === undefined ? 'Use a secret' : 'Use text';
   return (
     <Group gap={4} wrap="nowrap" align="flex-start" className="grow-first">
@@ -69,7 +71,7 @@ export function SecretableField({ field, label, hideLabel, ...props }: TextField
         <ActionIcon
           {...{ variant: secret === undefined ? 'default' : 'light', size: 36, mt: hideLabel ? 0 : 25, title: toggle }}
           aria-label={`${toggle}: ${label}`}
-          onClick={() => field.set(secret === undefined ? { secret: secrets[0] } : '')}
+          onClick={() => (secret === undefined ? choose('secret', { secret: secrets[0] }) : choose('text', ''))}
         >
           <KeyRound size={15} />
         </ActionIcon>
@@ -129,11 +131,11 @@ export function PairsField({ field, label, noun, required, input: Value = Templa
             />
             <Value
               {...{ label: `Value of ${noun} ${index + 1}`, hideLabel: true, required: true, placeholder: 'Value' }}
-              field={
-                new Field(row.value === '' ? undefined : row.value, (value) =>
+              field={field.quiet
+                .at(row.name || `row ${row.key}`)
+                .through(row.value === '' ? undefined : row.value, (value) =>
                   change(rows.with(index, { ...row, value })),
-                )
-              }
+                )}
             />
             <RemoveButton label={`${noun} ${index + 1}`} onClick={() => change(rows.toSpliced(index, 1))} />
           </div>

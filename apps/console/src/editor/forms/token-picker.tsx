@@ -6,7 +6,7 @@ import { tokensFor } from './tokens.js';
 
 function Tokens({ onPick }: { onPick: (token: string) => void }): ReactNode {
   const { draft, selected, sample, settings } = useEditor();
-  return tokensFor(draft.steps, selected, sample, settings.vars).map(([group, tokens]) => (
+  return tokensFor(draft, selected, sample, settings.vars).map(([group, tokens]) => (
     <Fragment key={group}>
       <Menu.Label>{group}</Menu.Label>
       {tokens.map((token) => (
@@ -18,9 +18,10 @@ function Tokens({ onPick }: { onPick: (token: string) => void }): ReactNode {
   ));
 }
 
+/** `onPick` puts the focus in its input, and the menu leaves it there. */
 export function TokenPicker({ label, onPick }: { label: string; onPick: (token: string) => void }): ReactNode {
   return (
-    <Menu withInitialFocusPlaceholder={false} position="bottom-end" width={300} shadow="md">
+    <Menu returnFocus={false} withInitialFocusPlaceholder={false} position="bottom-end" width={300} shadow="md">
       <Menu.Target>
         <ActionIcon
           variant="subtle"

@@ -1,5 +1,7 @@
 import { lineOf, type Step } from '../draft/outline.js';
-import type { Mapping } from '../draft/value.js';
+import type { Draft } from '../draft/use-draft.js';
+import { type Mapping, valueAt } from '../draft/value.js';
+import { sampleItem } from '../trials/guess.js';
 import { pathsIn, type Sample } from '../trials/sample.js';
 
 const MOST_IN_A_GROUP = 60;
@@ -8,14 +10,15 @@ const OUTPUTS: Partial<Record<Step['kind'], string[]>> = {
   waitFor: ['output.timedOut', 'output.event'],
 };
 
-function resultsOf({ id, kind }: Step): string[] {
+function resultsOf({ id, kind }: Step, { responses }: Sample): string[] {
   const root = /^[A-Za-z]\w*$/.test(id) ? `steps.${id}` : `steps["${id}"]`;
-  return (OUTPUTS[kind] ?? ['status']).map((part) => `${root}.${part}`);
+  const known = pathsIn(valueAt(responses, [id, 'body']) ?? {}, 'output.body');
+  return [...new Set([...known, ...(OUTPUTS[kind] ?? ['status'])])].map((part) => `${root}.${part}`);
 }
 
 /** What a token or a condition can read in one form, by group. Each is spelled so that Liquid and CEL both take it. */
 export function tokensFor(
-  steps: readonly Step[],
+  { steps }: Pick<Draft, 'steps' | 'value'>,
   formKey: string,
   sample: Sample,
   vars: Mapping,
@@ -25,15 +28,19 @@ export function tokensFor(
   const earlier = line.flatMap(({ parent, index }) =>
     steps.filter((other) => other.parent === parent && other.index < index),
   );
+  const looped = step && sampleItem(step, sample, 0);
   const groups: [string, string[]][] = [
-    ['Loop', line.slice(1).some(({ kind }) => kind === 'loop') ? ['item', 'index'] : []],
+    ['Loop', looped ? [...new Set([...pathsIn(looped.item, 'item'), 'item', 'index'])] : []],
     [
       'Event',
       [...new Set([...pathsIn(sample.data, 'event.data'), 'event.data', 'event.id', 'event.type', 'event.time'])],
     ],
     ['Subject', ['subject.id', ...pathsIn(sample.attributes, 'subject')]],
     ['Variables', pathsIn(vars, 'vars')],
-    ['Earlier steps', earlier.filter(({ kind }) => kind !== 'later' && kind !== 'delay').flatMap(resultsOf)],
+    [
+      'Earlier steps',
+      earlier.filter(({ kind }) => kind !== 'later' && kind !== 'delay').flatMap((other) => resultsOf(other, sample)),
+    ],
     ['Run', step ? ['run.id', 'run.startedAt', 'now'] : ['now']],
   ];
   return groups

@@ -1,9 +1,12 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Field } from '../draft/field.js';
 import { TRIGGER_KINDS, type TriggerKind, triggerKindOf, withTriggerKind } from '../draft/trigger.edits.js';
+import { mappingOf } from '../draft/value.js';
 import { ChoiceField, ConditionField, DurationField, Fold, TextField } from './fields.js';
+import { isFormComplete } from './open-form.js';
 import { ScheduleForm } from './schedule-form.js';
 import { EntriesField } from './structured-fields.js';
+import { useAside } from './use-aside.js';
 
 const eventFields = (entry: Field): ReactNode => (
   <>
@@ -15,11 +18,13 @@ const eventFields = (entry: Field): ReactNode => (
 export function TriggerForm({ workflow }: { workflow: Field }): ReactNode {
   const trigger = workflow.at('trigger');
   const kind = triggerKindOf(trigger.value);
-  const [left, setLeft] = useState<Partial<Record<TriggerKind, unknown>>>({});
+  const aside = useAside(trigger);
 
   function switchTo(next: TriggerKind): void {
-    setLeft({ ...left, [kind]: trigger.value });
-    trigger.set(left[next] ?? withTriggerKind(trigger.value, next));
+    if (!isFormComplete()) return;
+    const changed = withTriggerKind(trigger.value, next, mappingOf(aside.get('kinds')));
+    aside.keep('kinds', changed.kept);
+    trigger.set(changed.trigger);
   }
 
   return (

@@ -8,14 +8,18 @@ import {
   dateOf,
   durationOf,
   modeOf,
+  reshaped,
+  type Shape,
+  shapeOf,
   timingOf,
   UNITS,
   type WaitMode,
-  withMode,
   writtenOf,
 } from '../draft/wait.js';
 import { useEditor } from '../editor.context.js';
+import type { WaitKey } from '../trials/scenario.js';
 import {
+  CalendarField,
   ChoiceField,
   DefaultedField,
   DurationField,
@@ -25,6 +29,8 @@ import {
   TextField,
   ZoneField,
 } from './fields.js';
+import { isFormComplete } from './open-form.js';
+import { useAside, useOptions } from './use-aside.js';
 import { WaitPreview } from './wait-preview.js';
 
 const MODES: { value: WaitMode; label: string }[] = [
@@ -75,15 +81,11 @@ function DateAndTime({ until }: { until: Field }): ReactNode {
   );
 }
 
-function Phrase({ timing }: { timing: Field }): ReactNode {
+function Phrase({ timing, reshape }: { timing: Field; reshape: (to: Shape, fresh: unknown) => void }): ReactNode {
   const isLength = timing.at('for').isSet;
   const { value } = timing.at(isLength ? 'for' : 'until');
   const key = timing.through(isLength ? 'for' : 'until', (chosen) =>
-    timing.assign(
-      chosen === 'for'
-        ? { for: value, until: undefined, strict: undefined }
-        : { until: value, for: undefined, queue: undefined },
-    ),
+    reshape(chosen === 'for' ? 'length' : 'phrase', value),
   );
   return (
     <>
@@ -113,12 +115,13 @@ function Phrase({ timing }: { timing: Field }): ReactNode {
 }
 
 function Queue({ queue }: { queue: Field }): ReactNode {
+  const choose = useOptions(queue, queue.value ? 'on' : 'off');
   return (
     <>
       <Checkbox
         label="Space runs out in a queue"
         checked={!!queue.value}
-        onChange={({ target }) => queue.set(target.checked || undefined)}
+        onChange={({ target }) => (target.checked ? choose('on', true) : choose('off', undefined))}
       />
       {!!queue.value && (
         <TemplateField
@@ -149,7 +152,6 @@ function Adjustments({ timing, mode }: { timing: Field; mode: WaitMode }): React
     'strict',
     ...(mode === 'duration' ? ['timezone'] : []),
   ];
-  const calendars = Object.fromEntries(Object.keys(settings.calendars).map((name) => [name, name]));
   return (
     <Fold title="Adjust the time" of={keys.map((key) => timing.at(key))}>
       <div className="halves">
@@ -170,11 +172,7 @@ function Adjustments({ timing, mode }: { timing: Field; mode: WaitMode }): React
       )}
       <DurationField field={timing.at('jitter')} label="Spread over" placeholder="e.g. 10 minutes" />
       {mode === 'duration' && <ZoneField field={timing.at('timezone')} inherited={settings.timezone} />}
-      <ChoiceField
-        field={timing.at('calendar')}
-        label="Business days"
-        choices={{ '': 'Monday to Friday', ...calendars }}
-      />
+      <CalendarField field={timing.at('calendar')} />
       {isLength && <Queue queue={timing.at('queue')} />}
       {mode === 'phrase' && !isLength && (
         <>
@@ -196,14 +194,20 @@ export function DateOrder({ field, inherited }: { field: Field; inherited: strin
   );
 }
 
-/** `start` is what the wait counts from unless it says otherwise. */
-export function WaitForm({ field, start }: { field: Field; start: 'run' | 'step' }): ReactNode {
-  const { settings } = useEditor();
-  const timing = field.quiet.as(timingOf, writtenOf);
+interface WaitFormProps {
+  field: Field;
+  of: WaitKey;
+}
+
+export function WaitForm({ field, of }: WaitFormProps): ReactNode {
+  const { settings, draft, selected } = useEditor();
+  const step = draft.steps.find(({ key }) => key === selected);
+  const start = of === 'later' ? 'run' : 'step';
+  const [first] = useState(field.value);
+  const timing = field.quiet.as(timingOf, (changed) => writtenOf(changed, first));
   const value = mappingOf(timing.value);
   const [mode, setMode] = useState(modeOf(value));
-  // Looking at another mode must not cost what was typed in this one.
-  const [left, setLeft] = useState<Partial<Record<WaitMode, unknown>>>({});
+  const aside = useAside(field);
 
   const zone = (
     <ZoneField
@@ -213,10 +217,20 @@ export function WaitForm({ field, start }: { field: Field; start: 'run' | 'step'
     />
   );
 
+  function reshape(to: Shape, fresh: unknown): void {
+    if (!isFormComplete()) return;
+    const from = shapeOf(value, mode);
+    const changed = reshaped(value, { from, to, fresh }, mappingOf(aside.get('shapes')));
+    aside.keep('shapes', changed.kept);
+    if (mode === 'phrase') aside.keep('phrase', from);
+    setMode(to === 'length' ? 'phrase' : to);
+    timing.set(changed.timing);
+  }
+
   function switchTo(next: WaitMode): void {
-    setLeft({ ...left, [mode]: value });
-    setMode(next);
-    timing.set(left[next] ?? withMode(value, next, new Date(Date.now() + 1.5 * DAY_MS).toISOString().slice(0, 10)));
+    const tomorrow = new Date(Date.now() + 1.5 * DAY_MS).toISOString().slice(0, 10);
+    const fresh = { duration: '1 minute', date: `${tomorrow} 09:00`, phrase: 'tomorrow 9am' }[next];
+    reshape(next === 'phrase' && aside.get('phrase') === 'length' ? 'length' : next, fresh);
   }
 
   return (
@@ -232,8 +246,8 @@ export function WaitForm({ field, start }: { field: Field; start: 'run' | 'step'
       {mode === 'duration' && <SetTime length={timing.at('for')} />}
       {mode === 'date' && <DateAndTime until={timing.at('until')} />}
       {mode === 'date' && zone}
-      {mode === 'phrase' && <Phrase timing={timing} />}
-      <WaitPreview timing={value} problem={field.error} />
+      {mode === 'phrase' && <Phrase timing={timing} reshape={reshape} />}
+      {step && <WaitPreview step={step} of={of} timing={value} problem={field.error} />}
       {mode === 'phrase' && zone}
       {mode !== 'date' && (
         <DefaultedField
@@ -254,22 +268,23 @@ export function WaitForm({ field, start }: { field: Field; start: 'run' | 'step'
           }}
         />
       )}
-      <Adjustments key={mode} timing={timing} mode={mode} />
+      <Adjustments timing={timing} mode={mode} />
     </Stack>
   );
 }
 
 /** A wait that a step may do without, such as a delayed start. */
-export function OptionalWait({ field, label }: { field: Field; label: string }): ReactNode {
+export function OptionalWait({ field, of, label }: WaitFormProps & { label: string }): ReactNode {
+  const choose = useOptions(field, field.isSet ? 'on' : 'off');
   return (
     <Stack gap="sm">
       <Checkbox
         label={label}
         fw={600}
         checked={field.isSet}
-        onChange={({ target }) => field.set(target.checked ? '1 minute' : undefined)}
+        onChange={({ target }) => (target.checked ? choose('on', '1 minute') : choose('off', undefined))}
       />
-      {field.isSet && <WaitForm field={field} start="step" />}
+      {field.isSet && <WaitForm field={field} of={of} />}
     </Stack>
   );
 }

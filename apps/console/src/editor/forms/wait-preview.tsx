@@ -1,52 +1,75 @@
 import { Anchor, Loader, Modal, Stack, Text } from '@mantine/core';
-import { ProblemError, type Resolution, type ResolveRequest, stringifyJson } from '@morrow/client';
+import { ProblemError, stringifyJson } from '@morrow/client';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Explanation, InBothZones } from '../../components/instant.js';
 import { Notes } from '../../components/status.js';
+import { lineOf, type Step } from '../draft/outline.js';
 import { hasTokens, type Mapping, textOf } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
 import { SampleForm } from '../trials/sample-form.js';
-import { scenarioOf, startingTypes } from '../trials/sample.js';
+import { scenarioOf, type WaitKey, waitProbes } from '../trials/scenario.js';
 import { usePreview } from '../use-preview.js';
-
-interface Outcome extends Partial<Pick<Resolution, 'at' | 'explanation' | 'notes' | 'skip'>> {
-  refusal?: string;
-}
+import { waitOutcome, type WaitOutcome } from './wait-outcome.js';
 
 export const refusalOf = (error: Error): string =>
   (error instanceof ProblemError && error.errors[0]?.message) || error.message;
 
-/** A timing with tokens needs a run to fill them from, so it is played in a simulation with the sample. */
-function useOutcome(timing: Mapping): Outcome | undefined {
-  const { draft, settings, sample } = useEditor();
+interface Played {
+  /** With the least and with the most jitter, of this wait and of those before it. */
+  earliest?: WaitOutcome;
+  latest?: WaitOutcome;
+  error: Error | null;
+  hasAnswer: boolean;
+}
+
+function usePlayed(step: Step, workflow: Mapping | undefined, start: number): Played {
+  const { saved, settings, sample } = useEditor();
+  const disabledSteps = saved?.disabledSteps.filter((id) => !lineOf(step).some((other) => other.id === id));
+  const scenario = workflow && scenarioOf({ workflow, sample, settings, start, disabledSteps });
+  const isSpread = stringifyJson(workflow).includes('"jitter":');
+  const least = usePreview('POST /v1/simulations', scenario && { body: { ...scenario, jitter: 'least' } });
+  const most = usePreview(
+    'POST /v1/simulations',
+    scenario && isSpread ? { body: { ...scenario, jitter: 'most' } } : undefined,
+  );
+  const hasAnswer = !!(least.error ?? (least.data && (!isSpread || most.data)));
+  const earliest = hasAnswer ? waitOutcome(least.data, step.id) : undefined;
+  return { earliest, latest: waitOutcome(most.data, step.id) ?? earliest, error: least.error, hasAnswer };
+}
+
+/** Plays the draft up to the wait, or if that cannot be done, the wait alone. */
+function useOutcome(step: Step, key: WaitKey, timing: Mapping): Played & { isAlone: boolean } {
+  const { draft, sample } = useEditor();
   const written = stringifyJson(timing);
   // The clock is read afresh for each change of the timing, and not for each render, which would ask again.
   const start = useMemo(() => Math.floor(Date.now() / 1000) * 1000, [written]);
-  const { timezone, dateOrder } = settings;
-  const isFixed = !hasTokens(timing);
-  const trigger = { event: startingTypes(draft.value).find((type) => !type.startsWith('morrow.')) ?? 'preview' };
-  const workflow = { name: 'preview', trigger, steps: [{ id: 'wait', delay: timing }] };
-  const request = { timing, now: new Date(start).toISOString(), workspace: { timezone, dateOrder } } as ResolveRequest;
-  const resolved = usePreview('POST /v1/time/resolve', isFixed ? { body: request } : undefined);
-  const simulated = usePreview(
-    'POST /v1/simulations',
-    isFixed ? undefined : { body: scenarioOf({ workflow, sample, settings, start }) },
-  );
-
-  const error = resolved.error ?? simulated.error;
-  if (error) return { refusal: refusalOf(error) };
-  const step = simulated.data?.runs[0]?.steps[0];
-  if (step?.status === 'failed') return { refusal: step.notes.map(({ message }) => message).join(' ') };
-  return resolved.data ?? (step && { ...step, at: step.dueAt, skip: step.status === 'skipped' });
+  const probes = waitProbes(draft.value, step, key, sample.type);
+  const inPlace = usePlayed(step, probes.inPlace, start);
+  const isAlone = inPlace.hasAnswer && !inPlace.earliest;
+  const alone = usePlayed(step, isAlone ? probes.alone : undefined, start);
+  return { ...(isAlone ? alone : inPlace), isAlone };
 }
 
-/** When a wait that began now would end and why, or why it is refused. `problem` is the check's, if it has one. */
-export function WaitPreview({ timing, problem }: { timing: Mapping; problem?: string }): ReactNode {
+interface WaitPreviewProps {
+  step: Step;
+  of: WaitKey;
+  timing: Mapping;
+  /** The check's, if it has one. */
+  problem?: string;
+}
+
+/** When the wait would end in a run that started now, and why, or why it is refused. */
+export function WaitPreview({ step, of, timing, problem }: WaitPreviewProps): ReactNode {
   const { settings } = useEditor();
   const [isSampling, setSampling] = useState(false);
-  const outcome = useOutcome(timing);
-  const needsRun = /\b(steps|item|index)\b/.test(outcome?.refusal ?? '') && hasTokens(timing) && !problem;
-  const refusal = needsRun ? undefined : (outcome?.refusal ?? problem);
+  const { earliest, latest, error, hasAnswer, isAlone } = useOutcome(step, of, timing);
+  const refused = [earliest, latest].find((outcome) => outcome?.kind === 'refused');
+  const reason = error ? refusalOf(error) : refused?.notes.map(({ message }) => message).join(' ');
+  const needsRun = isAlone && !problem && /\b(steps|item|index|events)\b/.test(reason ?? '') && hasTokens(timing);
+  const refusal = needsRun ? undefined : (problem ?? reason);
+  const zone = textOf(timing.timezone) || settings.timezone;
+  const isRange = earliest?.at !== latest?.at;
+  const verb = earliest?.kind === 'skipped' ? 'be skipped, though due' : 'end';
   return (
     <Stack
       className="inset"
@@ -56,23 +79,39 @@ export function WaitPreview({ timing, problem }: { timing: Mapping; problem?: st
       data-refused={refusal ? true : undefined}
     >
       <Text size="xs" fw={600} c={refusal ? 'var(--mantine-color-error)' : 'dimmed'}>
-        {refusal ? 'Refused' : outcome?.skip ? 'Starting now, it would be skipped' : 'Starting now, it would end'}
+        {refusal
+          ? 'Refused'
+          : `${isAlone ? 'Starting now' : 'In a run that starts now'}, it would ${verb}${isRange ? ' between' : ''}`}
       </Text>
-      {!outcome && <Loader size="xs" type="dots" />}
+      {!hasAnswer && !refusal && <Loader size="xs" type="dots" />}
       {refusal && <Text>{refusal}</Text>}
-      {needsRun && <Text>That depends on other steps. The Preview tab plays the whole run.</Text>}
-      {!refusal && outcome?.at && (
+      {needsRun && <Text>That depends on other steps, and the sample does not get this far.</Text>}
+      {!refusal && earliest?.at && latest?.at && (
         <>
-          <InBothZones at={outcome.at} zone={textOf(timing.timezone) || settings.timezone} />
+          <InBothZones at={earliest.at} zone={zone} />
+          {isRange && (
+            <>
+              <Text size="xs" fw={600} c="dimmed">
+                and{latest.kind === 'skipped' && ', when it would be skipped,'}
+              </Text>
+              <InBothZones at={latest.at} zone={zone} />
+            </>
+          )}
+          {latest.isLate && <Text>The run gets here only then, since the steps above it wait longer.</Text>}
           <div>
-            <Explanation lines={outcome.explanation} />
+            <Explanation lines={latest.explanation} />
           </div>
-          <Notes notes={outcome.notes ?? []} />
+          <Notes notes={latest.notes.filter(({ code }) => !latest.isLate || code !== 'already_passed')} />
+          {isAlone && (
+            <Text size="xs" c="dimmed">
+              This is the wait by itself: the draft has problems, or the sample does not get this far.
+            </Text>
+          )}
         </>
       )}
-      {hasTokens(timing) && (
+      {(hasTokens(timing) || isAlone) && (
         <Anchor component="button" type="button" size="xs" w="fit-content" onClick={() => setSampling(true)}>
-          Change the sample that fills the tokens
+          Change the sample
         </Anchor>
       )}
       <Modal opened={isSampling} onClose={() => setSampling(false)} title="Sample">

@@ -10,7 +10,7 @@ import { useEditor } from '../editor.context.js';
 import { useOccurrences } from '../forms/occurrences.js';
 import { usePreview } from '../use-preview.js';
 import { SampleForm } from './sample-form.js';
-import { scenarioOf } from './sample.js';
+import { scenarioOf } from './scenario.js';
 import { SimulatedRun } from './simulated-run.js';
 
 const MOST_RUNS = 5;
@@ -21,7 +21,7 @@ function Outcome(): ReactNode {
   const schedule = valueAt(draft.value, ['trigger', 'schedule']);
   const ticks = useOccurrences(schedule);
   const tick = ticks.data?.occurrences[0]?.at;
-  const disabledSteps = saved?.disabledSteps.filter((id) => draft.steps.some((step) => step.id === id));
+  const disabledSteps = saved?.disabledSteps;
   const rehearsal = { workflow: mappingOf(draft.value), sample, settings, disabledSteps, tick };
   const body = scenarioOf({ ...rehearsal, start: tick ? Date.parse(tick) - 1000 : start });
   const { data, error } = usePreview(
@@ -37,6 +37,13 @@ function Outcome(): ReactNode {
     );
   }
   if (error ?? ticks.error) return <Failure title="This could not be simulated" error={error ?? ticks.error} />;
+  if (ticks.data && !tick) {
+    return (
+      <Empty icon={Filter} title="The schedule has no tick left">
+        All its ticks have passed, so it starts no run.
+      </Empty>
+    );
+  }
   if (!data) return <Loading />;
   if (data.runs.length === 0) {
     return (
@@ -60,9 +67,10 @@ export function PreviewTab(): ReactNode {
     <div className="editor-sided">
       <Stack gap="sm">
         <div>
-          <Title order={2}>Sample event</Title>
+          <Title order={2}>Sample</Title>
           <Text size="xs" c="dimmed">
-            The draft is played on a virtual clock, and every request is taken to succeed. Nothing is sent or stored.
+            The draft is played on a virtual clock, and a request with no answer here is taken to succeed. Nothing is
+            sent or stored.
           </Text>
         </div>
         <SampleForm withAttributes />

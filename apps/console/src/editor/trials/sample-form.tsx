@@ -1,19 +1,19 @@
-import { Button, Stack, TextInput } from '@mantine/core';
-import { type Morrow, parseJson, ProblemError, stringifyJson } from '@morrow/client';
+import { Button, NativeSelect, Stack, TextInput } from '@mantine/core';
+import { type Morrow, parseJson, stringifyJson } from '@morrow/client';
 import { History } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useAct } from '../../api/acting.js';
 import { Field } from '../draft/field.js';
 import { isMapping, mappingOf } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
 import { ParsedField } from '../forms/fields.js';
-import type { Sample } from './sample.js';
+import { type Sample, triggerTypes } from './sample.js';
 
 function readJson(text: string): unknown {
   try {
     return parseJson(text);
   } catch {
-    throw new Error('This is not valid JSON, so the last valid text is still in use.');
+    throw new Error('This is not valid JSON.');
   }
 }
 
@@ -23,57 +23,77 @@ function readAttributes(text: string): unknown {
   return value;
 }
 
-async function latestSample(client: Morrow, workflow: string): Promise<Sample> {
+function readAnswer(text: string): unknown {
+  const value = readJson(text);
+  if (isMapping(value) && Object.keys(value).every((key) => ['status', 'headers', 'body'].includes(key))) return value;
+  throw new Error('An answer has a status, headers and a body: { "status": 200, "body": { "id": 7 } }.');
+}
+
+async function latestSample(client: Morrow, workflow: string): Promise<Partial<Sample>> {
   const { items } = await client.request('GET /v1/runs', { query: { workflow, limit: 50 } });
   const id = items.find(({ test }) => !test)?.id;
   if (!id) throw new Error('This workflow has no run to take an event from.');
   const { event, subject = '' } = await client.request('GET /v1/runs/{id}', { params: { id } });
-  try {
-    const attributes = subject ? await client.request('GET /v1/subjects/{id}', { params: { id: subject } }) : {};
-    return { subject, data: event?.data, attributes };
-  } catch (error) {
-    if (error instanceof ProblemError && error.status === 404) return { subject, data: event?.data, attributes: {} };
-    throw error;
-  }
+  return { type: event?.type, subject, data: event?.data };
 }
 
-/** A test run reads the stored subject, so only simulations take attributes from here. */
-export function SampleForm({ withAttributes }: { withAttributes?: boolean }): ReactNode {
-  const { name, saved, sample, setSample } = useEditor();
-  const [loads, setLoads] = useState(0);
+interface JsonFieldProps {
+  label: string;
+  hint?: string;
+  value: unknown;
+  onChange: (value: unknown) => void;
+  read?: (text: string) => unknown;
+}
+
+export function JsonField({ value, onChange, read = readJson, ...props }: JsonFieldProps): ReactNode {
+  const show = (shown: unknown): string => stringifyJson(shown, 2);
+  return <ParsedField code rows={3} {...{ show, read, ...props }} field={new Field(value, onChange)} />;
+}
+
+interface SampleFormProps {
+  /** A test run reads the stored subject, so only simulations take attributes from here. */
+  withAttributes?: boolean;
+  /** The ids of the steps whose answers count. By default, all that are read. */
+  answers?: readonly string[];
+}
+
+export function SampleForm({ withAttributes, answers }: SampleFormProps): ReactNode {
+  const { name, saved, draft, sample, changeSample } = useEditor();
   const latest = useAct((client) => latestSample(client, name));
-  const json = { code: true, rows: 3, show: (value: unknown) => stringifyJson(value, 2) };
-
-  function take(found: Sample): void {
-    setSample(found);
-    setLoads(loads + 1);
-  }
-
+  const types = triggerTypes(draft.value);
   return (
     <Stack gap="sm">
+      {types.length > 1 && (
+        <NativeSelect
+          label="Event type"
+          data={types}
+          value={sample.type}
+          onChange={({ target }) => changeSample({ type: target.value })}
+        />
+      )}
       <TextInput
         label="Subject"
         value={sample.subject}
-        onChange={({ target }) => setSample({ ...sample, subject: target.value })}
+        onChange={({ target }) => changeSample({ subject: target.value })}
       />
-      <ParsedField
-        key={`data ${loads}`}
-        {...json}
-        label="Event data"
-        read={readJson}
-        field={new Field(sample.data, (data) => setSample({ ...sample, data }))}
-      />
+      <JsonField label="Event data" value={sample.data} onChange={(data) => changeSample({ data })} />
       {withAttributes && (
-        <ParsedField
-          key={`attributes ${loads}`}
-          {...json}
+        <JsonField
           label="The subject's attributes"
           read={readAttributes}
-          field={
-            new Field(sample.attributes, (attributes) => setSample({ ...sample, attributes: mappingOf(attributes) }))
-          }
+          value={sample.attributes}
+          onChange={(attributes) => changeSample({ attributes: mappingOf(attributes) })}
         />
       )}
+      {(answers ?? Object.keys(sample.responses)).map((id) => (
+        <JsonField
+          key={id}
+          label={`Answer to ${id}`}
+          read={readAnswer}
+          value={sample.responses[id]}
+          onChange={(answer = {}) => changeSample({ responses: { [id]: answer } })}
+        />
+      ))}
       {saved?.published && (
         <Button
           variant="default"
@@ -81,7 +101,9 @@ export function SampleForm({ withAttributes }: { withAttributes?: boolean }): Re
           w="fit-content"
           leftSection={<History size={14} />}
           loading={latest.isPending}
-          onClick={() => latest.mutate(undefined, { onSuccess: take })}
+          onClick={() =>
+            latest.mutate(undefined, { onSuccess: (found) => changeSample({ ...found, attributes: undefined }) })
+          }
         >
           Copy from the latest run
         </Button>

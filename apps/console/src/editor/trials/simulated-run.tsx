@@ -23,7 +23,7 @@ export function SimulatedRun({ run, actions }: { run: Run; actions: Simulation['
     const action = actions.find((other) => other.step === step.id && other.index === step.index);
     const inner = run.steps.find(({ parent }) => parent === step.id);
     // A block is shown where it begins, ahead of its steps.
-    const at = action?.at ?? (inner ? (step.dueAt ?? undefined) : step.endedAt);
+    const at = action?.at ?? (inner ? (step.startedAt ?? step.endedAt) : step.endedAt);
     return { step, action, at: at === undefined ? undefined : Date.parse(at) };
   });
   const placed = rows.map((row, index) => ({

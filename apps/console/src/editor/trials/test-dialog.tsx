@@ -1,5 +1,5 @@
 import { Anchor, Button, Checkbox, Divider, Group, Modal, Stack, Text } from '@mantine/core';
-import { ProblemError } from '@morrow/client';
+import { ProblemError, type WorkflowTest } from '@morrow/client';
 import { useState, type ReactNode } from 'react';
 import { useAct } from '../../api/acting.js';
 import { useApi } from '../../api/reading.js';
@@ -8,10 +8,11 @@ import { Loading } from '../../components/loaded.js';
 import { href } from '../../components/router.js';
 import { Notes, StatusBadge } from '../../components/status.js';
 import { Timeline } from '../../runs/timeline.js';
-import type { Step } from '../draft/outline.js';
+import { flatten, type Step } from '../draft/outline.js';
 import { stepSentence } from '../draft/sentence.js';
 import { useEditor } from '../editor.context.js';
-import { SampleForm } from './sample-form.js';
+import { resultsReadBy, sampleItem } from './guess.js';
+import { JsonField, SampleForm } from './sample-form.js';
 
 const POLL_MS = 500;
 
@@ -42,15 +43,24 @@ function TestRun({ id }: { id: string }): ReactNode {
 
 /** Tests the draft as it stands, saved or not: one step of it, or the whole. */
 export function TestDialog({ step, onClose }: { step?: Step; onClose: () => void }): ReactNode {
-  const { name, draft, sample } = useEditor();
+  const { name, draft, sample, changeSample } = useEditor();
   const [send, setSend] = useState(false);
-  const event = { subject: sample.subject || undefined, data: sample.data };
+  const [openedAt] = useState(Date.now);
+  const tested = step ? flatten([step]) : draft.steps;
+  const answers = Object.keys(sample.responses).filter(
+    (id) => (!step || resultsReadBy(step).includes(id)) && !(send && tested.some((other) => other.id === id)),
+  );
+  const looped = step && sampleItem(step, sample, openedAt);
+  const shown = {
+    document: draft.source,
+    step: step?.id,
+    event: { type: sample.type, subject: sample.subject || undefined, data: sample.data },
+    responses: Object.fromEntries(answers.map((id) => [id, sample.responses[id]])),
+    item: looped?.item,
+    send,
+  } as WorkflowTest;
   const test = useAct(
-    (client) =>
-      client.request('POST /v1/workflows/{name}/test', {
-        params: { name },
-        body: { document: draft.source, step: step?.id, event, send },
-      }),
+    (client, body: WorkflowTest) => client.request('POST /v1/workflows/{name}/test', { params: { name }, body }),
     { inline: true },
   );
   const [opener] = useState(document.activeElement as HTMLElement | null);
@@ -62,20 +72,29 @@ export function TestDialog({ step, onClose }: { step?: Step; onClose: () => void
 
   return (
     <Modal opened onClose={close} size={720} title={`Test ${step?.id ?? name}`}>
-      <Stack>
+      {/* The browser submits no form with a field whose text is not its value. */}
+      <Stack
+        component="form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          test.mutate(shown);
+        }}
+      >
         <Text c="dimmed" style={{ overflowWrap: 'anywhere' }}>
           {step && `${stepSentence(step)}. `}A test runs the draft without waiting, and reads the subject's stored
           attributes.
         </Text>
-        <SampleForm />
+        <SampleForm answers={answers} />
+        {looped && (
+          <JsonField
+            label={`Item of ${looped.loop}`}
+            value={looped.item}
+            onChange={(item) => changeSample({ items: { [looped.loop]: item } })}
+          />
+        )}
         <Group justify="space-between">
           <Checkbox label="Really send the actions" checked={send} onChange={({ target }) => setSend(target.checked)} />
-          <Button
-            data-autofocus
-            color={send ? 'orange' : undefined}
-            loading={test.isPending}
-            onClick={() => test.mutate()}
-          >
+          <Button data-autofocus color={send ? 'orange' : undefined} loading={test.isPending} type="submit">
             {send ? 'Run and send' : 'Run test'}
           </Button>
         </Group>
