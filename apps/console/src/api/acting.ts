@@ -2,8 +2,8 @@ import { notifications } from '@mantine/notifications';
 import type { Morrow } from '@morrow/client';
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
-import { announce, type Done } from '../components/report.js';
 import { isRepeatedClick } from './gestures.js';
+import { type Done, prompts } from './prompts.js';
 import { queryClient } from './query-client.js';
 import { morrow } from './session.js';
 
@@ -45,7 +45,7 @@ export function useAct<Result, Input = void>(
     // Inputs and results may hold a key or a secret.
     gcTime: 0,
     onSuccess(result) {
-      if (done) announce(typeof done === 'string' ? done : done(result));
+      if (done) prompts.report?.(typeof done === 'string' ? done : done(result));
     },
     onError(error) {
       if (error instanceof Withdrawn || (inline && shown.current)) return;

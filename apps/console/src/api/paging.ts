@@ -1,4 +1,4 @@
-import { useAddress } from '../components/router.js';
+import { useAddress } from './address.js';
 
 export interface Cursors {
   cursor?: string;

@@ -1,8 +1,8 @@
 import { ProblemError, type Tagged } from '@morrow/client';
 import { differences } from '@morrow/json';
 import type { ReactNode } from 'react';
-import { askAboutConflict } from '../components/conflict.js';
 import { Withdrawn } from './acting.js';
+import { prompts } from './prompts.js';
 
 /** To be spread into a request's input. */
 export type Condition = { ifMatch: string | null } | { ifNoneMatch: '*' };
@@ -45,7 +45,7 @@ export async function save<Stored, Result>(saving: Save<Stored, Result>): Promis
     const isAsWanted = (removes === true || mine !== undefined) && isSame(mine, theirs);
     if (!isSame(base, theirs) && !isAsWanted) {
       const conflict = { what, base, theirs, mine, removes, warning: current ? warning?.(current.answer) : undefined };
-      if (!(await askAboutConflict(conflict))) throw new Withdrawn();
+      if (!(await prompts.conflict?.(conflict))) throw new Withdrawn();
       base = theirs;
     }
     try {

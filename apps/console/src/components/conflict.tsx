@@ -1,28 +1,7 @@
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
+import type { Conflict } from '../api/prompts.js';
 import { DifferenceView } from './difference.js';
-
-export interface Conflict {
-  /** Such as `the variable “shop_url”`. */
-  what: string;
-  /** As it was opened. */
-  base: unknown;
-  /** As it is now. Undefined if it has been deleted. */
-  theirs: unknown;
-  /** As it would be saved. Undefined where it cannot be shown. */
-  mine?: unknown;
-  removes?: boolean;
-  /** What else saving would replace. */
-  warning?: ReactNode;
-}
-
-type Asked = Conflict & { answer: (overwrite: boolean) => void };
-
-let show: ((asked: Asked) => void) | undefined;
-
-/** Resolves with whether the user wants to save all the same. */
-export const askAboutConflict = (conflict: Conflict): Promise<boolean> =>
-  new Promise((answer) => (show ? show({ ...conflict, answer }) : answer(false)));
 
 function Compared({ label, before, after }: { label: string; before: unknown; after: unknown }): ReactNode {
   return (
@@ -33,19 +12,15 @@ function Compared({ label, before, after }: { label: string; before: unknown; af
   );
 }
 
-/** Mounted once. It lies over any other dialog rather than taking its place, so that a form keeps what was typed. */
-export function ConflictDialog(): ReactNode {
-  const [asked, setAsked] = useState<Asked>();
-  useEffect(() => {
-    show = setAsked;
-    return () => (show = undefined);
-  }, []);
-  if (!asked) return null;
-  const { what, base, theirs, mine, removes, warning } = asked;
-  const answer = (overwrite: boolean): void => {
-    asked.answer(overwrite);
-    setAsked(undefined);
-  };
+/** It lies over any other dialog rather than taking its place, so that a form keeps what was typed. */
+export function ConflictDialog({
+  conflict,
+  answer,
+}: {
+  conflict: Conflict;
+  answer: (goAhead: boolean) => void;
+}): ReactNode {
+  const { what, base, theirs, mine, removes, warning } = conflict;
   const isGone = theirs === undefined;
   const title = `Somebody else has ${isGone ? 'deleted' : base === undefined ? 'added' : 'changed'} ${what}`;
   return (

@@ -1,24 +1,12 @@
 import { List, Text } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import type { ReactNode } from 'react';
+import type { Done, Left, Report } from '../api/prompts.js';
 import { openDialog, Outcome } from './dialog.js';
 
 const MOST_NAMED = 5;
 
-/** One thing that a change leaves as it was. */
-export interface Left {
-  what: ReactNode;
-  why: string;
-}
-
-/** What a change did and did not do. With anything `left`, it stays on the screen until it is dismissed. */
-export interface Report {
-  text: string;
-  left: readonly Left[];
-}
-
-/** What to announce when a change has been answered. */
-export type Done<Result> = string | ((result: Result) => string | Report);
+export type { Done, Left, Report };
 
 /** Grouped by reason, counted, and the first few by name. It serves a dry run as well. */
 export function LeftList({ left }: { left: readonly Left[] }): ReactNode {

@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { CallerContext, onlyWrites } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
 import { signOut, useSession } from '../api/session.js';
-import { ConflictDialog } from '../components/conflict.js';
 import { Failure } from '../components/failure.js';
 import { Frame } from './frame.js';
+import { Prompts } from './prompts.js';
 import { SignInPage } from './sign-in.page.js';
 
 function SignedIn(): ReactNode {
@@ -20,7 +20,7 @@ function SignedIn(): ReactNode {
       <CallerContext value={caller}>
         <ModalsProvider>
           <Frame />
-          <ConflictDialog />
+          <Prompts />
         </ModalsProvider>
       </CallerContext>
     );

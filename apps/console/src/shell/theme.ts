@@ -34,7 +34,7 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600, fz: 'xs', lts: 0 } },
     Switch: { defaultProps: { withThumbIndicator: false } },
     // Not centred, so that its controls stay put when a preview or a refusal changes its height.
-    Modal: { defaultProps: { yOffset: '12dvh', closeButtonProps: { 'aria-label': 'Close' } } },
+    Modal: { defaultProps: { yOffset: '7dvh', closeButtonProps: { 'aria-label': 'Close' } } },
     Drawer: { defaultProps: { position: 'right', closeButtonProps: { 'aria-label': 'Close' } } },
     Notification: { defaultProps: { withBorder: true, closeButtonProps: { 'aria-label': 'Dismiss' } } },
   },

@@ -16,8 +16,9 @@ export async function unfinishedRuns(
   limit: number,
 ): Promise<string[]> {
   const [sql, value] = 'workflow' in of ? [RUNS_OF_WORKFLOW, of.workflow] : [RUNS_OF_SUBJECT, of.subject];
-  // Events are stamped to the next whole millisecond.
-  const rows = await db.query<{ id: string }>(sql, [workspace, value, at + 1, limit, close === true]);
+  // Events are stamped to the next whole millisecond. A clearing has allowed for that.
+  const through = close && 'workflow' in of ? at : at + 1;
+  const rows = await db.query<{ id: string }>(sql, [workspace, value, through, limit, close === true]);
   return rows.map(({ id }) => id);
 }
 

@@ -98,3 +98,14 @@ it('cancels the tick that is named, and never the next', async () => {
   expect(answers.map(({ code }) => code).sort()).toEqual(['too_late', undefined]);
   expect((await list('schedules'))[0].dropped).toEqual([{ at: nextAt, reason: 'cancelled' }]);
 });
+
+it('clears the runs that it has counted, and no later one', async () => {
+  await resolver.publish('cleared', [{ id: 'w', delay: '1 day' }]);
+  await start('cleared', 2);
+  const clear = async (query) => (await resolver.call('DELETE', `/v1/runs?workflow=cleared&${query}`)).body;
+  const { preview } = await clear('dryRun=true');
+  expect(preview).toMatchObject({ ended: 0, unfinished: 2 });
+  await resolver.deliver('triggers', await resolver.triggers([{ type: 'cleared' }], Date.parse(preview.asOf) + 1));
+  await clear(`asOf=${preview.asOf}`);
+  expect(await resolver.runs('cleared')).toMatchObject([{ status: 'waiting' }]);
+});
