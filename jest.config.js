@@ -38,8 +38,10 @@ const endToEnd = (displayName, mode) => ({
 
 export default {
   testTimeout: 180_000,
-  // Most tests spend their time waiting, so even two cores keep two workers busy.
-  maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
+  // Most tests spend their time waiting, so even two cores keep two workers busy. Those of real servers wait the most, for
+  // sessions and leases to run out.
+  maxWorkers: Math.max(process.argv.includes('e2e-cluster') ? 3 : 2, Math.floor(availableParallelism() / 2)),
+  testSequencer: '<rootDir>/test/setup/sequencer.js',
   maxConcurrency: 20,
   projects: [
     {
@@ -48,7 +50,12 @@ export default {
       testMatch: ['<rootDir>/{apps,libs}/*/src/**/*.spec.ts'],
       testPathIgnorePatterns: ['\\.cluster\\.spec\\.ts$'],
     },
-    { ...shared, displayName: 'browser', testMatch: ['<rootDir>/test/browser/*.spec.ts'] },
+    {
+      ...shared,
+      displayName: 'browser',
+      testMatch: ['<rootDir>/test/browser/*.spec.ts'],
+      testPathIgnorePatterns: ['\\.cluster\\.spec\\.ts$'],
+    },
     { ...shared, displayName: 'deploy', testMatch: ['<rootDir>/test/deploy/*.spec.ts'] },
     endToEnd('e2e', 'embedded'),
     endToEnd('e2e-cluster', 'cluster'),

@@ -12,7 +12,7 @@ const interrupted = new Promise((resolve) => process.on('SIGINT', resolve).on('S
 console.error('Starting Kafka, Postgres and five services…');
 let servers, stack;
 try {
-  servers = hasSharedServers() ? undefined : await startServers();
+  servers = hasSharedServers() ? undefined : await startServers({ isBrief: false });
   // On a broker of its own, the topics can have their usual names.
   if (servers) env.MORROW_TOPIC_PREFIX = 'morrow';
   stack = await startStack({ mode: 'cluster', servers, env, port: Number(MORROW_PORT || 7070) });

@@ -18,7 +18,7 @@ function demandClean(evidence) {
 }
 
 async function cluster({ seed, long, say, withStack }) {
-  const servers = await startServers();
+  const servers = await startServers({ isBrief: !long });
   const deck = (long ? longDeck : shortDeck)(randomOf(seed, 'faults'));
   const size = long
     ? { perSecond: 160, leastRuns: 100_000, restMs: 4000 }

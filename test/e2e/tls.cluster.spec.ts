@@ -1,25 +1,22 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { createServer } from 'node:https';
-import { join } from 'node:path';
-import { morrowProcess, runMorrow, sql, startKafka, startPostgres, startStack } from '../stack/index.js';
+import {
+  makeCertificate,
+  morrowProcess,
+  runMorrow,
+  sql,
+  startKafka,
+  startPostgres,
+  startStack,
+} from '../stack/index.js';
 import { listen } from '../stack/ports.js';
 import { temporaryFolder } from '../stack/server-process.js';
 import { until } from '../stack/until.js';
 
 const folder = temporaryFolder('tls');
 
-/** Each is its own authority, so trusting one trusts no other. */
-function certificate(name: string, address: string) {
-  const [file, keyFile] = [join(folder, `${name}.pem`), join(folder, `${name}.key`)];
-  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN=${name}`.split(' ');
-  const more = ['-addext', `subjectAltName=${address}`, '-out', file, '-keyout', keyFile];
-  execFileSync('openssl', [...request, ...more], { stdio: 'pipe' });
-  return { file, cert: readFileSync(file, 'utf8'), key: readFileSync(keyFile, 'utf8') };
-}
-
 const [broker, database, receiver, stranger] = ['broker', 'database', 'receiver', 'stranger'].map((name) =>
-  certificate(name, 'IP:127.0.0.1'),
+  makeCertificate(folder, name),
 );
 
 /** The server writes the files itself, so that it owns them, in a container too. */

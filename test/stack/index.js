@@ -1,4 +1,5 @@
 export { Api } from './api.js';
+export { makeCertificate } from './certificate.js';
 export { startCollector } from './collector.js';
 export { kafkaClassPath, withKafkaAdmin } from './kafka.js';
 export { BIN, morrowProcess, runMorrow } from './morrow.js';

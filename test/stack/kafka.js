@@ -96,8 +96,9 @@ export async function withKafkaAdmin(brokers, work) {
 export const kafkaAnswers = (brokers) =>
   withKafkaAdmin(brokers, async (admin) => (await admin.describeCluster()).brokers.length > 0);
 
-async function startBroker({ brokers, scram, properties }) {
-  const java = ['-Xmx768m', '-XX:+UseSerialGC', '-cp', await kafkaClassPath()];
+async function startBroker({ brokers, scram, properties }, isBrief) {
+  const compiler = isBrief ? ['-XX:TieredStopAtLevel=1'] : [];
+  const java = ['-Xmx768m', '-XX:+UseSerialGC', ...compiler, '-cp', await kafkaClassPath()];
   const folder = temporaryFolder('kafka');
   const file = join(folder, 'server.properties');
   const lines = Object.entries({ ...properties, 'log.dirs': join(folder, 'data') }).map((entry) => entry.join('='));
@@ -118,14 +119,17 @@ async function startBroker({ brokers, scram, properties }) {
   return Object.assign(await server.start(), { brokers, scram, stop });
 }
 
-/** Its `addBroker(id)` starts one more broker of the same cluster. */
-export async function startLocalKafka(certificate) {
+/**
+ * Its `addBroker(id)` starts one more broker of the same cluster. One that `isBrief` goes without Java's optimising
+ * compiler, which takes half of a broker's CPU in its first minutes.
+ */
+export async function startLocalKafka(certificate, { isBrief = false } = {}) {
   const plan = await planBroker(LOOPBACK, certificate);
   async function addBroker(id) {
     const brokers = `${LOOPBACK}:${await freePort()}`;
     const listeners = `PLAINTEXT://${brokers}`;
     const own = { 'process.roles': 'broker', 'node.id': id, listeners, 'advertised.listeners': listeners };
-    return startBroker({ brokers, properties: { ...plan.properties, ...own } });
+    return startBroker({ brokers, properties: { ...plan.properties, ...own } }, isBrief);
   }
-  return Object.assign(await startBroker(plan), { proxied: plan.proxied, addBroker });
+  return Object.assign(await startBroker(plan, isBrief), { proxied: plan.proxied, addBroker });
 }

@@ -1,16 +1,22 @@
 import { once } from 'node:events';
 import { Agent, createServer, request } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { connect, createServer as createTcpServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { listen, LOOPBACK } from './ports.js';
 import { ownerOf } from './routes.js';
 
-/** Stands where an ingress would. `portsOf(service)` gives the ports of its replicas, which are taken in turn. */
-export async function startProxy(portsOf, port = 0) {
+/**
+ * Stands where an ingress would. `portsOf(service)` gives the ports of its replicas, which are taken in turn. With a
+ * certificate it serves TLS, and as nginx does by default it tells Morrow nothing of the address that was asked for.
+ */
+export async function startProxy(portsOf, { port = 0, certificate } = {}) {
   const agent = new Agent({ keepAlive: true, timeout: 60_000 });
   let turn = 0;
-  const server = createServer({ keepAliveTimeout: 72_000 }, (incoming, outgoing) => {
-    const { method, url: path, headers } = incoming;
+  const options = { keepAliveTimeout: 72_000, cert: certificate?.cert, key: certificate?.key };
+  const server = (certificate ? createTlsServer : createServer)(options, (incoming, outgoing) => {
+    const { method, url: path } = incoming;
+    const headers = { ...incoming.headers, ...(certificate && { host: 'morrow.internal' }) };
     const service = ownerOf(path);
     function refuse() {
       if (outgoing.headersSent) return outgoing.destroy();
@@ -27,7 +33,7 @@ export async function startProxy(portsOf, port = 0) {
     outgoing.on('close', () => outgoing.writableFinished || upstream.destroy());
     incoming.pipe(upstream);
   });
-  const url = `http://${LOOPBACK}:${await listen(server, port)}`;
+  const url = `${certificate ? 'https' : 'http'}://${LOOPBACK}:${await listen(server, port)}`;
   async function close() {
     agent.destroy();
     server.close().closeAllConnections();

@@ -11,9 +11,9 @@ function useContainers() {
 }
 
 /** A broker of the caller's own: `{ brokers, scram, kill(), start(), pause(), resume(), stop() }`. */
-export async function startKafka(certificate) {
+export async function startKafka(certificate, { isBrief = true } = {}) {
   if (useContainers()) return (await import('./containers.js')).startKafkaContainer(certificate);
-  return startLocalKafka(certificate);
+  return startLocalKafka(certificate, { isBrief });
 }
 
 /** A Postgres server of the caller's own: `{ url, kill(), start(), stop() }`. */
@@ -23,9 +23,9 @@ export async function startPostgres(settings) {
 }
 
 /** Both, of the caller's own: `{ kafka, postgres, stop() }`. */
-export async function startServers() {
+export async function startServers(kafkaOptions) {
   const postgres = await startPostgres();
-  const kafka = await startKafka().catch(async (error) => {
+  const kafka = await startKafka(undefined, kafkaOptions).catch(async (error) => {
     await postgres.stop();
     throw error;
   });

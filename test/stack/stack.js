@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Api } from './api.js';
+import { copyEmptyDatabase } from './empty-database.js';
 import { morrowProcess } from './morrow.js';
 import { LOOPBACK } from './ports.js';
 import { startProxy } from './proxy.js';
@@ -27,15 +28,13 @@ class Stack {
       ...env,
     };
     this.key = this.env.MORROW_API_KEY;
+    if (mode === 'embedded' && !Object.hasOwn(env ?? {}, 'MORROW_DATA')) await copyEmptyDatabase(this.env.MORROW_DATA);
     const groups = mode === 'cluster' ? (layout ?? SERVICES.map((service) => [service])) : [undefined];
     for (const services of groups) {
       for (let replica = 0; replica < replicas; replica++) await this.#plan(services);
     }
     await this.start();
-    const portsOf = (service) => this.of(service).flatMap(({ running, port }) => (running ? [port] : []));
-    const proxy = mode === 'cluster' ? await startProxy(portsOf, port) : undefined;
-    if (proxy) this.#cleanUps.push(proxy.close);
-    this.url = (proxy ?? this.processes[0]).url;
+    this.url = mode === 'cluster' ? await this.addProxy({ port }) : this.processes[0].url;
     this.api = new Api(this.url, this.key);
   }
 
@@ -55,6 +54,14 @@ class Stack {
     const morrow = await morrowProcess({ folder: this.folder, env: this.env, services });
     this.processes.push(morrow);
     return morrow;
+  }
+
+  /** One more proxy before the processes, with the options of `startProxy`. Resolves with its address. */
+  async addProxy(options) {
+    const portsOf = (service) => this.of(service).flatMap(({ running, port }) => (running ? [port] : []));
+    const { url, close } = await startProxy(portsOf, options);
+    this.#cleanUps.push(close);
+    return url;
   }
 
   /** Starts one more process. */
