@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
-import { startStack } from '../stack/index.js';
+import { makeCertificate, startStack } from '../stack/index.js';
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
@@ -18,26 +18,29 @@ function chromiumPath(): string {
 
 /**
  * A server and a browser for one test file. A test fails if one of its pages throws,
- * breaks the content policy, or asks anything of another host.
+ * breaks the content policy, or asks anything of another host. A `cluster` is five processes behind a proxy with TLS.
  */
-export function useConsole(env?: Record<string, string>) {
+export function useConsole(env?: Record<string, string>, mode: 'embedded' | 'cluster' = 'embedded') {
   let browser: Browser;
   const faults: string[] = [];
   const site = {
     /** With `url`, `key` and `api`. */
     stack: undefined as Awaited<ReturnType<typeof startStack>>,
+    /** Where the browser finds it. */
+    url: '',
 
     /** Opens a path such as `/runs` in a fresh profile, signed in with `key`: by default the root key; null for none. */
     async open(
       path: string,
       { key = site.stack.key, ...options }: BrowserContextOptions & { key?: string | null } = {},
     ) {
-      const { url } = site.stack;
+      const { url } = site;
       const context = await browser.newContext({
         viewport: { width: 1360, height: 860 },
         locale: 'en-US',
         timezoneId: 'America/New_York',
         reducedMotion: 'reduce',
+        ignoreHTTPSErrors: mode === 'cluster',
         storageState: {
           cookies: [],
           origins: key ? [{ origin: url, localStorage: [{ name: 'morrow-key', value: key }] }] : [],
@@ -59,7 +62,9 @@ export function useConsole(env?: Record<string, string>) {
   beforeAll(async () => {
     const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
     browser = await chromium.launch({ executablePath: chromiumPath(), args });
-    site.stack = await startStack({ env });
+    const stack = (site.stack = await startStack({ mode, env }));
+    site.url =
+      mode === 'cluster' ? await stack.addProxy({ certificate: makeCertificate(stack.folder, 'proxy') }) : stack.url;
   });
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()));
@@ -91,6 +96,22 @@ export async function violations(page: Page): Promise<string[]> {
 export async function screenshot(page: Page, name: string): Promise<void> {
   const folder = process.env.MORROW_TEST_SCREENSHOTS;
   if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+}
+
+/** Demands that the page as it stands passes axe in both themes and fits a phone, and saves a picture of each. */
+export async function look(page: Page, name: string): Promise<void> {
+  const wide = page.viewportSize()!;
+  for (const [colorScheme, viewport] of [
+    ['dark', { width: 390, height: 800 }],
+    ['light', wide],
+  ] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize(viewport);
+    await page.locator(`html[data-mantine-color-scheme=${colorScheme}]`).waitFor();
+    const found = [await violations(page), await page.evaluate('document.documentElement.scrollWidth')];
+    await screenshot(page, `${name}-${colorScheme}`);
+    expect([name, colorScheme, ...found]).toEqual([name, colorScheme, [], viewport.width]);
+  }
 }
 
 /** Presses a button of the open dialog, and waits for the dialog to go. */

@@ -3280,6 +3280,9 @@ export interface components {
             subject?: string;
             timezone: string;
             test?: boolean;
+            /** @description Of the event that started its run. */
+            eventId: string;
+            eventType: string;
             /** Format: date-time */
             runStartedAt: string;
             attemptCount: number;
@@ -3333,6 +3336,9 @@ export interface components {
             subject?: string;
             timezone: string;
             test?: boolean;
+            /** @description Of the event that started its run. */
+            eventId: string;
+            eventType: string;
             /** Format: date-time */
             runStartedAt: string;
             attemptCount: number;

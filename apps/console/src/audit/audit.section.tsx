@@ -6,6 +6,7 @@ import { useCaller } from '../api/caller.js';
 import { usePages } from '../api/reading.js';
 import { Empty } from '../components/empty.js';
 import { ChoiceFilter, FilterBar, instantOf, TextFilter, UnlessFiltered } from '../components/filters.js';
+import { formatInstant } from '../components/format.js';
 import { When } from '../components/instant.js';
 import { Clipped, SubjectLink } from '../components/links.js';
 import { useAddress } from '../components/router.js';
@@ -15,6 +16,11 @@ import { type Column, PagedTable } from '../components/table.js';
 const KINDS =
   'action dead-letter encryption-key key pause queue run schedule secret settings signing-secret source subject wait workflow workspace';
 
+function shown(value: unknown): string {
+  if (typeof value !== 'string') return stringifyJson(value);
+  return /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(value) && Date.parse(value) ? formatInstant(value) : value;
+}
+
 function Particulars({ of }: { of: Record<string, unknown> }): ReactNode {
   return Object.entries(of).map(([name, value]) => (
     <Text key={name} component="div" size="xs" c="dimmed" display="flex" style={{ gap: 4, alignItems: 'baseline' }}>
@@ -22,7 +28,7 @@ function Particulars({ of }: { of: Record<string, unknown> }): ReactNode {
       {name === 'subject' && typeof value === 'string' && value !== '(erased)' ? (
         <SubjectLink id={value} />
       ) : (
-        <span style={{ overflowWrap: 'anywhere' }}>{typeof value === 'string' ? value : stringifyJson(value)}</span>
+        <span style={{ overflowWrap: 'anywhere' }}>{shown(value)}</span>
       )}
     </Text>
   ));

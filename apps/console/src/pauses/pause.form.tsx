@@ -62,7 +62,12 @@ async function planPause(client: Morrow, request: PauseRequest): Promise<Plan<Pa
   const ahead =
     count === 0 ? 'Nothing is waiting to go there' : `It may come to hold what follows ${counted(count, 'wait')}`;
   const end = until ? `It ends by itself on ${formatInstant(until)}.` : 'It lasts until somebody ends it.';
-  return { reach: `This pauses ${describeScope(scope)}. ${ahead}. ${end}` };
+  const { items } = await client.request('GET /v1/pauses');
+  const isPaused = items.some((other) => other.status === 'paused' && describeScope(other) === describeScope(scope));
+  const again = isPaused
+    ? ' That is paused already: with the same reason, this replaces that pause’s end and rate.'
+    : '';
+  return { reach: `This pauses ${describeScope(scope)}. ${ahead}. ${end}${again}` };
 }
 
 /** The body of a dialog. `scope` is what it offers at first. */
@@ -119,6 +124,10 @@ export function PauseForm({ scope = {} }: { scope?: Scope }): ReactNode {
       )}
       {(kind === 'workflow' || kind === 'step') && <WorkflowField {...bound('workflow')} />}
       {kind === 'step' && <StepField workflow={typed.workflow ?? ''} {...bound('step')} />}
+      <div aria-live="polite" style={{ minHeight: 42 }}>
+        {isCurrent && <Text fw={500}>{plan?.reach}</Text>}
+        {isCurrent && <Failure error={error} />}
+      </div>
       <TextInput name="reason" label="Reason" description="Shown in the log of each run that it holds" />
       <SimpleGrid cols={{ base: 1, xs: 2 }}>
         <TextInput
@@ -130,10 +139,6 @@ export function PauseForm({ scope = {} }: { scope?: Scope }): ReactNode {
         />
         <RateField />
       </SimpleGrid>
-      <div aria-live="polite" style={{ minHeight: 42 }}>
-        {isCurrent && <Text fw={500}>{plan?.reach}</Text>}
-        {isCurrent && <Failure error={error} />}
-      </div>
     </DialogForm>
   );
 }
@@ -143,7 +148,7 @@ export function RateField({ initial }: { initial?: number }): ReactNode {
     <TextInput
       name="perSecond"
       label="Actions a second"
-      description="At which what it held goes"
+      description="How fast the held actions go when it ends"
       placeholder={initial ? `${initial}, as it is set` : 'No limit'}
       inputMode="decimal"
     />

@@ -12,6 +12,7 @@ import {
 } from '@mantine/core';
 import {
   BookOpen,
+  Cable,
   CalendarClock,
   Gauge,
   History,
@@ -39,6 +40,7 @@ import { Brand } from './brand.js';
 const ENTRIES: [section: string, label: string, icon: LucideIcon][] = [
   ['', 'Overview', Gauge],
   ['workflows', 'Workflows', Workflow],
+  ['sources', 'Sources', Cable],
   ['events', 'Events', Radio],
   ['runs', 'Runs', History],
   ['actions', 'Actions', Zap],

@@ -1,11 +1,16 @@
-import { Text } from '@mantine/core';
+import { Anchor, Text } from '@mantine/core';
 import type { Action } from '@morrow/client';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
+import { formatInstant } from '../components/format.js';
 import { When } from '../components/instant.js';
 import { Clipped, RunLink } from '../components/links.js';
+import { href } from '../components/router.js';
 import { StatusBadge } from '../components/status.js';
 import { type Column, PagedTable } from '../components/table.js';
+
+/** Ticks, replays and the like start runs, and are not in the event log. */
+const NOT_LOGGED = /^morrow\.(?!subject\.|run\.)/;
 
 const COLUMNS: Column<Action>[] = [
   {
@@ -18,6 +23,21 @@ const COLUMNS: Column<Action>[] = [
           {test && ' (test)'}
         </RunLink>
         <Clipped minor>{sentence}</Clipped>
+      </>
+    ),
+  },
+  {
+    title: 'Because of',
+    cell: ({ eventType, eventId, runStartedAt, test }) => (
+      <>
+        {test || NOT_LOGGED.test(eventType) ? (
+          eventType
+        ) : (
+          <Anchor href={href(['events'], { id: eventId, type: eventType })} fw={500}>
+            {eventType}
+          </Anchor>
+        )}
+        <Clipped minor>{formatInstant(runStartedAt)}</Clipped>
       </>
     ),
   },
@@ -49,7 +69,7 @@ interface ActionsTableProps {
   empty: ReactNode;
 }
 
-/** A subject's actions. */
+/** A subject's actions, each with the event that began its run. */
 export function ActionsTable({ subject, status, list, ...table }: ActionsTableProps): ReactNode {
   const pages = usePages('GET /v1/actions', { subject, status }, list);
   return <PagedTable {...table} pages={pages} columns={COLUMNS} keyOf={({ id }) => id} />;

@@ -1,4 +1,4 @@
-import { Alert, Anchor, Loader, Stack, Text } from '@mantine/core';
+import { Alert, Anchor, Group, Loader, Stack, Text } from '@mantine/core';
 import type { Erasure, ErasurePreview, Morrow } from '@morrow/client';
 import { Check, Eraser } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -43,14 +43,16 @@ function Kept({ kept: { runs, deadLetters } }: Pick<Erasure, 'kept'>): ReactNode
   return (
     <>
       {runs.length > 0 && (
-        <Text>
-          Runs of others that its events started or woke were kept, and may hold its data:{' '}
-          {runs.map((run) => (
-            <span key={run}>
-              <RunLink id={run}>{shortId(run)}</RunLink>{' '}
-            </span>
-          ))}
-        </Text>
+        <>
+          <Text>Runs of others that its events started or woke were kept, and may hold its data:</Text>
+          <Group gap="0 12px">
+            {runs.map((run) => (
+              <RunLink key={run} id={run}>
+                {shortId(run)}
+              </RunLink>
+            ))}
+          </Group>
+        </>
       )}
       {deadLetters.length > 0 && (
         <Text>

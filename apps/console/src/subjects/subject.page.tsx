@@ -22,7 +22,7 @@ const SHOWN = [
 
 function Part({ title, beside, children }: { title: string; beside?: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <Stack component="section" aria-label={title} gap="xs">
+    <Stack role="region" aria-label={title} gap="xs">
       <Group justify="space-between">
         <Title order={2}>{title}</Title>
         {beside}

@@ -15,6 +15,8 @@ const actionSchema = stepSchema
     subject: z.string().optional(),
     timezone: z.string(),
     test: z.boolean().optional(),
+    eventId: z.string().describe('Of the event that started its run.'),
+    eventType: z.string(),
     runStartedAt: instantText,
     attemptCount: z.int(),
     ...replayFields,

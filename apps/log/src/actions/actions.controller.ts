@@ -147,7 +147,7 @@ export class ActionsController {
 }
 
 function actionView(action: LoggedStep, mask: Mask, replay: ReplayView): ActionView {
-  const { id: run, workflow, subject, timezone, test, startedAt } = action.history.run;
+  const { id: run, workflow, subject, timezone, test, startedAt, eventId, eventType } = action.history.run;
   return {
     ...stepView(action.step, mask),
     id: actionIdOf(action),
@@ -157,6 +157,8 @@ function actionView(action: LoggedStep, mask: Mask, replay: ReplayView): ActionV
     subject,
     timezone,
     test,
+    eventId,
+    eventType,
     runStartedAt: formatInstant(startedAt),
     attemptCount: action.attemptCount,
     ...replay,
