@@ -21,6 +21,9 @@ const call = (more, path = '/') => ({
   ...more,
 });
 
+const keyed = (name, keys) => (keys === 'one' ? name : `${name}-{{ subject.id }}`);
+const ALL_IDS = '{{ events | map: "id" }}';
+
 const events = (type, count, data) => (system, at) =>
   inBatches(count, (first, size) =>
     system.send(
@@ -31,6 +34,20 @@ const events = (type, count, data) => (system, at) =>
       })),
     ),
   );
+
+const answered = (name, count, waitFor) => ({
+  steps: [{ id: 'answer', waitFor }, call()],
+  load: (system, at) => events(name, count)(system, at).then(() => events(`${name}-answer`, count)(system, at)),
+});
+
+const calls = (name, count, when) => (system, at) =>
+  inBatches(count, async (first, size) => {
+    for (let n = first; n < first + size; n++) {
+      // A schedule that is not sent in time would have no tick left.
+      const body = jobOf(0, n, Math.max(at, Date.now() + 2000));
+      await system.call('PUT', `/v1/later/${name}-${n}`, { ...when(body.at), http: { url: receiver.url, body } });
+    }
+  });
 
 /** Each has a workflow, or none, and makes `runs` runs of it, one for each job unless it says otherwise. */
 const shapes = (name, count) => ({
@@ -48,10 +65,11 @@ const shapes = (name, count) => ({
     runs: count / LOOP_ITEMS,
     load: events(name, count / LOOP_ITEMS, { items: [...Array(LOOP_ITEMS).keys()] }),
   },
-  waitFor: {
-    steps: [{ id: 'answer', waitFor: { event: `${name}-answer`, match: 'subject' } }, call()],
-    load: (system, at) => events(name, count)(system, at).then(() => events(`${name}-answer`, count)(system, at)),
-  },
+  waitFor: answered(name, count, { event: `${name}-answer`, match: 'subject' }),
+  'waitFor any': answered(name, count, {
+    any: ['answer', 'refusal'].map((type) => ({ event: `${name}-${type}`, match: 'subject' })),
+    since: 'answer',
+  }),
   replace: {
     steps: [call({ delay })],
     overlap: { policy: 'replace', key: '{{ subject.id }}' },
@@ -72,17 +90,31 @@ const shapes = (name, count) => ({
       }),
     load: (system) => system.call('POST', `/v1/schedules/${name}/run-now`),
   },
-  '/v1/later': {
-    load: (system, at) =>
-      inBatches(count, async (first, size) => {
-        for (let n = first; n < first + size; n++) {
-          const body = jobOf(0, n, at);
-          await system.call('PUT', `/v1/later/${name}-${n}`, {
-            delay: { until: body.at },
-            http: { url: receiver.url, body },
-          });
-        }
-      }),
+  '/v1/later': { load: calls(name, count, (until) => ({ delay: { until } })) },
+  '/v1/later schedule': { load: calls(name, count, (at) => ({ schedule: { every: '1 day', starts: at, ends: at } })) },
+  ...Object.fromEntries(
+    ['one', 'many'].flatMap((keys) => [
+      [
+        `collect ${keys}`,
+        {
+          collect: { key: keyed(name, keys), ...delay, quiet: '1 hour' },
+          steps: [{ id: 'call', http: { url: receiver.url, body: ALL_IDS } }],
+          runs: keys === 'one' ? count / 1000 : count,
+        },
+      ],
+      [`cap ${keys}`, { steps: [call({ delay, cap: { key: keyed(name, keys), limit: count / 2, per: '1 day' } })] }],
+    ]),
+  ),
+  // A job is a round.
+  repeat: {
+    steps: [{ id: 'rounds', repeat: { every: '200 ms', times: LOOP_ITEMS }, steps: [call()] }],
+    runs: count / LOOP_ITEMS,
+    load: events(name, count / LOOP_ITEMS),
+  },
+  'repeat schedule': {
+    steps: [
+      { id: 'rounds', repeat: { schedule: { rrule: 'FREQ=DAILY;COUNT=1', starts: delay.until } }, steps: [call()] },
+    ],
   },
 });
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { runMorrow, until } from '../stack/index.js';
 import { inSeconds, range, useHooks } from './hooks.fixture.js';
-import { api as sharedApi, mode, unique, withOwnStack } from './stack.fixture.js';
+import { api as sharedApi, deletePastBacklog, mode, unique, withOwnStack } from './stack.fixture.js';
 
 const hooks = useHooks();
 const ADA = 'ada@marked.example';
@@ -210,4 +210,22 @@ it.concurrent("takes nothing from an event or a dead letter that is another's", 
       .sort(),
   ]);
   expect(await api.list('/v1/event-log', { id: 'spring' })).toMatchObject([{ event: { data: { text: LARGE } } }]);
+});
+
+it.concurrent("takes a subject's events out of another's collection", async () => {
+  const name = unique('collecting');
+  const [first, erased, last] = range(3).map(() => unique('member'));
+  await sharedApi.publish(name, [hooks.step('a', name, {}, '{{ events | map: "subject" }}')], {
+    collect: { for: '1 day' },
+  });
+  await sharedApi.send([first, erased, last].map((subject) => ({ type: name, subject })));
+  await until(
+    'they have joined',
+    async () => (await sharedApi.list('/v1/event-log', { subject: last }))[0]?.effects.length,
+  );
+  await deletePastBacklog(sharedApi, `/v1/subjects/${erased}?erase=true`);
+  await until('it is done', async () => (await sharedApi.get(`/v1/subjects/${erased}/erasure`)).status === 'done');
+  const [wait] = await sharedApi.untilWaits({ workflow: name });
+  await sharedApi.ok('POST', `/v1/waits/${wait.id}/run-now`);
+  expect(await hooks.until(name)).toMatchObject([{ body: { n: [first, last] } }]);
 });

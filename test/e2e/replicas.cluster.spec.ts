@@ -146,3 +146,38 @@ it('makes one run for the newest of several missed ticks, however many replicas 
   await ended('latest', 1);
   expect([hooks.numbers('latest'), hooks.numbers('skip')]).toEqual([[`${year}-01-01T00:00:00Z`], []]);
 }, 400_000);
+
+it('collects, caps, repeats and waits for any of several events exactly, while the replicas race', async () => {
+  const [numbers, count] = ['{{ events | map: "data" | map: "n" }}', 120];
+  const cap = { key: 'everyone', limit: 37, per: '1 hour' };
+  const any = ['yes', 'no'].map((event) => ({ event, match: 'data.n' }));
+  const on = { trigger: { event: 'many' } };
+  await api.publish('digest', [hooks.step('x', 'digest', {}, numbers)], { ...on, collect: { for: '1 day', max: 20 } });
+  for (const name of ['capped', 'capped-too']) await api.publish(name, [hooks.step('x', 'capped', { cap })], on);
+  const round = hooks.step('x', 'rounds', {}, '{{ event.data.n }}.{{ index }}');
+  await api.publish('rounds', [{ id: 'r', repeat: { every: '200 ms', times: 3 }, steps: [round] }], on);
+  const answer = hooks.step('x', 'answers', {}, '{{ event.data.n }} {{ steps.w.output.event.type }}');
+  await api.publish('answers', [{ id: 'w', waitFor: { any, since: 'w' } }, answer], on);
+
+  // Each has a subject of its own, so they lie in all partitions, and are applied in no particular order.
+  await api.send(range(count).map((n) => ({ type: 'many', subject: `m${n}`, data: { n } })));
+  const answers = (n: number) => (n % 2 ? ['yes', 'no'] : ['no', 'yes']);
+  await api.send(range(count).flatMap((n) => answers(n).map((type) => ({ type, subject: type + n, data: { n } }))));
+  await ended('digest', count / 20);
+  for (const name of ['capped', 'capped-too', 'rounds', 'answers']) await ended(name, count);
+
+  expect(hooks.numbers('digest').sort((a, b) => a[0] - b[0])).toEqual(
+    range(count / 20).map((digest) => range(20).map((n) => 20 * digest + n)),
+  );
+  expect(hooks.hits('capped')).toHaveLength(37);
+  expect(hooks.numbers('rounds').sort()).toEqual(
+    range(count)
+      .flatMap((n) => range(3).map((index) => `${n}.${index}`))
+      .sort(),
+  );
+  expect(hooks.numbers('answers').sort()).toEqual(
+    range(count)
+      .map((n) => `${n} ${answers(n)[0]}`)
+      .sort(),
+  );
+}, 400_000);

@@ -7,7 +7,7 @@ const hooks = useHooks();
 const layout = [['ingest', 'resolver', 'timer', 'executor', 'log']];
 
 it(
-  'forgets by default what ended 30 days ago, and leaves an unfinished run whole',
+  'forgets by default what ended 30 days ago, and leaves an unfinished run whole but for its old rounds',
   () =>
     withOwnStack(
       async (stack) => {
@@ -35,19 +35,29 @@ it(
         await until('the log shows the wait', async () => told(await readLong()).pause === 'delayed');
         const long = await readLong();
 
+        await api.publish('rounds', [
+          { id: 'r', repeat: { every: '20 days' }, steps: [hooks.step('a', 'rounds', {}, 1)] },
+        ]);
+        await api.send({ type: 'rounds' });
+        const [round] = await api.untilWaits({ step: 'r' });
+        const readRounds = async () => Object.keys(told(await api.get(`/v1/runs/${round.run}`))).join();
+
         await comeBackAfter(29);
+        await until('the second round is over', async () => (await api.untilWaits({ step: 'r' }))[0].id !== round.id);
+        expect(await readRounds()).toBe('r,a#0,a#1');
         await api.send([short, { ...short, id: 'recent', data: { n: 3 } }]);
         await api.untilEnded({ event: 'recent' });
-        expect([hooks.numbers('short'), (await api.list('/v1/runs')).length]).toEqual([[1, 3], 4]);
+        expect([hooks.numbers('short'), (await api.list('/v1/runs')).length]).toEqual([[1, 3], 5]);
 
         await comeBackAfter(32);
-        await until('the old runs go', async () => (await api.list('/v1/runs')).length === 2);
+        await until('the old runs go', async () => (await api.list('/v1/runs')).length === 3);
+        expect(await readRounds()).toBe('r,a#1');
         expect((await api.call('GET', `/v1/runs/${called}`)).status).toBe(404);
         await until('the key is forgotten', async () => (await api.call('GET', '/v1/later/once')).status === 404);
         await api.send(short);
         await hooks.until('short', 3);
 
-        expect([await readLong(), await api.list('/v1/waits')]).toEqual([long, [wait]]);
+        expect([await readLong(), await api.list('/v1/waits', { run: wait.run })]).toEqual([long, [wait]]);
         await api.ok('POST', `/v1/waits/${wait.id}/run-now`);
         const [ended] = await api.untilEnded({ workflow: 'long' });
         expect([told(ended).reply, hooks.numbers('long')]).toEqual(['completed event_arrived', [2, '200 Ada 2']]);

@@ -816,12 +816,12 @@ export interface paths {
         /** Read the call with a key */
         get: operations["Calls_read"];
         /**
-         * Schedule one action. The same body again changes nothing; another replaces it while it waits
+         * Schedule one action, or one that recurs. The same body again changes nothing; another replaces it while it waits
          * @description After a cancel, any body starts anew. A call that uses a secret needs the role admin.
          */
         put: operations["Calls_put"];
         post?: never;
-        /** Cancel a call that waits */
+        /** Cancel a call that waits or recurs */
         delete: operations["Calls_cancel"];
         options?: never;
         head?: never;
@@ -1433,7 +1433,7 @@ export interface components {
         WorkflowStep: {
             id: string;
             /** @enum {string} */
-            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "delay";
+            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "repeat" | "delay";
             sentence: string;
             /** @description The id of the block that holds it. */
             parent?: string;
@@ -1845,7 +1845,7 @@ export interface components {
         Wait: {
             id: string;
             /** @enum {string} */
-            kind: "delay" | "waitFor" | "retry" | "held";
+            kind: "delay" | "waitFor" | "retry" | "round" | "collect" | "held";
             /**
              * @description What one that is `held` waits behind
              * @enum {string}
@@ -1856,7 +1856,7 @@ export interface components {
             run: string;
             workflow: string;
             step: string;
-            /** @description The item, in a loop */
+            /** @description The item or the round, in a loop or a repeat */
             index?: number;
             subject: string | null;
             /**
@@ -2188,7 +2188,7 @@ export interface components {
         /** @description One action and its time. All text is sent as it stands: there are no tokens. */
         LaterCall: {
             /** @description When to act: a timing, or just a duration */
-            delay: string | {
+            delay?: string | {
                 /** @description A length of time, such as "7 days", "1h30m", "PT90M" or { amount, unit } */
                 for?: (string | number) | {
                     amount?: string | number;
@@ -2245,6 +2245,57 @@ export interface components {
                 strict?: boolean | string;
                 /** @description Counts a "for" from the last slot of a queue: its name, or true for one of this step alone */
                 queue?: string | boolean;
+            };
+            /** @description In place of `delay`: act at each of its ticks */
+            schedule?: {
+                /**
+                 * @description hour, day, weekday, week or month, or a duration such as "90 minutes", counted from starts
+                 * @example hour
+                 */
+                every?: (string | number) | {
+                    amount?: string | number;
+                    unit?: string;
+                };
+                /** @description Five fields, such as "30 9 * * 1-5" */
+                cron?: string;
+                /** @description The time of day; for every hour the minute, as ":30" */
+                at?: string | number;
+                /** @description For every week a day or a list; for every month 1 to 31, or last */
+                on?: (string | number) | (string | number)[];
+                timezone?: string;
+                /** @enum {string} */
+                missed?: "skip" | "latest";
+                /** @description How late a tick may still start; 1 hour unless given */
+                grace?: (string | number) | {
+                    amount?: string | number;
+                    unit?: string;
+                };
+                dst?: {
+                    /** @enum {string} */
+                    skipped?: "skip" | "shift";
+                    /** @enum {string} */
+                    repeated?: "twice" | "once";
+                };
+                /** @description An RFC 5545 rule, such as "FREQ=MONTHLY;BYDAY=-1FR", which begins at starts */
+                rrule?: string;
+                /** @description No tick is before this date or instant */
+                starts?: string | number;
+                /** @description No tick is after this instant, or after the whole of this date */
+                ends?: string | number;
+                /** @description A calendar, or the name of one of the workspace */
+                calendar?: string | {
+                    /** @description Monday to Friday unless given */
+                    workdays?: string | string[];
+                    /** @description Dates such as 2027-12-24 */
+                    holidays?: string | string[];
+                    /** @description The ISO code of a country or a region, such as DE or DE-BY, for its public holidays */
+                    country?: string;
+                };
+                /**
+                 * @description What a tick does on a day that is not worked
+                 * @example skip
+                 */
+                dayOff?: string;
             };
             http?: {
                 /** @description An http or https URL. What tokens give is percent-encoded */
@@ -2329,6 +2380,8 @@ export interface components {
                 factor?: number;
                 /** @description Spreads the waits; on unless false */
                 jitter?: boolean;
+                /** @description HTTP statuses to retry besides the usual */
+                on?: number | number[];
             };
             throttle?: {
                 /** @description Shared in the workspace */
@@ -2890,7 +2943,7 @@ export interface components {
             workflow?: string;
             run?: string;
             /** @enum {string} */
-            code: "started" | "cancelled" | "woke" | "moved" | "failed" | "condition_unmet" | "incomplete" | "not_live" | "overlap" | "duplicate" | "no_match" | "no_workflow";
+            code: "started" | "joined" | "cancelled" | "woke" | "moved" | "failed" | "condition_unmet" | "incomplete" | "not_live" | "overlap" | "duplicate" | "no_match" | "no_workflow";
             detail: string;
             /** @description It stands for this many effects of its code and workflow, beyond the 20 that are listed. */
             more?: number;
@@ -2993,7 +3046,7 @@ export interface components {
             /** @description The id of the block that holds the step. */
             parent?: string;
             /** @enum {string} */
-            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "delay";
+            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "repeat" | "delay" | "collect";
             sentence: string;
             /** @enum {string} */
             status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";
@@ -3049,7 +3102,7 @@ export interface components {
             /** @description The id of the block that holds the step. */
             parent?: string;
             /** @enum {string} */
-            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "delay";
+            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "repeat" | "delay" | "collect";
             sentence: string;
             /** @enum {string} */
             status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";
@@ -3256,7 +3309,7 @@ export interface components {
             /** @description The id of the block that holds the step. */
             parent?: string;
             /** @enum {string} */
-            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "delay";
+            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "repeat" | "delay" | "collect";
             sentence: string;
             /** @enum {string} */
             status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";
@@ -3312,7 +3365,7 @@ export interface components {
             /** @description The id of the block that holds the step. */
             parent?: string;
             /** @enum {string} */
-            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "delay";
+            kind: "http" | "email" | "kafka" | "emit" | "set" | "log" | "redirect" | "block" | "later" | "loop" | "stop" | "waitFor" | "repeat" | "delay" | "collect";
             sentence: string;
             /** @enum {string} */
             status: "pending" | "delayed" | "in_progress" | "completed" | "completed_with_errors" | "skipped" | "failed" | "cancelled";

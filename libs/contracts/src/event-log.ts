@@ -3,6 +3,7 @@ import type { KeptEvent, MorrowEvent } from './event.js';
 
 export const EFFECT_CODES = [
   'started',
+  'joined',
   'cancelled',
   'woke',
   'moved',

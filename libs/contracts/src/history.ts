@@ -55,12 +55,12 @@ export interface StepExpiry {
 }
 
 export interface StepRecord {
-  /** Unique in the run: the step's id, then `.index` for each loop around it. */
+  /** Unique in the run: the step's id, then `.index` for each loop or repeat around it. */
   key: string;
   id: string;
   /** The step's place in the document; those that a move adds come last. Steps are shown by `ordinal`, then `indexes`. */
   ordinal: number;
-  /** The item's index in each loop around the step, outermost first. */
+  /** The index of the item or the round in each loop or repeat around the step, outermost first. */
   indexes: number[];
   /** The id of the block that holds the step. */
   parent?: string;
@@ -78,6 +78,8 @@ export interface StepRecord {
   expiries?: StepExpiry[];
   startedAt?: Instant;
   endedAt?: Instant;
+  /** It lies in a round of a `repeat`, so retention removes it even while its run goes on. */
+  inRound?: true;
 }
 
 export type StepPosition = Pick<StepRecord, 'ordinal' | 'indexes'>;

@@ -13,6 +13,8 @@ export const LIMITS = {
   loopItems: 10_000,
   /** The items of all the loops of one run, nested ones included. */
   runItems: 100_000,
+  /** The events of one collection, as JSON. With this, all of them fit in one request. */
+  collectedBytes: 960 * KIB,
   renderedBytes: KIB * KIB,
   responseBytes: 64 * KIB,
   simulationSteps: 100_000,

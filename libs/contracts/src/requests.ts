@@ -20,6 +20,8 @@ export interface RetryPolicy {
   backoffMs: number;
   factor: number;
   jitter: boolean;
+  /** HTTP statuses that are retried besides the usual. */
+  on?: number[];
 }
 
 /** What came of one attempt. Whether an answer counts as success is the engine's decision. */

@@ -67,6 +67,7 @@ export function behindBacklog(workflows: object[], start = '2027-06-07T10:00:00Z
     timers,
     log,
     accept,
+    read,
     /** Applies an event ahead of the backlog. */
     overtake: (type: string, data = {}, subject = 'u1') => read(accept(type, data, subject)),
     apply(input: object) {

@@ -17,6 +17,7 @@ import { carryOn } from './run/steps/flow.js';
 import { tryOperation } from './run/waits/dry-run.js';
 import { operate, type Operated, type Operation } from './run/waits/operations.js';
 import { fireTimer } from './run/waits/wake.js';
+import { applyArrivals } from './start/arrivals.js';
 import { cancelCall, putCall, readCall, type Call, type CallAnswer } from './start/calls.js';
 import { noteClearing } from './start/clearings.js';
 import { startForEach } from './start/for-each.js';
@@ -71,6 +72,7 @@ export type Answer<K extends InputKind> = Inputs[K][1];
 
 function nextPage(decision: Decision, job: Job): Job | undefined {
   if (job.kind === 'forEach') return startForEach(decision, job);
+  if (job.kind === 'arrivals') return applyArrivals(decision, job);
   return job.kind === 'listeners' ? tellListeners(decision, job) : tellFollowers(decision, job);
 }
 

@@ -17,7 +17,7 @@ export function randomWorkflow(roll: Dice) {
         'set',
         'delay',
         'waitFor',
-        ...(depth < 2 ? ['block', 'loop', 'later'] : []),
+        ...(depth < 2 ? ['block', 'loop', 'later', 'repeat'] : []),
       ];
       let kind = roll(40) === 0 ? 'stop' : kinds[roll(kinds.length)];
       if (kind === 'later' && inside.later) kind = 'block';
@@ -37,15 +37,25 @@ export function randomWorkflow(roll: Dice) {
       if (kind !== 'delay' && roll(8) === 0) step.notAfter = `${10 + roll(90)} minutes`;
       if (roll(4) === 0) step.onError = 'continue';
       if (!inside.lock && ['http', 'block', 'loop', 'later'].includes(kind) && roll(4) === 0) step.lock = 'only';
-      const within = { later: inside.later || kind === 'later', lock: inside.lock || Boolean(step.lock) };
+      const within = {
+        later: inside.later || kind === 'later' || kind === 'repeat',
+        lock: inside.lock || Boolean(step.lock),
+      };
       if (kind === 'http')
         Object.assign(step, { http: { url: 'https://api.example/' }, retry: { attempts: 3, backoff: '1 min' } });
       if (kind === 'log') step.log = 'text';
       if (kind === 'set') step.set = { on: roll(2) === 0 };
       if (kind === 'stop') step.stop = true;
       if (kind === 'waitFor') step.waitFor = { event: 'reply', match: 'subject', timeout: '20 minutes' };
+      if (kind === 'waitFor' && roll(3) === 0) {
+        const any = ['reply', 'undo'].map((event) => ({ event, match: 'subject' }));
+        step.waitFor = { any, since: step.id, timeout: '20 minutes' };
+      }
+      if (kind === 'repeat')
+        step.repeat = { ...[{ every: '15 minutes' }, { schedule: { cron: '*/20 * * * *' } }][roll(2)], times: 2 };
+      if (kind !== 'delay' && roll(8) === 0) step.cap = { key: 'few', limit: 2, per: '1 hour' };
       if (kind === 'loop') step.loop = ['[]', '[1]', '[1, 2, 3]'][roll(3)];
-      if (['block', 'loop', 'later'].includes(kind)) step.steps = list(depth + 1, at, within);
+      if (['block', 'loop', 'later', 'repeat'].includes(kind)) step.steps = list(depth + 1, at, within);
       soonest.set(step.id as string, at);
       steps.push(step);
     }
@@ -56,6 +66,7 @@ export function randomWorkflow(roll: Dice) {
     trigger: { event: 'go' },
     ...(roll(2) === 0 && { cancelOn: [{ event: 'undo', match: 'subject' }] }),
     ...(roll(4) === 0 && { overlap: { policy: ['skip', 'replace'][roll(2)], key: '{{ subject.id }}' } }),
+    ...(roll(5) === 0 && { collect: { key: '{{ subject.id }}', for: '20 minutes', quiet: '10 minutes', max: 3 } }),
     ...(roll(5) === 0 && { limits: { run: '6 hours' } }),
     steps: list(0, 0, {}),
   };

@@ -81,20 +81,16 @@ export function isLive(workspace: Workspace, workflow: string, version: number, 
   return !steps.some((id) => published.disabledSteps.has(id));
 }
 
+const by =
+  (what: ListenedFor['by']) =>
+  (listener: Listener): ListenedFor => ({ event: listener.event, path: pathOf(listener), by: what });
+
 /** Adds what a newly published version listens for to what the earlier ones do. */
 export function listenedFor(workflow: Workflow, earlier: readonly ListenedFor[]): ListenedFor[] {
   const all: ListenedFor[] = [
     ...earlier,
-    ...workflow.cancelOn.map((listener) => ({
-      event: listener.event,
-      path: pathOf(listener),
-      by: 'cancelOn' as const,
-    })),
-    ...workflow.allSteps.flatMap(({ body }) =>
-      body.kind === 'waitFor'
-        ? [{ event: body.listener.event, path: pathOf(body.listener), by: 'waitFor' as const }]
-        : [],
-    ),
+    ...workflow.cancelOn.map(by('cancelOn')),
+    ...workflow.allSteps.flatMap(({ body }) => (body.kind === 'waitFor' ? body.listeners.map(by('waitFor')) : [])),
   ];
   return [...new Map(all.map((entry) => [JSON.stringify([entry.by, entry.event, entry.path]), entry])).values()];
 }

@@ -1,5 +1,6 @@
 export { addDuration, approximateMs, describeDuration, type Duration } from './durations/duration.js';
 export { readDuration } from './durations/duration.reader.js';
+export { intervalAfter } from './durations/series.js';
 export { formatInstant, instantSchema, parseInstant, type Instant } from './instant.js';
 export type { Refusal, RefusalCode } from './refusal.js';
 export type { Recurrence } from './schedule/recurrence.js';

@@ -1,5 +1,5 @@
 import { LIMITS, type ActionRequest, type RetryPolicy, type Throttle } from '@morrow/contracts';
-import type { Timing } from '@morrow/time';
+import { scheduleSchema, type Schedule, type Timing } from '@morrow/time';
 import { z } from 'zod';
 import { compileAction } from './actions/compile.js';
 import { literalHttpSchema } from './actions/http.action.js';
@@ -13,7 +13,7 @@ import { listed } from './document/words.js';
 import type { Expression, Scope } from './expressions/expression.js';
 import { TEMPLATES } from './expressions/liquid/templates.js';
 import { Compilation, Location } from './expressions/location.js';
-import { waitOf, waitSchema } from './steps/wait.schema.js';
+import { waitOf, waitSchema, type WaitDocument } from './steps/wait.schema.js';
 
 const OUTBOUND = Object.fromEntries(OUTBOUND_KINDS.map((kind) => [kind, ACTIONS[kind]])) as Pick<
   typeof ACTIONS,
@@ -24,7 +24,8 @@ const NO_STEPS = new Set<string>();
 
 export const callSchema = z
   .strictObject({
-    delay: waitSchema.describe('When to act: a timing, or just a duration'),
+    delay: waitSchema.optional().describe('When to act: a timing, or just a duration'),
+    schedule: scheduleSchema.optional().describe('In place of `delay`: act at each of its ticks'),
     ...optionalMembers(OUTBOUND),
     http: literalHttpSchema.optional(),
     retry: retrySchema.optional(),
@@ -37,8 +38,9 @@ export const callSchema = z
 
 export interface PreparedCall {
   ok: true;
-  /** Not yet read: resolving it may still refuse it. */
-  timing: Timing;
+  /** A call has one of these two. It is not yet read, and may still be refused. */
+  timing?: Timing;
+  schedule?: Schedule;
   request: ActionRequest;
   retry: RetryPolicy;
   throttle?: Throttle;
@@ -50,6 +52,14 @@ function constant<T>(expression: Expression<T> | undefined): T | undefined {
   return result?.ok ? result.value : undefined;
 }
 
+function timingOf(location: Location, delay: WaitDocument): Timing {
+  const { queue, ...timing } = waitOf(delay);
+  if (queue) location.at('queue').report('misplaced', 'A call cannot be in a queue. Pace calls with "throttle".');
+  if ((timing.for === undefined) === (timing.until === undefined))
+    location.report('conflict', 'A timing needs exactly one of "for" and "until".');
+  return timing;
+}
+
 /** Turns the body of `PUT /v1/later/{key}` into a request. */
 export function prepareCall(value: unknown, options: CheckOptions = {}): PreparedCall | Rejected {
   const shaped = readShape(callSchema, value, LIMITS.renderedBytes);
@@ -58,16 +68,14 @@ export function prepareCall(value: unknown, options: CheckOptions = {}): Prepare
   const location = new Location(new Compilation(TEMPLATES, options, NO_STEPS, true));
   const [kind, another] = OUTBOUND_KINDS.filter((key) => call[key]);
   if (!kind || another) location.report('conflict', `A call has exactly one of ${ONE_OF}.`);
-  const { queue, ...timing } = waitOf(call.delay);
-  if (queue)
-    location.at('delay', 'queue').report('misplaced', 'A call cannot be in a queue. Pace calls with "throttle".');
-  if ((timing.for === undefined) === (timing.until === undefined)) {
-    location.at('delay').report('conflict', 'A timing needs exactly one of "for" and "until".');
-  }
+  const { delay, schedule } = call;
+  if (delay === undefined && !schedule) location.at('delay').report('required', 'A call needs "delay" or "schedule".');
+  if (delay !== undefined && schedule) location.report('conflict', 'A call has only one of "delay" and "schedule".');
+  const timing = delay === undefined ? undefined : timingOf(location.at('delay'), delay);
   const request = constant(kind && compileAction(location, kind, call[kind])) as ActionRequest;
-  const retry = compileRetry(location.at('retry'), call.retry);
+  const retry = compileRetry(location.at('retry'), call.retry, call.http);
   const throttle = constant(call.throttle && compileThrottle(location.at('throttle'), call.throttle, ''));
   const { findings } = location.compilation;
   if (findings.length > 0) return { ok: false, errors: findings.map(toProblem) };
-  return { ok: true, timing, request, retry, ...(throttle && { throttle }) };
+  return { ok: true, timing, schedule, request, retry, ...(throttle && { throttle }) };
 }

@@ -33,12 +33,66 @@ describe('publishing', () => {
     expect(checked.includes(false)).toBe(want.invalid === true);
   });
 
+  it.each<[object, string]>([
+    [{ collect: { key: 'a' } }, 'collect required'],
+    [{ collect: { window: { days: 'mon' }, quiet: '1 hour' } }, 'collect conflict'],
+    [{ collect: { key: '{{ events }}', max: 2 } }, 'collect.key unknown_variable'],
+    [{ collect: { max: 2 }, forEach: 'true' }, 'collect conflict'],
+    [{ collect: { max: 2 }, trigger: { schedule: { every: 'day' } } }, 'collect misplaced'],
+  ])('refuses %j', (more, problem) => expect(problems([log], more)).toEqual([problem]));
+
+  it('has a sentence for collect, cap, repeat and any', () => {
+    const any = ['yes', 'no'].map((event) => ({ event, match: 'subject' }));
+    const steps = [
+      {
+        repeat: { every: '1h30m', until: 'subject.paid', times: 3 },
+        steps: inner,
+        cap: { key: 'k', limit: 2, per: '7d' },
+      },
+      { waitFor: { any, since: 's0' } },
+    ];
+    const collect = { key: '{{ subject.id }}', for: '1h', quiet: '5m' };
+    expect(compiled(steps, { collect }).steps.map(({ sentence }) => sentence)).toEqual([
+      'Collect events with the same {{ subject.id }} for 1 hour or until none has come for 5 minutes',
+      'Repeat every 1 hour 30 minutes until subject.paid, at most 3 times (at most 2 in 7 days for k)',
+      'Wait for yes with the same subject or no with the same subject since step s0 began',
+    ]);
+  });
+
   it.each<[object[], string]>([
     [[{}], 'steps[0] required'],
     [[{ ...log, id: 'a.b' }], 'steps[0].id invalid_value'],
     [[{ id: 'in', steps: inner }], 'steps[0].steps[0].id duplicate_id'],
     [[{ ...log, stop: true }], 'steps[0].stop conflict'],
     [[{ later: {} }], 'steps[0].steps required'],
+    [[{ repeat: { times: 2 }, steps: inner }], 'steps[0].repeat conflict'],
+    [[{ repeat: { every: '1 day' } }], 'steps[0].steps required'],
+    [[{ repeat: { every: '5 ms' }, steps: inner }], 'steps[0].repeat.every too_fast'],
+    [[{ repeat: { every: '1 day', until: 'item > 1' }, steps: inner }], 'steps[0].repeat.until unknown_variable'],
+    [
+      [{ repeat: { every: '1 day' }, steps: [{ id: 'l', later: {}, steps: inner }] }],
+      'steps[0].steps[0].later misplaced',
+    ],
+    [
+      [{ repeat: { schedule: { every: 'week', on: '{{ subject.day }}', at: '25:61' } }, steps: inner }],
+      'steps[0].repeat.schedule.at bad_schedule',
+    ],
+    [
+      [{ repeat: { schedule: { cron: '{{ subject.cron }}', timezone: 'Mars' } }, steps: inner }],
+      'steps[0].repeat.schedule.timezone bad_timezone',
+    ],
+    [[{ ...days(1), cap: { limit: 1, per: '1 day' } }], 'steps[0].cap misplaced'],
+    [[{ ...log, cap: { limit: 1, per: '{{ vars.per }}' } }], 'steps[0].cap.per unreadable'],
+    [[{ ...log, retry: { on: 404 } }], 'steps[0].retry.on misplaced'],
+    [[{ http: { url: 'https://a.example/', accept: 404 }, retry: { on: [404] } }], 'steps[0].retry.on conflict'],
+    [[{ log: '{{ events }}' }], 'steps[0].log unknown_variable'],
+    [[{ waitFor: { event: 'a' } }], 'steps[0].waitFor.match required'],
+    [[{ waitFor: { event: 'a', any: [{ event: 'b', match: 'subject' }] } }], 'steps[0].waitFor.event conflict'],
+    [[{ waitFor: { event: 'a', match: 'subject', since: 's1' } }, log], 'steps[0].waitFor.since bad_since'],
+    [
+      [{ loop: [1], steps: inner }, { waitFor: { event: 'a', match: 'subject', since: 'in' } }],
+      'steps[1].waitFor.since bad_since',
+    ],
     [[{ later: {}, ...days(1), steps: inner }], 'steps[0].delay conflict'],
     [
       [{ later: {}, steps: [{ id: 'b', steps: [{ id: 'c', later: {}, steps: inner }] }] }],

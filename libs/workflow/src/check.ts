@@ -11,6 +11,7 @@ import { Compilation, Location } from './expressions/location.js';
 import { checkNeeds } from './rules/needs.rules.js';
 import { checkRedirects } from './rules/redirect.rules.js';
 import { checkRunLimit } from './rules/run-limit.rules.js';
+import { checkSince } from './rules/since.rules.js';
 import { checkStructure } from './rules/structure.rules.js';
 import { unsetVars } from './rules/vars.rules.js';
 import { compileSource, sourceLocation } from './sources/source.compiler.js';
@@ -52,8 +53,9 @@ function check(value: unknown, options: CheckOptions, source?: SourceText): Shap
   const location = new Location(new Compilation(TEMPLATES, options, new Set(idsIn(document.steps))));
   const { findings } = location.compilation;
   checkStructure(location, document.steps, checkNeeds);
+  checkSince(location, document.steps);
   const workflow = compileAt(location, document);
-  checkRedirects(location, document, (index) => readsSteps(workflow.steps[index]));
+  checkRedirects(location, document, (index) => readsSteps(workflow.stepsById.get(document.steps[index]?.id ?? '')));
   // Adding up the delays follows `needs`, which must first be known to have no circle.
   if (findings.length === 0) checkRunLimit(location, workflow);
   return findings.length === 0 ? shaped : { ok: false, findings: distinct(findings) };

@@ -1,12 +1,15 @@
 import type { ActionRequest, RetryPolicy, Throttle } from '@morrow/contracts';
 import type { Json } from '@morrow/json';
-import type { Duration, Schedule, Timing } from '@morrow/time';
+import type { Duration, DurationValue, Schedule, Timing } from '@morrow/time';
 import type { ActionKind } from './actions/index.js';
 import type { Expression } from './expressions/expression.js';
 
-export interface CompiledTiming {
+/** When the rounds of a `repeat` are due. */
+export type Pace = { every: DurationValue } | { schedule: Schedule };
+
+export interface CompiledTiming<T = Timing> {
   /** With `for: 1 minute` when it was empty, and without `from` and `queue`. */
-  timing: Expression<Timing>;
+  timing: Expression<T>;
   from: 'run' | 'step';
   queue?: Expression<string> | true;
   /** As it was written, to tell whether another version has changed it. */
@@ -21,7 +24,7 @@ export interface Match {
   equals?: Expression<string>;
 }
 
-/** A `cancelOn` entry or a `waitFor`. */
+/** A `cancelOn` entry, or an event that a `waitFor` waits for. */
 export interface Listener {
   event: string;
   match: Match[];
@@ -30,8 +33,16 @@ export interface Listener {
   source: string;
 }
 
-export type BodyKind = 'block' | 'later' | 'loop' | 'stop' | 'waitFor' | 'delay';
+export type BodyKind = 'block' | 'later' | 'loop' | 'stop' | 'waitFor' | 'repeat' | 'delay';
 export type StepKind = ActionKind | BodyKind;
+/** A workflow's `collect` is compiled to a step that goes before all that were written. */
+export type RunStepKind = StepKind | 'collect';
+
+export interface Cap {
+  key: Expression<string>;
+  limit: number;
+  per: Duration;
+}
 
 export type Body =
   | {
@@ -45,7 +56,17 @@ export type Body =
   /** A filter or a `later` block: the step's `kind` tells which. */
   | { kind: 'block'; steps: Step[] }
   | { kind: 'loop'; items: Expression<Json[]>; steps: Step[] }
-  | { kind: 'waitFor'; listener: Listener; timeout?: CompiledTiming }
+  | {
+      kind: 'repeat';
+      pace: CompiledTiming<Pace>;
+      scheduled: boolean;
+      until?: Expression<boolean>;
+      times?: number;
+      steps: Step[];
+    }
+  /** `since` is a step's id. */
+  | { kind: 'waitFor'; listeners: Listener[]; since?: string; timeout?: CompiledTiming }
+  | { kind: 'collect'; key: Expression<string>; timing?: CompiledTiming; quiet?: Duration; max: number }
   | { kind: 'stop' }
   /** A bare delay. */
   | { kind: 'none' };
@@ -54,7 +75,7 @@ export interface Step {
   id: string;
   /** Its index in `Workflow.allSteps`, except in the copy that a moved run has. */
   ordinal: number;
-  kind: StepKind;
+  kind: RunStepKind;
   sentence: string;
   parent?: Step;
   if?: Expression<boolean>;
@@ -64,6 +85,7 @@ export interface Step {
   /** As a timing: `until`, with the `timezone` and `dateOrder` of the step's own wait. */
   notAfter?: Expression<Timing>;
   lock?: Expression<string>;
+  cap?: Cap;
   continueOnError: boolean;
   /** Whether any token or condition of the workflow may read this step's output. */
   outputIsRead: boolean;

@@ -21,6 +21,8 @@ export { schemaProblems } from './document/schema.problems.js';
 export { compileSource, type Mapped, type Mapping } from './sources/source.compiler.js';
 export { objectionTo } from './sources/source.rules.js';
 export * from './sources/source.schema.js';
+export { SHORTEST_ROUND_MS, TOO_FAST } from './compiling/pace.compiler.js';
+export { COLLECT_STEP } from './steps/collect.schema.js';
 export { STEP_KINDS } from './steps/kinds.js';
 export type { StepDocument } from './steps/step.schema.js';
 export { describeTrigger } from './compiling/trigger.compiler.js';

@@ -3,6 +3,7 @@ export { ACTION_KINDS, actionOf, isAction, isOutbound, type ActionKind } from '.
 export type { BodyKind, StepKind } from './compiled.js';
 export { pathText } from './document/problem.js';
 export { placementFindings } from './rules/placement.rules.js';
+export { COLLECT_STEP, describeCollect } from './steps/collect.schema.js';
 export { describeStep, holdsSteps, kindOf, offerOf } from './steps/kinds.js';
 export { stepIdSchema, type StepDocument } from './steps/step.schema.js';
 export { triggerOf } from './triggers/index.js';

@@ -2,6 +2,7 @@ import { stringifyJson } from '@morrow/json';
 import { durationSchema } from '@morrow/time';
 import { z } from 'zod';
 import { description, text } from './document/fields.js';
+import { collectSchema } from './steps/collect.schema.js';
 import { listenerSchema } from './steps/listener.schema.js';
 import { stepSchema } from './steps/step.schema.js';
 import { triggerSchema } from './triggers/index.js';
@@ -18,6 +19,7 @@ export const workflowSchema = z
     timezone: text.optional().describe("The zone of its timings and dates; else the workspace's"),
     dateOrder: z.enum(['dmy', 'mdy']).optional().describe('How to read a date such as 03/04/2027'),
     trigger: triggerSchema.describe('What starts a run: one of event, any, all and schedule'),
+    collect: collectSchema.optional(),
     forEach: text.optional().describe('A CEL condition on "subject": one run for each stored subject that meets it'),
     overlap: z
       .strictObject({ policy: z.enum(['allow', 'skip', 'replace']), key: text.optional() })

@@ -16,6 +16,7 @@ import {
   Mail,
   OctagonX,
   Radio,
+  RefreshCw,
   Repeat,
   ScrollText,
   UserPen,
@@ -52,6 +53,7 @@ const BODY_LOOKS: Record<BodyKind, Omit<KindLook, 'title' | 'hint'>> = {
   waitFor: { ...wait, icon: Ear },
   block: { ...block, icon: Filter },
   loop: { ...block, icon: Repeat },
+  repeat: { ...block, icon: RefreshCw },
   stop: { ...block, icon: OctagonX },
 };
 

@@ -7,6 +7,7 @@ import { RunLink, shortId, WorkflowLink } from '../components/links.js';
 const LOOKS: Partial<Record<EventEffect['code'], [label: string, color?: string]>> = {
   started: ['Started', 'green'],
   cancelled: ['Cancelled', 'orange'],
+  joined: ['Joined', 'green'],
   woke: ['Woke', 'blue'],
   moved: ['Moved', 'blue'],
   failed: ['Failed', 'red'],

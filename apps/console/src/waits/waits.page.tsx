@@ -25,6 +25,8 @@ const KINDS: Record<Wait['kind'] | NonNullable<Wait['reason']>, string> = {
   delay: 'Its time',
   waitFor: 'An event',
   retry: 'A retry',
+  round: 'Its next round',
+  collect: 'More events',
   held: 'Room',
   throttle: 'Its throttle',
   endpoint: 'A busy endpoint',

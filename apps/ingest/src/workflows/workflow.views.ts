@@ -29,13 +29,9 @@ import {
 const MOST_WORKFLOWS_A_PAGE = 200;
 
 export const stepsOf = (workflow: Workflow, disabled: readonly string[]): StepView[] =>
-  workflow.allSteps.map(({ id, kind, sentence, parent }) => ({
-    id,
-    kind,
-    sentence,
-    parent: parent?.id,
-    enabled: !disabled.includes(id),
-  }));
+  workflow.allSteps.flatMap(({ id, kind, sentence, parent }) =>
+    kind === 'collect' ? [] : { id, kind, sentence, parent: parent?.id, enabled: !disabled.includes(id) },
+  );
 
 const definitionOf = (source: string, document: string, disabled: readonly string[]): DefinitionView => ({
   source,

@@ -67,6 +67,9 @@ export function notesOn({ workspace, cast, gaps, played, now }: Circumstances): 
     after_the_end:
       findings.lastAt > played.until &&
       `Waits were played to their end, up to ${formatInstant(findings.lastAt)}, as if no further event came.`,
+    rounds_cut:
+      steps.some(({ repeat }) => repeat && repeat.times === undefined) &&
+      'A repeat with no "times" was played only to the end of the period.',
     subjects_now:
       `Subjects, variables and settings are as they are now` +
       (readsSubjects ? '; recorded updates and set steps change subjects from there.' : '.'),
@@ -78,9 +81,12 @@ export function notesOn({ workspace, cast, gaps, played, now }: Circumstances): 
     starts_empty: 'Runs that began before the period, and what operators did to waits, are left out.',
     shared_limits:
       steps.some(
-        ({ lock, throttle, delay, later }) =>
-          lock ?? throttle?.key ?? [delay, later].some((wait) => typeof wait === 'object' && 'queue' in wait),
-      ) && 'Workflows that were not played take no place in queues, locks and throttles.',
+        ({ lock, cap, throttle, delay, later }) =>
+          lock ??
+          cap?.key ??
+          throttle?.key ??
+          [delay, later].some((wait) => typeof wait === 'object' && 'queue' in wait),
+      ) && 'Workflows that were not played take no place in queues, locks, caps and throttles.',
   };
   return Object.entries(messages).flatMap(([code, message]) => (message ? { code, message } : []));
 }

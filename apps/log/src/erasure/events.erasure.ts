@@ -6,7 +6,7 @@ import { removeLines } from '../events/removal.store.js';
 import { withStories } from '../history/list-statements.js';
 import { countRemoved, noteKept, type Erasure } from './erasures.store.js';
 
-const AT_ONCE = { lines: 1000, runs: 100, heard: 2000 };
+const AT_ONCE = { lines: 1000, runs: 100, kept: 2000 };
 const NO_ID = '00000000-0000-0000-0000-000000000000';
 
 /** Data that is stored apart is emptied, and not removed, so that another's run which still names it can go on. */
@@ -39,11 +39,11 @@ const TRACES = `
 const textAfter = (name: string): string => String.raw`substring(value from '"${name}":("(?:[^"\\]|\\.)*")')`;
 
 /** A key begins with its event's instant. */
-const REMOVE_HEARD = String.raw`
+const REMOVE_KEPT = String.raw`
   with page as (
     select collection, key, ${textAfter('subject')} as about, substring(value from '"id":"msg_([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})_')::uuid as raiser
     from resolver.entries
-    where workspace = $1 and (collection, key) > ($2, $3) and collection < 'heard0' order by collection, key limit ${AT_ONCE.heard}),
+    where workspace = $1 and (collection, key) > ($2, $3) and collection < $7 order by collection, key limit ${AT_ONCE.kept}),
   gone as (
     delete from resolver.entries where workspace = $1 and (collection, key) in (
       select collection, key from page join unnest($5::text[], $6::bigint[]) erased (about, through) using (about)
@@ -69,7 +69,8 @@ export class EventsErasure {
   }
 
   async *steps(): AsyncGenerator<void> {
-    yield* this.eraseHeard();
+    yield* this.eraseKept('arrivals', 'arrivals0');
+    for (const name of ['heard', 'joined']) yield* this.eraseKept(`${name}/`, `${name}0`);
     for (const erasure of this.erasures) {
       const { subject, through } = erasure;
       yield* this.eraseLines(
@@ -99,7 +100,7 @@ export class EventsErasure {
 
   private erasePage(erasure: Erasure, found: readonly PlacedLine[]): Promise<void> {
     const holders = found.flatMap(({ effects }) =>
-      effects.flatMap(({ code, run }) => (run && ['started', 'woke', 'failed'].includes(code) ? run : [])),
+      effects.flatMap(({ code, run }) => (run && ['started', 'joined', 'woke', 'failed'].includes(code) ? run : [])),
     );
     const lines = found.filter(({ event: { subject = erasure.subject } }) => subject === erasure.subject);
     return this.database.transaction(async (tx) => {
@@ -150,8 +151,8 @@ export class EventsErasure {
     }
   }
 
-  /** The events that are remembered for runs that listen later. Nothing finds them by subject, so all are looked at. */
-  private async *eraseHeard(): AsyncGenerator<void> {
+  /** The events that are kept for runs that listen or collect. Nothing finds them by subject, so all are looked at. */
+  private async *eraseKept(from: string, before: string): AsyncGenerator<void> {
     const { workspace, subjects, erasures } = this;
     const erased = [
       subjects,
@@ -159,10 +160,10 @@ export class EventsErasure {
       erasures.map(({ through }) => through),
     ];
     type Reached = { collection: string; key: string; shared?: string[] } | undefined;
-    for (let reached: Reached = { collection: 'heard/', key: '' }; reached; yield) {
-      const params: unknown[] = [workspace, reached.collection, reached.key, ...erased];
+    for (let reached: Reached = { collection: from, key: '' }; reached; yield) {
+      const params: unknown[] = [workspace, reached.collection, reached.key, ...erased, before];
       reached = await this.database.transaction(async (tx) => {
-        const [last] = await tx.query<NonNullable<Reached>>(REMOVE_HEARD, params);
+        const [last] = await tx.query<NonNullable<Reached>>(REMOVE_KEPT, params);
         await emptyShared(tx, workspace, last?.shared?.map((key) => JSON.parse(key) as string) ?? []);
         return last;
       });

@@ -8,7 +8,7 @@ import { dropDay, isDayHeld, oldestDay, prune, removeSpilled } from './retention
 const LOOK_EVERY_MS = 600_000;
 const WHILE_HELD_MS = 5000;
 
-/** Every replica runs this. Unfinished runs are the resolver's, so it never meets them. */
+/** Every replica runs this. Unfinished runs are the resolver's, so of those it meets only old rounds. */
 @Injectable()
 export class RetentionService implements OnApplicationBootstrap {
   constructor(

@@ -38,6 +38,16 @@ export async function dropDay(tx: Tx, day: number): Promise<void> {
   await tx.query(`${WAIT_BRIEFLY}; drop table ${TABLES.map((table) => `${table}_${day}`).join(', ')}`);
 }
 
+/** A run that repeats may never end, so its rounds cannot wait for its day to be dropped. */
+const PRUNE_ROUNDS = `
+  with gone as (
+    delete from log.steps where ctid = any(array(
+      select ctid from log.steps where round_ended_at < $1 order by round_ended_at limit ${ROWS_IN_A_PAGE} for update skip locked))
+    returning run, key as step),
+  payloads as (delete from log.payloads p using gone where (p.run, p.step) = (gone.run, gone.step)),
+  replays as (delete from log.replays r using gone where (r.run, r.step) = (gone.run, gone.step))
+  select from gone`;
+
 /** Deletes a page of old rows from each table that has no partitions, and answers whether there may be more. */
 export async function prune(db: Queryable, now: Instant, keptFrom: Instant): Promise<boolean> {
   const old: [table: string, condition: string, params: unknown[]][] = [
@@ -49,7 +59,7 @@ export async function prune(db: Queryable, now: Instant, keptFrom: Instant): Pro
     ['counts', 'span_ms = any($1::int[]) and at < $2', [[SPANS_MS.hour, SPANS_MS.day], keptFrom - DAY_MS]],
     ['counts', 'span_ms = any($1::int[]) and count = 0', [[0, DUE_SPAN]]],
   ];
-  let more = false;
+  let more = (await db.query(PRUNE_ROUNDS, [keptFrom])).length === ROWS_IN_A_PAGE;
   for (const [table, condition, params] of old) {
     const deleted = await db.query(
       `delete from log.${table} where ctid = any(array(

@@ -73,7 +73,7 @@ export const stepSchema = z
     index: z.int().optional().describe("The item's index in the innermost loop."),
     indexes: z.array(z.int()).optional().describe("The item's index in each loop, outermost first."),
     parent: z.string().optional().describe('The id of the block that holds the step.'),
-    kind: z.enum(STEP_KINDS),
+    kind: z.enum([...STEP_KINDS, 'collect']),
     sentence: z.string(),
     status: z.enum(STEP_STATUSES),
     notes,

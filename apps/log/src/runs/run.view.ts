@@ -1,6 +1,6 @@
 import type { ActionRequest, AttemptRecord, Outcome, RunRecord, StepRecord } from '@morrow/contracts';
 import { formatInstant, type Instant } from '@morrow/time';
-import { actionOf, isOutbound, type StepKind } from '@morrow/workflow';
+import { actionOf, isOutbound, type RunStepKind } from '@morrow/workflow';
 import { payloadOf } from '../events/event.shape.js';
 import type { LoggedStep } from '../history/steps.store.js';
 import type { Mask } from '../masking/mask.js';
@@ -30,7 +30,7 @@ export const stepView = (step: StepRecord, mask: Mask): StepView => ({
   index: step.indexes.at(-1),
   indexes: step.indexes.length ? step.indexes : undefined,
   parent: step.parent,
-  kind: step.kind as StepKind,
+  kind: step.kind as RunStepKind,
   sentence: mask.text(step.sentence),
   status: step.status,
   notes: mask.notes(step.notes),

@@ -29,9 +29,9 @@ const scheduledSchema = z
   .meta({ id: 'ScheduledCall' });
 type Scheduled = z.output<typeof scheduledSchema>;
 
-function viewOf(key: string, answer: CallAnswer): Scheduled {
+function viewOf(key: string, answer: CallAnswer, field = 'delay'): Scheduled {
   if (!answer) throw new Problem(404, 'not_found', `There is no call with the key "${key}".`);
-  if (!answer.ok) throw problemOf(answer, 'delay');
+  if (!answer.ok) throw problemOf(answer, field);
   return { key, run: answer.run, dueAt: formatInstant(answer.dueAt), status: answer.status };
 }
 
@@ -47,7 +47,8 @@ export class CallsController {
   @Put(':key')
   @Allow('scheduler')
   @ApiOperation({
-    summary: 'Schedule one action. The same body again changes nothing; another replaces it while it waits',
+    summary:
+      'Schedule one action, or one that recurs. The same body again changes nothing; another replaces it while it waits',
     description: 'After a cancel, any body starts anew. A call that uses a secret needs the role admin.',
   })
   @Accepts(callSchema)
@@ -64,7 +65,7 @@ export class CallsController {
     // Checking the names would tell others which secrets there are.
     const prepared = prepareCall(body, mayUseSecrets ? options : { ...options, secrets: undefined });
     if (!prepared.ok) throw Problem.invalid(prepared.errors);
-    const { timing, request, retry, throttle } = prepared;
+    const { timing, schedule, request, retry, throttle } = prepared;
     if (!mayUseSecrets && secretsOf(request).length > 0) {
       throw new Problem(403, 'forbidden', `A call that uses a secret needs the role admin, not ${caller.role}.`);
     }
@@ -73,9 +74,10 @@ export class CallsController {
       // Some languages write a map's keys in another order each time, and that is still the same body.
       fingerprint: hash('sha256', stringifyJson(withSortedKeys(body)), 'base64url'),
       timing,
+      schedule,
       action: { request, retry, throttle },
     };
-    return viewOf(key, await this.decider.commitOne({ kind: 'putCall', workspace, key, call }));
+    return viewOf(key, await this.decider.commitOne({ kind: 'putCall', workspace, key, call }), schedule && 'schedule');
   }
 
   /** A key that is in use adds no run. */
@@ -98,7 +100,7 @@ export class CallsController {
 
   @Delete(':key')
   @Allow('scheduler')
-  @ApiOperation({ summary: 'Cancel a call that waits' })
+  @ApiOperation({ summary: 'Cancel a call that waits or recurs' })
   @Returns(scheduledSchema)
   async cancel(@Caller() { workspace }: Principal, @Param('key', { schema: keyText }) key: string): Promise<Scheduled> {
     return viewOf(key, await this.decider.commitOne({ kind: 'cancelCall', workspace, key }));

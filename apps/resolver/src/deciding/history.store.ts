@@ -27,12 +27,13 @@ const INSERT_RUNS = statement(
 
 const PUT_STEPS = statement(
   'history.put-steps',
-  `insert into log.steps as old (run, ordinal, action, indexes, status, key, document)
-   select run, ordinal, action, indexes::int[], status, key, document
-   from unnest($1::uuid[], $2::int[], $3::boolean[], $4::text[], $5::text[], $6::text[], $7::text[])
-     u (run, ordinal, action, indexes, status, key, document)
+  `insert into log.steps as old (run, ordinal, action, indexes, status, key, document, round_ended_at)
+   select run, ordinal, action, indexes::int[], status, key, document, ended
+   from unnest($1::uuid[], $2::int[], $3::boolean[], $4::text[], $5::text[], $6::text[], $7::text[], $8::bigint[])
+     u (run, ordinal, action, indexes, status, key, document, ended)
    on conflict (run, ordinal, indexes) do update
-     set action = excluded.action, status = excluded.status, key = excluded.key, document = excluded.document
+     set action = excluded.action, status = excluded.status, key = excluded.key, document = excluded.document,
+         round_ended_at = excluded.round_ended_at
    where old.document <> excluded.document`,
 );
 
@@ -61,6 +62,7 @@ function writeSpilled(tx: Queryable, stories: readonly Story[]): unknown[] {
         status,
         key,
         JSON.stringify(step),
+        step.inRound && step.endedAt,
       ]);
     }
     if (event) payloads.push([run.id, '', 0, JSON.stringify(event)]);

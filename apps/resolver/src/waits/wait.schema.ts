@@ -12,7 +12,7 @@ const instant = z.iso.datetime();
 export const waitSchema = z
   .object({
     id: z.string(),
-    kind: z.enum(['delay', 'waitFor', 'retry', 'held']),
+    kind: z.enum(['delay', 'waitFor', 'retry', 'round', 'collect', 'held']),
     reason: z
       .enum(['throttle', 'endpoint', 'pause', 'lock'])
       .optional()
@@ -21,7 +21,7 @@ export const waitSchema = z
     run: z.string(),
     workflow: z.string(),
     step: z.string(),
-    index: z.int().optional().describe('The item, in a loop'),
+    index: z.int().optional().describe('The item or the round, in a loop or a repeat'),
     subject: z.string().nullable(),
     dueAt: instant.describe('For one that is `held`: when it became due'),
   })

@@ -11,6 +11,7 @@ import { messagingMigration } from './messaging.migration.js';
 import { pausesMigration } from './pauses.migration.js';
 import { resolverUpkeepMigration } from './resolver-upkeep.migration.js';
 import { resolverMigration } from './resolver.migration.js';
+import { roundsMigration } from './rounds.migration.js';
 import { runVersionsMigration } from './run-versions.migration.js';
 import { sourcesMigration } from './sources.migration.js';
 import type { Migration } from './sql.migration.js';
@@ -36,4 +37,5 @@ export const migrations: Migration[] = [
   pausesMigration,
   runVersionsMigration,
   erasuresMigration,
+  roundsMigration,
 ];

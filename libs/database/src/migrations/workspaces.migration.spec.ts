@@ -6,6 +6,7 @@ it('converts the entries of format 1, and leaves what users named', async () => 
   const headers = { alarms: { secret: 'TOKEN' } };
   const entries = [
     ['frames/r', 'a', { alarms: { wait: 1 }, headers }, { timers: { wait: 1 }, headers }],
+    ['frames/r', 'b', { listener: { topic: 't', key: 'k' } }, { listener: { matchKeys: ['t'], key: 'k' } }],
     ['lines', 'queue/late', { depth: 1, putOffTo: 5000 }],
     ['places/queue/late', '1', { run: 'r' }, { run: 'r', putOff: { to: 5000, spacingMs: 0 } }],
     ['places/queue/prompt', '1', { run: 'r' }],

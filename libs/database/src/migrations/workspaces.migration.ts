@@ -4,8 +4,8 @@ import { compressQuickly, sqlMigration } from './sql.migration.js';
 export const CONVERT_ENTRIES = `
   -- Users' text cannot match these: in JSON its quotes are escaped, and a header's value is a text or a secret.
   update resolver.entries
-    set value = replace(regexp_replace(value, '"alarms":[{](?!"secret")', '"timers":{', 'g'),
-      '"listener":{"topic":', '"listener":{"matchKey":')
+    set value = regexp_replace(regexp_replace(value, '"alarms":[{](?!"secret")', '"timers":{', 'g'),
+      '"listener":[{]"topic":("[^"]*")', '"listener":{"matchKeys":[\\1]', 'g')
     where collection like 'frames/%';
   update resolver.entries set value = replace(value, '"kind":"listeners","topic":', '"kind":"listeners","matchKey":')
     where collection = 'jobs';

@@ -5,7 +5,8 @@ import { noteEffect, notingEffects, quoted } from '../effects.js';
 import { enforceLimits, withRun } from '../run/run-end.js';
 import { eventValue } from '../run/scope.js';
 import { carryOn } from '../run/steps/flow.js';
-import { heardKey, matchKeyOf, mayCancel, offerCancel, offerEvent, turnOf } from '../run/waits/listening.js';
+import { heardKey, matchKeyOf, mayCancel, offerCancel, turnOf } from '../run/waits/listening.js';
+import { offerEvent } from '../run/waits/wait-for.js';
 import { digest, type Heard, type Job } from '../state/collections.js';
 import { pathsIn, type Listened } from '../workspace.js';
 
@@ -32,7 +33,7 @@ function tellPage(decision: Decision, job: ListenersJob): ListenersJob | undefin
       if (step === undefined) return offerCancel(edit, matchKey, heard);
       enforceLimits(edit);
       const runStep = edit.runStep(step);
-      if (!runStep || !offerEvent(runStep, heard)) return;
+      if (!runStep || !offerEvent(runStep, matchKey, heard)) return;
       served = run;
       carryOn(runStep);
     });

@@ -5,7 +5,7 @@ import type { Workflow } from '@morrow/workflow';
 import { hasEnded, stepsWithin, type RunEdit, type RunStep } from '../run/run-edit.js';
 import { scopeOf } from '../run/scope.js';
 import { begin } from '../run/steps/flow.js';
-import { readinessOf } from '../run/steps/order.js';
+import { listBeganAt, readinessOf } from '../run/steps/order.js';
 import { haltStep } from '../run/steps/step-end.js';
 import { timingContext } from '../run/waits/waits.js';
 import type { Halt } from '../state/run.js';
@@ -35,7 +35,7 @@ const wasTurnedAway = ({ status }: RunStep): boolean => ['skipped', 'cancelled',
 function wouldStillWait(runStep: RunStep, readyAt: Instant, isPassed: boolean): boolean {
   const { step, edit, lineage } = runStep;
   if (!step.wait || (step.kind === 'later' ? lineage.some(wasTurnedAway) : isPassed)) return false;
-  const reference = step.wait.from === 'run' ? edit.run.startedAt : readyAt;
+  const reference = step.wait.from === 'run' ? edit.stepsBeganAt : readyAt;
   const timing = step.wait.timing.evaluate(scopeOf(runStep, reference));
   const resolution = timing.ok ? resolveTiming(timing.value, timingContext(runStep, reference)) : timing;
   return resolution.ok && resolution.at > edit.now;
@@ -81,7 +81,8 @@ function passWithin(walk: Walk, list: readonly RunStep[], since?: Instant, isOve
   let reason = since === undefined ? undefined : passList(walk, list, since, isOver);
   for (const runStep of list) {
     const { seen, status, children, items } = runStep;
-    reason ??= passWithin(walk, children, seen?.startedAt ?? seen?.endedAt, hasEnded(status));
+    const isBetweenRounds = seen?.repeat !== undefined && seen.parked !== undefined;
+    reason ??= passWithin(walk, children, listBeganAt(runStep) ?? seen?.endedAt, hasEnded(status) || isBetweenRounds);
     for (const item of items) {
       if (item[0]?.frame.open) reason ??= passWithin(walk, item, seen?.startedAt, item[0].frame.through);
     }
@@ -89,6 +90,10 @@ function passWithin(walk: Walk, list: readonly RunStep[], since?: Instant, isOve
   return reason;
 }
 
+/** Then none of its written steps has been reached, whatever they need. */
+const isCollecting = ({ topLevel: [first] }: RunEdit): boolean =>
+  first?.seen?.collect !== undefined && !hasEnded(first.status);
+
 /** Skips the new steps that would otherwise begin at once. Answers why not, if that would take an old one with it. */
 export const passAddedSteps = (edit: RunEdit, changes: string[], before?: Workflow): Note | undefined =>
-  passWithin({ before, changes }, edit.topLevel, edit.run.startedAt);
+  passWithin({ before, changes }, edit.topLevel, isCollecting(edit) ? undefined : edit.stepsBeganAt);

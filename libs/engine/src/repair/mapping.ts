@@ -6,12 +6,17 @@ import { lineageOf } from '../run/definitions/replay.workflow.js';
 import { hasEnded, stepsWithin, type RunEdit, type RunStep } from '../run/run-edit.js';
 
 /** The id of the loop whose items hold a step's state. */
-export const loopOf = (step: Step): string | undefined =>
-  lineageOf(step.parent).find(({ kind }) => kind === 'loop')?.id;
+const loopOf = (step: Step): string | undefined => lineageOf(step.parent).find(({ kind }) => kind === 'loop')?.id;
+
+/** The loops and repeats around a step, each of which adds to its key. */
+export const turnsOf = (step: Step): string =>
+  lineageOf(step.parent)
+    .flatMap(({ id, kind }) => (kind === 'loop' || kind === 'repeat' ? id : []))
+    .join();
 
 const placeOf = (step: Step): string =>
   lineageOf(step.parent)
-    .map(({ id, kind }) => (kind === 'loop' ? `${id}[]` : id))
+    .map(({ id, kind }) => (kind === 'loop' || kind === 'repeat' ? `${id}[${kind}]` : id))
     .join();
 
 /** Something will come for it: a timer, its turn, a result, or a resume. */
@@ -45,8 +50,11 @@ export function* reached(edit: RunEdit): Generator<{ id: string; loop?: string; 
 function changedLoop(edit: RunEdit, target: Workflow): Note | undefined {
   for (const { id, loop } of reached(edit)) {
     const step = target.stepsById.get(id);
-    if (step && loopOf(step) !== loop)
-      return { code: 'step_moved', message: `The run has reached step ${id}, which that version has in another loop.` };
+    if (step && (loopOf(step) !== loop || turnsOf(step) !== turnsOf(edit.workflow.stepsById.get(id) ?? step)))
+      return {
+        code: 'step_moved',
+        message: `The run has reached step ${id}, which that version has in another loop or repeat.`,
+      };
   }
   return undefined;
 }

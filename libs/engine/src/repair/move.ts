@@ -12,7 +12,7 @@ import { listenForCancels } from '../run/waits/listening.js';
 import { overlapKey } from '../start/start-run.js';
 import { recordsOf } from '../state/kept-story.js';
 import { passAddedSteps, recount } from './added-steps.js';
-import { loopOf, whyNotMapped } from './mapping.js';
+import { turnsOf, whyNotMapped } from './mapping.js';
 import { carryWait } from './moved-waits.js';
 import { watchLimit } from './take-up.js';
 import { refusal, tried } from './trial.js';
@@ -38,15 +38,15 @@ function outdate(runStep: RunStep, target: Workflow): string[] {
 function leaveBehind(runStep: RunStep, target: Workflow): string[] {
   const { edit, step, seen, frame, key, status } = runStep;
   const next = target.stepsById.get(step.id);
-  if (next && loopOf(next) === loopOf(step)) {
+  if (next && turnsOf(next) === turnsOf(step)) {
     const isSame = next.kind === step.kind && next.sentence === step.sentence && next.parent?.id === step.parent?.id;
     const hasRun = hasEnded(status) || (status !== 'pending' && seen?.action !== undefined);
-    if (hasRun && !isSame && (frame.open > 0 || runStep.indexes.length === 0))
+    if (hasRun && !isSame && (frame.open > 0 || frame === edit.run.root))
       runStep.state.was ??= { kind: step.kind, sentence: step.sentence, parent: step.parent?.id };
     return [];
   }
   // An item's steps that have ended have their records already.
-  if (hasEnded(status) && runStep.indexes.length === 0) edit.removed.push(stepRecord(runStep));
+  if (hasEnded(status) && frame === edit.run.root) edit.removed.push(stepRecord(runStep));
   if (hasEnded(status) || frame.open === 0) return [];
   edit.reported.delete(key);
   const record = stepRecord(runStep);
@@ -68,7 +68,7 @@ function recoverOutputs(edit: RunEdit, runSteps: readonly RunStep[], before: Wor
     const { key, seen } = runStep;
     const [outcome, end] = [outcomes.get(key), seen?.notes.at(-1)?.code];
     const hadOutput = (seen?.attempts && seen.status !== 'skipped') || end === 'event_arrived' || end === 'timed_out';
-    if (!hadOutput || decision.collections.outputs(run.id).get(key) !== undefined) continue;
+    if (!hadOutput || decision.collections.outputs(run.id).get(runStep.outputKey) !== undefined) continue;
     if (!outcome && end !== 'timed_out')
       return { code: 'output_not_kept', message: `That version reads the output of step ${key}, which was not kept.` };
     keepOutput(runStep, () => (outcome ? outputOf(outcome) : eventOutput()));

@@ -1,21 +1,21 @@
 // What a move does to a step that waits.
 import type { Note } from '@morrow/contracts';
 import { formatInstant } from '@morrow/time';
-import type { Listener, Step, Workflow } from '@morrow/workflow';
+import type { Step, Workflow } from '@morrow/workflow';
 import { hasEnded, type RunStep } from '../run/run-edit.js';
 import { watchExpiry } from '../run/steps/expiry.js';
 import { carryOn } from '../run/steps/flow.js';
 import { stopListening } from '../run/steps/step-end.js';
 import { disarm } from '../run/timers.js';
 import { stopFollowing } from '../run/waits/following.js';
-import { listen, longestWait } from '../run/waits/listening.js';
-import { followIfRead, moveWait, planWait, timingOf } from '../run/waits/waits.js';
-import type { Wait } from '../state/run.js';
+import { listen } from '../run/waits/wait-for.js';
+import { followIfRead, longestWait, moveWait, planWait, timingOf } from '../run/waits/waits.js';
+import { isForAttempt, type Wait } from '../state/run.js';
 
 const RETIMED = { code: 'retimed', why: 'The run was moved to another version' };
 
-const listenerOf = (step: Step | undefined): Listener | undefined =>
-  step?.body.kind === 'waitFor' ? step.body.listener : undefined;
+const listeningOf = ({ body }: Step): string | undefined =>
+  body.kind === 'waitFor' ? JSON.stringify([body.listeners.map(({ source }) => source), body.since]) : undefined;
 
 function hasSameTiming({ edit: { workflow }, step }: RunStep, wait: Wait, before: Workflow): boolean {
   const old = before.stepsById.get(step.id);
@@ -27,14 +27,18 @@ function hasSameTiming({ edit: { workflow }, step }: RunStep, wait: Wait, before
 }
 
 /** A queue's slot and an operator's choice did not come from the timing alone, so they stand. */
-const isTimed = ({ seen }: RunStep, { kind, queue }: Wait): boolean =>
-  (kind === 'delay' || kind === 'waitFor') && !queue && !seen?.notes.some(({ code }) => code === 'rescheduled');
+const isTimed = ({ seen }: RunStep, wait: Wait): boolean =>
+  wait.kind === 'round'
+    ? wait.slot === wait.dueAt
+    : !isForAttempt(wait) && !wait.queue && !seen?.notes.some(({ code }) => code === 'rescheduled');
 
 function retime(runStep: RunStep, wait: Wait, changes: string[]): Note | undefined {
   const { edit, state, step, key } = runStep;
   const { kind, dueAt } = wait;
-  const timing = timingOf(step, wait) ?? (kind === 'waitFor' ? longestWait(edit) : undefined);
-  const readyAt = (kind === 'waitFor' ? state.startedAt : state.readyAt) ?? edit.run.startedAt;
+  const timing = timingOf(step, wait) ?? (kind === 'delay' ? undefined : longestWait(edit));
+  // Rounds that the new version would have had by now are not made up.
+  const roundsAfter = kind === 'round' ? Math.max(edit.now, state.repeat?.after ?? 0) : undefined;
+  const readyAt = roundsAfter ?? (kind === 'delay' ? state.readyAt : state.startedAt) ?? edit.run.startedAt;
   disarm(runStep, 'wait');
   const planned: Wait | undefined = timing
     ? planWait(runStep, kind, { ...timing, queue: undefined }, readyAt)
@@ -47,8 +51,9 @@ function retime(runStep: RunStep, wait: Wait, changes: string[]): Note | undefin
     return undefined;
   }
   const message = `Step ${key}: ${state.notes.at(-1)?.message}`;
-  if (state.status !== 'skipped') return { code: 'bad_timing', message };
-  changes.push(`${message} It is skipped.`);
+  if (state.status === 'failed' || (step.kind === 'later' && state.status !== 'skipped'))
+    return { code: 'bad_timing', message };
+  changes.push(`${message} It ${state.status === 'skipped' ? 'is skipped' : 'ends'}.`);
   return undefined;
 }
 
@@ -68,7 +73,7 @@ export function carryWait(runStep: RunStep, before: Workflow, retimes: boolean, 
     watchExpiry(runStep);
   }
   const isListening = state.parked && state.wait?.kind === 'waitFor';
-  const hasNewListener = listenerOf(step)?.source !== listenerOf(before.stepsById.get(step.id))?.source;
+  const hasNewListener = listeningOf(step) !== listeningOf(before.stepsById.get(step.id) ?? step);
   if (isListening && hasNewListener) {
     stopListening(runStep);
     listen(runStep);

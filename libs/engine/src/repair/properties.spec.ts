@@ -52,7 +52,7 @@ it('changes nothing by a move to an identical document', () => {
 function certain(roll: Dice) {
   const { steps } = randomWorkflow(roll).document;
   for (const step of listsOf(steps).flat()) {
-    for (const key of ['if', 'notAfter']) delete step[key];
+    for (const key of ['if', 'notAfter', 'cap']) delete step[key];
     if (step.stop) Object.assign(step, { stop: undefined, log: 'text' });
     if (step.loop) step.loop = '[1, 2]';
     if (step.http && roll(2) === 0) step.throttle = { key: 'slow', limit: 1, per: '7 minutes' };
@@ -82,9 +82,9 @@ function changed(roll: Dice, document, fresh: () => string) {
 }
 
 const keysIn = (steps, indexes = ['']) =>
-  steps.flatMap(({ id, steps: inner, loop }) =>
+  steps.flatMap(({ id, steps: inner, loop, repeat }) =>
     inner
-      ? keysIn(inner, loop ? indexes.flatMap((each) => [`${each}.0`, `${each}.1`]) : indexes)
+      ? keysIn(inner, (loop ?? repeat) ? indexes.flatMap((each) => [`${each}.0`, `${each}.1`]) : indexes)
       : indexes.map((each) => id + each),
   );
 
@@ -152,6 +152,12 @@ it('runs no action twice, loses none and shares no webhook-id, across moves and 
         steps.some((step) => /^(failed|.*errors)$/.test(step.status) && !ids.includes(step.id))
       )
         continue;
+      // Nor does it go back to a round after which the repeat went on.
+      const repeated = listsOf(documents.flatMap((each) => each.steps))
+        .flat()
+        .filter((step) => step.repeat);
+      const inRounds = repeated.flatMap((step) => listsOf(step.steps).flat()).map((step) => step.id);
+      if (steps.some((step) => step.status === 'failed' && inRounds.includes(step.id))) continue;
       const lost = keysIn(documents[version - 1].steps).filter(
         (key) => owed.includes(key.split('.')[0]) && !done.has(`${id} ${key}`),
       );

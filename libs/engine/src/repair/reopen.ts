@@ -3,7 +3,7 @@ import { outputOf } from '../run/actions/outcomes.js';
 import { stillToSend } from '../run/actions/results.js';
 import type { RunEdit, RunStep } from '../run/run-edit.js';
 import { keepOutput } from '../run/scope.js';
-import { readinessOf } from '../run/steps/order.js';
+import { listBeganAt, readinessOf } from '../run/steps/order.js';
 import { recount } from './added-steps.js';
 
 const FOR_A_FAILURE = new Set(['dependency_failed', 'dependency_unmet', 'not_run']);
@@ -45,7 +45,7 @@ export class Reopening {
   forgetStepsAhead(): void {
     for (const { runStep, list } of this.unskipped) {
       const { parent, frame, step } = runStep;
-      const hasBegun = !parent || parent.seen?.startedAt !== undefined;
+      const hasBegun = !parent || listBeganAt(parent) !== undefined;
       if (!hasBegun || !readinessOf(runStep, list[list.indexOf(runStep) - 1], list, 0))
         Reflect.deleteProperty(frame.steps, step.ordinal);
     }
@@ -79,10 +79,13 @@ export class Reopening {
   }
 
   private step(runStep: RunStep): boolean {
-    const isAround = this.list(runStep.children) || this.items(runStep);
+    // A repeat goes back no further than its last round.
+    const wentOn = runStep.step.kind === 'repeat' && runStep.status === 'completed_with_errors';
+    const isAround = this.list(runStep.children) || this.items(runStep) || wentOn;
     if (!isAround && !hasFailed(runStep)) return false;
     const { state, key, edit } = runStep;
     state.halt = state.endedAt = state.passedAt = state.expiries = undefined;
+    if (state.repeat) state.repeat.errors = undefined;
     const replay = this.replays.get(key);
     if (replay?.status === 'completed') {
       state.endedAt = edit.decision.nowAtMost;

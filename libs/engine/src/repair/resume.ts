@@ -6,8 +6,8 @@ import { stillToSend } from '../run/actions/results.js';
 import type { RunEdit } from '../run/run-edit.js';
 import { FAILED_MARK, RESUMED } from '../run/run-end.js';
 import { editOf } from '../run/saving.js';
-import { headOf } from '../run/story/records.js';
-import { isKeptApart } from '../run/story/story.js';
+import { headOf, stepRecords } from '../run/story/records.js';
+import { keptApart } from '../run/story/story.js';
 import { listenForCancels } from '../run/waits/listening.js';
 import { isCleared } from '../start/clearings.js';
 import { withRecords } from '../state/kept-story.js';
@@ -34,17 +34,23 @@ export interface EndedRun extends Story {
 type Resume = RunResume & { at: Instant };
 
 const NOT_ENDED = { code: 'not_ended', message: 'The run has not ended, or has been resumed already.' };
+const EARLIER_ROUNDS = {
+  code: 'earlier_round',
+  message: 'It failed only in rounds after which it went on. Its failed actions can be replayed.',
+};
 const STEP_CANCELLED = {
   code: 'cancelled',
   message: 'One of its steps was cancelled. Its failed actions can be replayed.',
 };
 
-function whyNotResumable({ run, remains, replays, isTooLarge }: EndedRun, now: Instant): Note | undefined {
+function whyNotResumable({ run, attempts, remains, replays, isTooLarge }: EndedRun, now: Instant): Note | undefined {
   const because = (code: string, message: string): Note => ({ code, message });
   const open = [...replays.values()].find(({ status }) => status === 'open');
   if (run.status !== 'completed_with_errors') return because('no_errors', `The run ended as ${run.status}.`);
   if (run.test) return because('test', 'A test run cannot be resumed.');
   if (run.eventType === ACTION_REPLAYED) return because('replay', 'This is a replay. Resume the run that it replays.');
+  // The step of a recurring call has a round in its key.
+  if (run.version === 0 && attempts.some(({ step }) => step.includes('.'))) return EARLIER_ROUNDS;
   if (!remains || remains.until < now) {
     const why = remains
       ? 'The run is past its retention.'
@@ -70,7 +76,7 @@ function revive(
   run.zoneRules = ZONE_RULES_VERSION;
   const edit = run.version > 0 || definition ? editOf(decision, run, { event, definition }, true) : undefined;
   if (edit && spilled) run.spilled = headOf(edit);
-  else if (edit) run.kept = withRecords('', { steps: steps.filter((each) => isKeptApart(edit, each)), attempts });
+  else if (edit) run.kept = withRecords('', { steps: keptApart(steps, stepRecords(edit.topLevel)), attempts });
   if (run.hasCollections) for (const collection of decision.collections.ofRun(run.id)) collection.expire(null);
   return edit;
 }
@@ -125,6 +131,7 @@ function resume(edit: RunEdit, ended: EndedRun, { to, at }: Resume, changes: str
   const gone = [...reached(edit)].find(({ status }) => status === 'failed' || status === 'completed_with_errors');
   if (gone)
     return { code: 'step_removed', message: `The run was moved to a version without the failed step ${gone.id}.` };
+  if (failed.length + replayed.length === 0) return EARLIER_ROUNDS;
   run.errors = undefined;
   run.notes.push({ code: RESUMED, message: `Resumed at ${formatInstant(edit.now)}.` });
   for (const { key } of failed) changes.push(`Step ${key} goes on.`);

@@ -1,4 +1,5 @@
 import type { AttemptRecord, Note, RunStatus, StepRecord, StepStatus } from '@morrow/contracts';
+import type { JsonObject } from '@morrow/json';
 import type { Instant, TimeSettings } from '@morrow/time';
 import type { Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
@@ -16,7 +17,8 @@ export function frameKeysOf(workflow: Workflow, key: string): string[] {
   const [id = '', ...rest] = key.split('.');
   const [indexes, keys] = [rest.map(Number), [] as string[]];
   for (let step = workflow.stepsById.get(id)?.parent; step; step = step.parent) {
-    if (step.kind === 'loop') keys.push(frameKey(step, indexes.slice(0, indexes.length - keys.length)));
+    if (step.kind === 'loop') keys.push(frameKey(step, indexes));
+    if (step.kind === 'loop' || step.kind === 'repeat') indexes.pop();
   }
   return keys;
 }
@@ -27,12 +29,16 @@ export class RunEdit {
   readonly changedFrames = new Set<Frame>();
   readonly reported = new Map<string, RunStep>();
   readonly attempts: AttemptRecord[] = [];
-  /** The last records of the steps that a move has taken from the run. */
+  /** The last records of the steps that a move or a new round has taken from the run. */
   readonly removed: StepRecord[] = [];
   readonly effort: Effort;
   stepsBegun = 0;
   /** Its history ends with this edit. */
   closes = false;
+  /** Its story goes to the log from now on, however short it is. */
+  spills = false;
+  /** The events that it has collected, once they have been read. */
+  collected?: JsonObject[];
   readonly itemFrames = new Map<string, Frame>();
   readonly statusBefore?: RunStatus;
   private hasAllFrames = false;
@@ -57,6 +63,12 @@ export class RunEdit {
     return settingsFor(this.decision.workspace.settings, this.workflow);
   }
 
+  /** What `later` counts from: the start of the run, or the close of its collection. */
+  get stepsBeganAt(): Instant {
+    const [first] = this.workflow.steps;
+    return (first?.kind === 'collect' ? this.run.root.steps[first.ordinal]?.passedAt : undefined) ?? this.run.startedAt;
+  }
+
   get topLevel(): RunStep[] {
     return this.workflow.steps.map((step) => new RunStep(this, step, this.run.root, []));
   }
@@ -74,6 +86,17 @@ export class RunEdit {
     this.changedFrames.add(frame);
     this.run.openFrames += 1;
     this.run.hasCollections = true;
+  }
+
+  /** For a loop that has ended, and will begin anew. */
+  removeItems({ step, indexes, seen }: RunStep): void {
+    const { count = 0, started = 0 } = seen?.loop ?? {};
+    for (let index = 0; index < started; index++) {
+      const key = frameKey(step, [...indexes, index]);
+      this.itemFrames.delete(key);
+      this.decision.collections.frames(this.run.id).remove(key);
+    }
+    this.run.items = (this.run.items ?? 0) - count;
   }
 
   /** The frames of all loop items. Only for what concerns the whole run. */
@@ -98,9 +121,10 @@ export class RunEdit {
 
   private runStepOf(step: Step, indexes: readonly number[]): RunStep | undefined {
     if (!step.parent) return indexes.length === 0 ? new RunStep(this, step, this.run.root, []) : undefined;
-    const inLoop = step.parent.kind === 'loop';
-    const parent = this.runStepOf(step.parent, inLoop ? indexes.slice(0, -1) : indexes);
-    const frame = inLoop ? this.itemFrame(frameKey(step.parent, indexes)) : parent?.frame;
+    const { kind } = step.parent;
+    const parent = this.runStepOf(step.parent, kind === 'loop' || kind === 'repeat' ? indexes.slice(0, -1) : indexes);
+    if (kind !== 'loop') return parent?.child(step);
+    const frame = this.itemFrame(frameKey(step.parent, indexes));
     return parent && frame && new RunStep(this, step, frame, indexes, parent);
   }
 
@@ -130,11 +154,14 @@ export const stepsWithin = (step: Step): Step[] => [step, ...childrenOf(step).fl
 export const everyStep = (list: readonly RunStep[]): RunStep[] =>
   list.flatMap((runStep) => [runStep, ...everyStep(runStep.children), ...runStep.items.flatMap(everyStep)]);
 
+/** The steps directly inside a block or a repeat, which share its frame. A loop's are in frames of their own. */
+export const childrenInFrame = (step: Step): Step[] => (step.kind === 'loop' ? [] : childrenOf(step));
+
 /** How many of these steps, and of those inside them, share their frame. */
 export const countInFrame = (steps: readonly Step[]): number =>
-  steps.reduce((sum, { body }) => sum + 1 + (body.kind === 'block' ? countInFrame(body.steps) : 0), 0);
+  steps.reduce((sum, step) => sum + 1 + countInFrame(childrenInFrame(step)), 0);
 
-/** A step of one run, and of one item if it is in a loop. */
+/** A step of one run, and of one item or round if it is in a loop or a repeat. */
 export class RunStep {
   readonly key: string;
 
@@ -163,11 +190,28 @@ export class RunStep {
     return (this.frame.steps[this.step.ordinal] ??= { status: 'pending', notes: [] });
   }
 
-  /** The steps directly inside a block. A loop's are in frames of their own. */
+  /** Those that share its frame. A repeat's are of its newest round. */
   get children(): RunStep[] {
-    const { body } = this.step;
-    if (body.kind !== 'block') return [];
-    return body.steps.map((step) => new RunStep(this.edit, step, this.frame, this.indexes, this));
+    return childrenInFrame(this.step).map((step) => this.child(step));
+  }
+
+  child(step: Step): RunStep {
+    const indexes =
+      this.step.kind === 'repeat' ? [...this.indexes, Math.max(0, (this.seen?.repeat?.begun ?? 0) - 1)] : this.indexes;
+    return new RunStep(this.edit, step, this.frame, indexes, this);
+  }
+
+  /** The outermost repeat around it in its frame. */
+  get repeatAround(): RunStep | undefined {
+    const { parent } = this;
+    if (parent?.frame !== this.frame) return undefined;
+    return parent.repeatAround ?? (parent.step.kind === 'repeat' ? parent : undefined);
+  }
+
+  /** Its key without the rounds, so that each round's output takes the place of the last. */
+  get outputKey(): string {
+    const { repeatAround } = this;
+    return repeatAround ? [this.step.id, ...repeatAround.indexes].join('.') : this.key;
   }
 
   /** The steps of each item that a loop has started. It reads all the frames of the run. */
@@ -202,6 +246,6 @@ export class RunStep {
 
   report(withChildren: boolean): void {
     this.edit.reported.set(this.key, this);
-    if (withChildren) for (const child of this.children) child.report(true);
+    if (withChildren) for (const child of this.children) if (!hasEnded(child.status)) child.report(true);
   }
 }

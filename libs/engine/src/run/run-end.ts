@@ -1,7 +1,7 @@
 import { RUN_ERRORED, type Note, type RunStatus } from '@morrow/contracts';
 import { formatInstant } from '@morrow/time';
 import type { Decision } from '../decision.js';
-import type { Halt, Run } from '../state/run.js';
+import { callDueAt, type Halt, type Run } from '../state/run.js';
 import { leaveLine } from './lines/lines.js';
 import { RunEdit, type RunStep } from './run-edit.js';
 import { openRun, saveRun } from './saving.js';
@@ -54,7 +54,7 @@ function retire(edit: RunEdit, status: RunStatus): void {
   }
   disarmDeadline(edit);
   if (run.call) {
-    const call = { run: run.id, fingerprint: run.call.fingerprint, dueAt: run.call.dueAt, status };
+    const call = { run: run.id, fingerprint: run.call.fingerprint, dueAt: callDueAt(run) ?? now, status };
     collections.calls().put(run.call.key, call, { expiresAt: now + environment.retentionMs });
   }
   if (status === 'completed_with_errors' || status === 'timed_out') raiseErrored(edit);

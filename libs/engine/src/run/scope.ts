@@ -1,10 +1,10 @@
-import type { KeptEvent, MorrowEvent } from '@morrow/contracts';
+import { LIMITS, type KeptEvent, type MorrowEvent } from '@morrow/contracts';
 import { parseJson, RawJson, stringifyJson, type Json, type JsonObject } from '@morrow/json';
 import { formatInstant, type Instant } from '@morrow/time';
 import type { Scope, Step, Workflow } from '@morrow/workflow';
 import type { Decision } from '../decision.js';
 import { wholeEvent } from '../state/shared-events.js';
-import type { RunEdit, RunStep } from './run-edit.js';
+import { RunStep, type RunEdit } from './run-edit.js';
 import { samplesOf, sampleSteps } from './samples.js';
 
 const parsedEvents = new WeakMap<MorrowEvent, JsonObject>();
@@ -80,6 +80,15 @@ export class FiringScope implements Scope {
   }
 }
 
+/** Another step as one sees it: a loop's item sees its own steps and never another item's, and all see the newest round's. */
+export function visibleStep(edit: RunEdit, from: RunStep | undefined, step: Step): RunStep | undefined {
+  const { parent } = step;
+  if (!parent) return new RunStep(edit, step, edit.run.root, []);
+  if (parent.kind !== 'loop') return visibleStep(edit, from, parent)?.child(step);
+  const inside = from?.lineage.find((around) => around.parent?.step === parent);
+  return inside && new RunStep(edit, step, inside.frame, inside.indexes, inside.parent);
+}
+
 /** What a step sees, or without one, the run as a whole. */
 export class RunScope extends FiringScope {
   private stepsValue?: JsonObject;
@@ -98,6 +107,16 @@ export class RunScope extends FiringScope {
     return { id: this.edit.run.id, startedAt: formatInstant(this.edit.run.startedAt) };
   }
 
+  get events(): JsonObject[] {
+    const { edit } = this;
+    const { run, decision } = edit;
+    if (edit.collected) return edit.collected;
+    const { count = 1, bytes = 0 } = edit.topLevel[0]?.seen?.collect ?? {};
+    const joined = count > 1 ? decision.collections.joined(run.id).page('', LIMITS.loopItems) : [];
+    decision.changeSet.size += bytes;
+    return (edit.collected = [this.event, ...joined.map(([, event]) => eventValue(event))]);
+  }
+
   get item(): Json | undefined {
     const text = this.runStep?.frame.item ?? samplesOf(this.edit)?.item;
     return text === undefined ? undefined : parseJson(text);
@@ -107,30 +126,22 @@ export class RunScope extends FiringScope {
     return this.runStep?.indexes.at(-1) ?? (samplesOf(this.edit) && 0);
   }
 
-  /** The steps of the frames around the step: a loop's item sees its own steps, and never another item's. */
   override get steps(): JsonObject {
     return (this.stepsValue ??= Object.fromEntries([
       ...sampleSteps(this.edit),
       ...this.edit.workflow.allSteps.flatMap((step): [string, JsonObject][] => {
-        const runStep = this.visible(step);
+        const runStep = step.kind !== 'collect' && visibleStep(this.edit, this.runStep, step);
         return runStep ? [[step.id, this.stepValue(runStep)]] : [];
       }),
     ]));
   }
 
-  private visible(step: Step): RunStep | undefined {
-    let loop = step.parent;
-    while (loop && loop.kind !== 'loop') loop = loop.parent;
-    if (!loop) return this.edit.runStep(step.id);
-    const inside = this.runStep?.lineage.find(({ parent }) => parent?.step === loop);
-    return inside && this.edit.runStep([step.id, ...inside.indexes].join('.'));
-  }
-
   private stepValue(runStep: RunStep): JsonObject {
     const { run, decision } = this.edit;
     const value: JsonObject = { status: runStep.status };
-    const text =
-      runStep.step.outputIsRead && runStep.seen ? decision.collections.outputs(run.id).get(runStep.key) : undefined;
+    // Until a step has its turn in a round, its output is that of the round before.
+    const mayHaveOne = runStep.step.outputIsRead && (runStep.seen ?? runStep.repeatAround?.seen?.repeat);
+    const text = mayHaveOne ? decision.collections.outputs(run.id).get(runStep.outputKey) : undefined;
     if (text === undefined) return value;
     let output: Json | undefined;
     return Object.defineProperty(value, 'output', {
@@ -147,5 +158,6 @@ export function keepOutput(runStep: RunStep, output: () => string | undefined): 
   const text = runStep.step.outputIsRead ? output() : undefined;
   if (text === undefined) return;
   runStep.edit.run.hasCollections = true;
-  runStep.edit.decision.collections.outputs(runStep.edit.run.id).put(runStep.key, text);
+  if (runStep.repeatAround) runStep.state.hasOutput = true;
+  runStep.edit.decision.collections.outputs(runStep.edit.run.id).put(runStep.outputKey, text);
 }

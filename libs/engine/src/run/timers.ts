@@ -6,8 +6,9 @@ import type { RunEdit, RunStep } from './run-edit.js';
 
 /** Each wait of a step has an id of its own, so an operation meant for one never reaches the next. */
 export function waitId({ edit, key, seen }: RunStep): string {
-  const kind = seen?.wait?.kind;
-  const slot = kind === 'waitFor' ? 'event' : kind && kind !== 'delay' ? `${kind}-${seen?.attempts ?? 0}` : undefined;
+  const kind = seen?.wait?.kind ?? 'delay';
+  const number = (kind === 'round' ? seen?.repeat?.begun : seen?.attempts) ?? 0;
+  const slot = kind === 'waitFor' ? 'event' : kind === 'delay' || kind === 'collect' ? undefined : `${kind}-${number}`;
   return timerId({ owner: edit.run.id, step: key, slot });
 }
 
@@ -16,9 +17,9 @@ export const idOf = (runStep: RunStep, slot: StepSlot): string =>
 
 /** Whether an event still in the backlog could change what this step does when its wait ends. */
 export function listens({ edit: { run, workflow }, seen }: RunStep): boolean {
-  return (
-    Boolean(run.listens) || seen?.wait?.kind === 'waitFor' || (workflow.readsAttributes && run.subject !== undefined)
-  );
+  const kind = seen?.wait?.kind;
+  if (run.listens || kind === 'waitFor' || kind === 'collect') return true;
+  return workflow.readsAttributes && run.subject !== undefined;
 }
 
 const ENDS_A_WAIT: ReadonlySet<StepSlot> = new Set(['wait', 'expiry', 'heard', 'intake']);

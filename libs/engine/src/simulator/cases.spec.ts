@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from '@jest/globals';
 import { simulate } from './simulate.js';
 
-const cases = ['scenarios', 'reported/scenarios']
+const cases = ['scenarios', 'reported/scenarios', 'language/scenarios']
   .flatMap((name) => readFileSync(`test/cases/${name}.jsonl`, 'utf8').trim().split('\n'))
   .map((line) => JSON.parse(line));
 

@@ -5,7 +5,7 @@ import type { Listened, PublishedWorkflow, Workspace } from '../workspace.js';
 
 interface Interest {
   triggered: PublishedWorkflow[];
-  /** One of those has a line or `overlap: skip`. */
+  /** One of those has a line, a cap or `overlap: skip`. */
   takesTurn?: true;
   listened: Listened[];
   /** The workflows that have it as a trigger, and are switched off. */
@@ -18,7 +18,7 @@ const CLOCK_SKEW_MS = 60_000;
 const interests = new WeakMap<Workspace, Map<string, Interest>>();
 
 const goesByArrival = ({ overlap, allSteps }: Workflow): boolean =>
-  overlap.policy === 'skip' || allSteps.some(({ lock, wait }) => lock ?? wait?.queue);
+  overlap.policy === 'skip' || allSteps.some(({ lock, cap, wait }) => lock ?? cap ?? wait?.queue);
 
 function indexInterests(workspace: Workspace): Map<string, Interest> {
   const byType = new Map<string, Interest>();

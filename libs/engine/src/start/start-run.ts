@@ -100,12 +100,13 @@ function replaceOthers(edit: RunEdit, key: string, firing: Firing): void {
   }
 }
 
-/** Starts one run of a published workflow and gives its id, or nothing when `overlap` drops it. */
+/** Starts one run of a published workflow and gives its id, or nothing when `overlap` drops it. `then` has it before it is saved. */
 export function startRun(
   decision: Decision,
   workflow: Workflow,
   firing: Firing,
   subject: string | undefined,
+  then?: (edit: RunEdit) => void,
 ): string | undefined {
   const { policy } = workflow.overlap;
   const key = overlapKey(decision, workflow, firing, subject);
@@ -125,6 +126,7 @@ export function startRun(
   armDeadline(edit);
   enforceLimits(edit);
   advanceRun(edit);
+  then?.(edit);
   finishEdit(edit);
   return edit.run.id;
 }

@@ -11,6 +11,7 @@ import { digest, orderOf, type Collection, type Firing, type Heard } from '../st
 import { shareEvent, unshareEvent } from '../state/shared-events.js';
 import { changeSubject } from '../subjects.js';
 import { isLive } from '../workspace.js';
+import { arrive } from './arrivals.js';
 import { isCleared, noteDeletion } from './clearings.js';
 import { interestIn } from './route.js';
 import { startFailed, startRun } from './start-run.js';
@@ -98,13 +99,17 @@ function progress(
   return incomplete(`Still to come: ${missing.join(', ')}.`);
 }
 
-/** One firing is one run, or with `forEach` a job that starts many. False when `overlap` dropped it. */
+/** One firing is one run, or with `forEach` a job that starts many, or with `collect` a part of one. False when `overlap` dropped it. */
 export function fire(decision: Decision, workflow: Workflow, firing: Firing): boolean {
-  if (!workflow.forEach) return startRun(decision, workflow, firing, firing.event.subject) !== undefined;
+  const first = workflow.steps[0]?.body;
+  if (first?.kind === 'collect') arrive(decision, workflow, first, firing);
+  else if (!workflow.forEach) return startRun(decision, workflow, firing, firing.event.subject) !== undefined;
   // It reads subjects, which events in the backlog may change.
-  decision.postpone({ kind: 'forEach', firing, generation: 0, after: '' }, undefined, decision.now);
+  else decision.postpone({ kind: 'forEach', firing, generation: 0, after: '' }, undefined, decision.now);
   return true;
 }
+
+const startsLater = ({ forEach, steps }: Workflow): boolean => forEach !== undefined || steps[0]?.kind === 'collect';
 
 /** False if nothing came of it. */
 function offer(decision: Decision, workflow: Workflow, firing: Firing): boolean {
@@ -187,7 +192,7 @@ export function applyTrigger(decision: Decision, trigger: Trigger, isRepeat = fa
     const workflow = isLive(workspace, name, version, []) && changeSet.source.version(workspace.name, name, version);
     const firing = { workflow: name, version, event, startedAt: acceptedAt, order, depth };
     if (!workflow) noteEffect(decision, heard, { code: 'not_live', workflow: name });
-    else if (offer(decision, workflow, firing)) [isKept, isOpen] = [true, isOpen || !!workflow.forEach];
+    else if (offer(decision, workflow, firing)) [isKept, isOpen] = [true, isOpen || startsLater(workflow)];
     done.starts += 1;
   }
   if (isFull) {

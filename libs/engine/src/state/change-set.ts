@@ -61,6 +61,8 @@ export class ChangeSet {
   size = 0;
   /** By workspace and key, the events whose data is stored apart, once that has been read. */
   readonly wholeEvents = new Map<string, MorrowEvent>();
+  /** By workspace, the job for the events that have come to be collected, and the span of their keys. */
+  readonly arrivals = new Map<string, { job: string; first: string; last: string }>();
   stepsBegun = 0;
   /** The work of each workflow's costly timers. */
   readonly costs = new Map<string, number>();

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { EventEffect, KeptEvent, Note, RunStatus } from '@morrow/contracts';
+import type { EventEffect, KeptEvent, MorrowEvent, Note, RunStatus } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
 import type { ChangeSet, Keep } from './change-set.js';
 import type { Frame } from './run.js';
@@ -147,10 +147,24 @@ export interface Firing {
   note?: Note;
 }
 
+/** An event on its way into a collection. `key` tells which, and `bytes` what it adds. */
+export interface Arrival extends Firing {
+  key: string;
+  bytes: number;
+}
+
+/** The latest instants at which the steps of one cap's key began, and how many have in all. */
+export interface CapUses {
+  count: number;
+  latest: Instant[];
+}
+
 /** Work that goes a page at a time. */
 export type Job = { generation: number; after: string; effects?: EventEffect[] } & (
   | { kind: 'forEach'; firing: Firing; reported?: true }
   | { kind: 'listeners'; matchKey: string; heard: Heard; unmatched?: EventEffect }
+  /** It goes on until the arrival with the key `through` has been applied. */
+  | { kind: 'arrivals'; through: string }
   /** `changed`: the attributes that have, if that is known. */
   | { kind: 'followers'; subject: string; changed?: string[]; cause?: Cause }
 );
@@ -162,7 +176,7 @@ export const JOBS = 'jobs';
 export const LINES = 'lines';
 export const SCHEDULES = 'schedules';
 /** Those that each run has, by its id. */
-export const RUN_COLLECTIONS = ['frames', 'outputs', 'taken'] as const;
+export const RUN_COLLECTIONS = ['frames', 'outputs', 'taken', 'joined'] as const;
 export const framesOf = (run: string): string => `frames/${run}`;
 export const entriesOfLine = (line: string): string => `places/${line}`;
 
@@ -179,7 +193,7 @@ export const orderOf = (at: Instant, sequence: number): string => sortable(at, 1
 
 export const partsOfOrder = (order: string): { acceptedAt: Instant; sequence: number } => ({
   acceptedAt: Number(order.slice(0, 15)),
-  sequence: Number(order.slice(15)),
+  sequence: Number(order.slice(15, 31)),
 });
 
 export class Collections {
@@ -217,7 +231,7 @@ export class Collections {
     return this.json(`followers/${subject}`);
   }
 
-  /** A run's item frames. These three are guarded by the run. */
+  /** A run's item frames. These four are guarded by the run. */
   frames(run: string): Collection<Frame> {
     return this.json(framesOf(run));
   }
@@ -232,6 +246,11 @@ export class Collections {
     return this.json(`taken/${run}`);
   }
 
+  /** The events that a run has collected after its first, under the keys with which they arrived. */
+  joined(run: string): Collection<MorrowEvent> {
+    return this.json(`joined/${run}`);
+  }
+
   ofRun(run: string): Pick<Collection<unknown>, 'clear' | 'expire'>[] {
     return RUN_COLLECTIONS.map((name) => this[name](run));
   }
@@ -244,6 +263,25 @@ export class Collections {
   /** The events of a match key, for whoever starts to listen later. Guarded by holding its listeners. */
   heard(matchKey: string): Collection<Heard> {
     return this.json(`heard/${matchKey}`);
+  }
+
+  /** In the order of acceptance. Anyone may add to it, and whoever takes from it holds it. */
+  arrivals(): Collection<Arrival> {
+    return this.json('arrivals');
+  }
+
+  /** By key, the run that is collecting. Guarded by holding the arrivals; a run may remove its own entry. */
+  collecting(): Collection<string> {
+    return this.text('collecting');
+  }
+
+  caps(): Collection<CapUses> {
+    return this.json('caps');
+  }
+
+  /** The earlier uses of a cap's key, a batch to an entry. Guarded by holding that key. */
+  earlierUses(key: string): Collection<Instant[]> {
+    return this.json(`uses/${key}`);
   }
 
   lines(): Collection<Line> {

@@ -3,7 +3,7 @@
 import { compileFunction } from 'node:vm';
 import type { Stamp } from '@morrow/contracts';
 import type { Instant } from '@morrow/time';
-import type { Armed, Frame, Run, StepState, Wait } from './run.js';
+import type { Armed, Collected, Frame, Rounds, Run, StepState, Wait } from './run.js';
 
 /** `base` is when the run started. */
 interface Form<T> {
@@ -49,6 +49,7 @@ const WAIT = record<Wait>({
   queue: AS_IS,
   held: AS_IS,
   left: AS_IS,
+  slot: INSTANT,
 });
 
 const STEP = record<StepState>({
@@ -87,6 +88,19 @@ const STEP = record<StepState>({
   resumedAfter: AS_IS,
   was: AS_IS,
   outdated: AS_IS,
+  repeat: record<Rounds>({
+    begun: AS_IS,
+    at: INSTANT,
+    after: INSTANT,
+    every: AS_IS,
+    errors: AS_IS,
+    cancelled: AS_IS,
+    met: AS_IS,
+    heard: AS_IS,
+  }),
+  collect: record<Collected>({ count: AS_IS, bytes: AS_IS, key: AS_IS, early: AS_IS }),
+  counted: AS_IS,
+  hasOutput: AS_IS,
 });
 
 const STEPS: Form<Frame['steps']> = {

@@ -26,7 +26,7 @@ export interface Ticket {
 
 export interface Wait {
   /** `paused`: an action that a pause has held, from then until it begins. */
-  kind: 'delay' | 'waitFor' | 'retry' | 'paused';
+  kind: 'delay' | 'waitFor' | 'retry' | 'paused' | 'round' | 'collect';
   dueAt: Instant;
   explanation: string[];
   /** What the timing gave, and the present at which it was read. Absent once the instant was set some other way. */
@@ -39,6 +39,8 @@ export interface Wait {
   held?: Ticket;
   /** The place that it had in its queue, kept while there are pauses, to go back to if one holds its action. */
   left?: Wait['queue'];
+  /** What the timing of a round or a collection gave, even if the wait is to end at another instant. */
+  slot?: Instant;
 }
 
 /** Such a wait takes the place of the step's own delay. */
@@ -48,6 +50,32 @@ export const isForAttempt = (wait: Wait | undefined): boolean => wait?.kind === 
 export interface Halt {
   status: 'skipped' | 'cancelled';
   note: Note;
+}
+
+/** How far a `repeat` has got. The states of its steps are those of the newest round. */
+export interface Rounds {
+  begun: number;
+  /** When the newest began, and the instant after which the next is due. */
+  at: Instant;
+  after: Instant;
+  /** The interval in use, as JSON, and what it counts from. */
+  every?: { text: string; from: Instant };
+  errors?: true;
+  cancelled?: true;
+  /** Set once no further round is to come. */
+  met?: boolean;
+  /** By the id of a `waitFor` in it: the key among the heard events up to which it has had its pick. */
+  heard?: Record<string, string>;
+}
+
+/** The events that a run has collected. The first is its own, and the others are stored apart. */
+export interface Collected {
+  count: number;
+  bytes: number;
+  /** While events find the run by it. */
+  key?: string;
+  /** When it closes, if that is before its timing ends. */
+  early?: { at: Instant; by: 'quiet' | 'max' | 'size' };
 }
 
 export interface StepState {
@@ -69,7 +97,8 @@ export interface StepState {
   timers?: Partial<Record<StepSlot, Armed>>;
   /** Its group among its subject's followers; true for that of the waits that may read any attribute. */
   follows?: string | true;
-  listener?: { matchKey: string; key: string };
+  /** The match key of each event that it waits for; null where there was no value to match. */
+  listener?: { matchKeys: (string | null)[]; key: string };
   action?: PreparedAction;
   /** A move has changed its request since `action` was rendered. */
   outdated?: true;
@@ -90,6 +119,12 @@ export interface StepState {
   was?: Pick<StepRecord, 'kind' | 'sentence' | 'parent'>;
   /** The pauses that have let its next attempt go. */
   released?: string[];
+  repeat?: Rounds;
+  collect?: Collected;
+  /** Its cap has counted it. */
+  counted?: true;
+  /** In a round: its output has taken the place of that of the round before. */
+  hasOutput?: true;
 }
 
 /** The steps outside any loop, or those of one loop item. Waking a step loads only the frames around it. */
@@ -149,4 +184,10 @@ export interface Run {
   closed?: true;
   /** The ids of its steps by ordinal, if a move has made that differ from its version's order. */
   numbering?: string[];
+}
+
+/** For a recurring call, that of the round which is next or under way. */
+export function callDueAt({ root, call }: Run): Instant | undefined {
+  const first = root.steps[0];
+  return (first?.repeat ? first.wait : call)?.dueAt;
 }

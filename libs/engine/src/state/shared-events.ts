@@ -6,8 +6,8 @@ import { digest } from './collections.js';
 /** What a key takes in place of the data, and what a row of its own must save to be worth reading. */
 const KEY_BYTES = 100;
 const WORTHWHILE_BYTES = 2000;
-/** Guesses at how many runs will keep an event that ends a `waitFor`, or fires a `forEach`. */
-const KEEPERS = { cancelOn: 1, waitFor: 3, forEach: 100 };
+/** Guesses at how many runs will keep an event that ends a `waitFor`, is collected, or fires a `forEach`. */
+const KEEPERS = { cancelOn: 1, collect: 2, waitFor: 3, forEach: 100 };
 
 /**
  * The event as it is to be kept. Data that would be copied many times is stored once, under a key that SQL reads: the
@@ -26,7 +26,8 @@ export function shareEvent(
   // The event log's copy. It is the lesser cost where each item of a loop would have to read the data from its row.
   let copies = started.some((workflow) => workflow?.allSteps.some(({ kind }) => kind === 'loop')) ? 0 : 1;
   for (const { by } of listened) copies += KEEPERS[by];
-  for (const workflow of started) copies += workflow?.forEach ? KEEPERS.forEach : 1;
+  for (const workflow of started)
+    copies += workflow?.forEach ? KEEPERS.forEach : workflow?.steps[0]?.kind === 'collect' ? KEEPERS.collect : 1;
   if (copies < 2 || (event.data.length - KEY_BYTES) * (copies - 1) < WORTHWHILE_BYTES) return event;
   const shared = `${event.id}${listened.length > 0 ? 'h' : 'r'}${digest(event.source, order)}`;
   const workflows = listened.flatMap(({ by, workflow }) => (by === 'waitFor' ? workflow : []));

@@ -1,5 +1,5 @@
 import type { Attempt, KeptEvent, Original, PreparedAction, TestSamples } from '@morrow/contracts';
-import type { Instant, Timing } from '@morrow/time';
+import type { Instant, Schedule, Timing } from '@morrow/time';
 import type { Workflow } from '@morrow/workflow';
 
 /** What a run with no published version runs. */
@@ -10,6 +10,7 @@ export type Definition =
       step: string;
       action: Omit<PreparedAction, 'id'> & { id?: string };
       timing?: Timing;
+      schedule?: Schedule;
       /** These two are a replay's. */
       original?: Original;
       switches?: Attempt['switches'];

@@ -3,7 +3,7 @@ import type { Attempt, Timer } from '@morrow/contracts';
 /** The part of a timer that users see and operate on. */
 export interface ListedWait {
   /** One that a pause holds has the name of that pause's line. */
-  kind: 'delay' | 'waitFor' | 'retry' | 'lock' | `pause/${string}`;
+  kind: 'delay' | 'waitFor' | 'retry' | 'round' | 'collect' | 'lock' | `pause/${string}`;
   run: string;
   workflow: string;
   step: string;

@@ -14,13 +14,13 @@ export interface Duration {
 
 export const NO_TIME: Duration = { months: 0, days: 0, businessDays: 0, ms: 0 };
 
-/** `a` plus `b`, or with a sign of -1 minus it. */
-export function sum(a: Duration, b: Duration, sign = 1): Duration {
+/** `a` plus `b` so many times: with -1, minus it. */
+export function sum(a: Duration, b: Duration, times = 1): Duration {
   return {
-    months: a.months + sign * b.months,
-    days: a.days + sign * b.days,
-    businessDays: a.businessDays + sign * b.businessDays,
-    ms: a.ms + sign * b.ms,
+    months: a.months + times * b.months,
+    days: a.days + times * b.days,
+    businessDays: a.businessDays + times * b.businessDays,
+    ms: a.ms + times * b.ms,
   };
 }
 

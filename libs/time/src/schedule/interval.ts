@@ -1,5 +1,6 @@
 import { addBusinessDays, isWorked, type Calendar } from '../calendars/calendar.js';
 import { approximateMs, describeDuration, type Duration, type Locale } from '../durations/duration.js';
+import { firstOf } from '../durations/series.js';
 import type { Instant } from '../instant.js';
 import { memo, memoByObject } from '../memo.js';
 import {
@@ -18,16 +19,6 @@ import { place, type Zone } from '../zones/zone.js';
 import type { Bound } from './bounds.reader.js';
 import { LAST_DAY, type Pattern } from './pattern.js';
 import { everyWords } from './words.js';
-
-// Tick n is the start plus n intervals, never the tick before it plus one, so nothing drifts and months keep their day.
-
-/** The first of a rising series that is not before `from`. Its steps are near enough to `step` to guess which. */
-function firstOf(nth: (n: number) => number, step: number, from: number): number {
-  let n = Math.max(0, Math.floor((from - nth(0)) / step));
-  while (n > 0 && nth(n - 1) >= from) n--;
-  while (nth(n) < from) n++;
-  return nth(n);
-}
 
 function countWorked(calendar: Calendar, from: Day, before: Day): number {
   let count = 0;

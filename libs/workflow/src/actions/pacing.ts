@@ -6,12 +6,18 @@ import { fixedMs } from '../expressions/duration.js';
 import type { Expression } from '../expressions/expression.js';
 import type { Location } from '../expressions/location.js';
 
+const status = z.int().min(200).max(599);
+
 export const retrySchema = z
   .strictObject({
     attempts: z.int().min(1).max(100).optional().describe('How many in all, the first included; 8 unless given'),
     backoff: durationSchema.optional().describe('The wait after the first attempt'),
     factor: z.number().min(1).max(100).optional().describe('How much longer each further wait is'),
     jitter: z.boolean().optional().describe('Spreads the waits; on unless false'),
+    on: z
+      .union([status, z.array(status).max(100)])
+      .optional()
+      .describe('HTTP statuses to retry besides the usual'),
   })
   .describe('How often a failed action is tried; by default 8 attempts over about a day');
 
@@ -41,9 +47,18 @@ function defaultFactor(attempts: number): number {
   return Number(factor.toFixed(3));
 }
 
-export function compileRetry(location: Location, retry: RetryDocument | undefined): RetryPolicy {
+/** `http` is the action, if that is its kind. */
+export function compileRetry(
+  location: Location,
+  retry?: RetryDocument,
+  http?: { accept?: number | number[] },
+): RetryPolicy {
   if (!retry) return DEFAULT_RETRY;
   const { attempts = DEFAULT_RETRY.attempts, jitter = true } = retry;
+  const on = retry.on === undefined ? undefined : [retry.on].flat();
+  const accepted = on?.find((each) => [http?.accept].flat().includes(each));
+  if (on && !http) location.at('on').report('misplaced', 'Only an http action has statuses to retry on.');
+  if (accepted) location.at('on').report('conflict', `The status ${accepted} cannot be both accepted and retried.`);
   const backoffMs = fixedMs(location.at('backoff'), retry.backoff) ?? DEFAULT_RETRY.backoffMs;
   const factor = retry.factor ?? (retry.backoff === undefined ? defaultFactor(attempts) : 2);
   if (backoffMs * factor ** (attempts - 2) > LONGEST_BACKOFF_MS) {
@@ -52,7 +67,7 @@ export function compileRetry(location: Location, retry: RetryDocument | undefine
       'The last attempt would wait more than 10 years. Use fewer attempts or a smaller factor.',
     );
   }
-  return { attempts, backoffMs, factor, jitter };
+  return { attempts, backoffMs, factor, jitter, ...(on && { on }) };
 }
 
 export function compileThrottle(

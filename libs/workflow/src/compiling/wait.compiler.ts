@@ -8,7 +8,7 @@ import type { Location } from '../expressions/location.js';
 import { waitOf, type TimeoutDocument, type Wait } from '../steps/wait.schema.js';
 import { lastingRefusal, type TimeRules } from './timing.rules.js';
 
-function compileMembers(location: Location, value: unknown): Render<unknown> {
+export function compileMembers(location: Location, value: unknown): Render<unknown> {
   if (typeof value === 'string') return location.part((part) => compileText(part, value));
   if (typeof value !== 'object' || value === null || !location.hasTokens(JSON.stringify(value))) return () => value;
   if (Array.isArray(value)) {

@@ -6,6 +6,7 @@ import { TEMPLATES } from '../expressions/liquid/templates.js';
 import { Compilation, Location } from '../expressions/location.js';
 import type { StepDocument } from '../steps/step.schema.js';
 import type { WorkflowDocument } from '../workflow.schema.js';
+import { compileCollect } from './collect.compiler.js';
 import { compileListener } from './listener.compiler.js';
 import { StepCompiler } from './step.compiler.js';
 import { compileOverlap, compileTrigger } from './trigger.compiler.js';
@@ -32,7 +33,10 @@ export function compileAt(location: Location, document: WorkflowDocument): Workf
     delay: fixedDuration(location.at('limits', 'delay'), document.limits?.delay),
     run: fixedDuration(location.at('limits', 'run'), document.limits?.run),
   };
-  const compiler = new StepCompiler(name, { settings, longestDelay: limits.delay });
+  const rules = { settings, longestDelay: limits.delay };
+  const gate = document.collect ? [compileCollect(location.at('collect'), document.collect, document, rules)] : [];
+  const compiler = new StepCompiler(name, rules, [...gate]);
+  const inSteps = document.collect ? location.seeing('steps', 'events') : location.seeing('steps');
   const parts = {
     trigger: compileTrigger(location.at('trigger'), document.trigger, settings),
     forEach: forEach === undefined ? undefined : compileCondition(location.at('forEach'), forEach),
@@ -40,7 +44,7 @@ export function compileAt(location: Location, document: WorkflowDocument): Workf
     cancelOn: (document.cancelOn ?? []).map((listener, index) =>
       compileListener(location.at('cancelOn', index), listener),
     ),
-    steps: compiler.list(location.seeing('steps'), document.steps),
+    steps: [...gate, ...compiler.list(inSteps, document.steps)],
   };
   const { allSteps } = compiler;
   const { reads, outputsRead, anyOutputRead } = location.compilation;

@@ -4,6 +4,8 @@ import type { Instant } from '@morrow/time';
 /** What tokens and conditions see. Members may be getters that do work, so only those in use are read. */
 export interface Scope {
   readonly event: JsonObject;
+  /** Those that a run has collected, oldest first. */
+  readonly events?: JsonObject[];
   /** The stored attributes and `id`; `{}` when the run has no subject. */
   readonly subject: JsonObject;
   readonly vars: JsonObject;

@@ -3,10 +3,10 @@ import { formatInstant } from '@morrow/time';
 import type { Scope } from './expression.js';
 
 const DAY_MS = 86_400_000;
-const IN_LISTS = 'in the steps of a loop, and in a source that has "each"';
 
 export const VARIABLES = {
   event: (scope) => scope.event,
+  events: (scope) => scope.events,
   subject: (scope) => scope.subject,
   vars: (scope) => scope.vars,
   steps: (scope) => scope.steps,
@@ -34,8 +34,9 @@ export const COMMON: readonly Variable[] = ['vars', 'now', 'current_unix_timesta
 /** The variables that exist only in some places, and where. */
 export const LOCALS = {
   steps: 'in steps and in the "if" of cancelOn',
-  item: IN_LISTS,
-  index: IN_LISTS,
+  events: 'in the steps of a workflow that has "collect"',
+  item: 'in the steps of a loop, and in a source that has "each"',
+  index: 'in the steps of a loop, in a repeat, and in a source that has "each"',
   incoming: 'in the "if" of cancelOn and waitFor',
 } as const;
 

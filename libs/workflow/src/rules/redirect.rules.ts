@@ -14,12 +14,13 @@ function holdsItsList(step: StepDocument): boolean {
 }
 
 function obstacle(
-  { trigger, forEach, overlap }: WorkflowDocument,
+  { trigger, forEach, collect, overlap }: WorkflowDocument,
   upToIt: readonly StepDocument[],
 ): string | undefined {
   const { unanswerable } = triggerOf(trigger);
   if (unanswerable) return `with ${unanswerable} trigger`;
   if (forEach !== undefined) return 'with forEach';
+  if (collect) return 'with collect';
   if ((overlap?.policy ?? 'allow') !== 'allow') return 'with overlap';
   const waiting = upToIt.find(holdsItsList);
   return waiting && `after a wait or a lock, and "${waiting.id}" has one`;

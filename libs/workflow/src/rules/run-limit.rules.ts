@@ -52,7 +52,7 @@ class QuickestRun {
 
   private step(step: Step, { endsAt: ready, certain: reached }: Passage): Passage {
     const { begins, skippable } = this.wait(step.wait, ready);
-    const certain = reached && !step.if && !step.notAfter && !skippable;
+    const certain = reached && !step.if && !step.cap && !step.notAfter && !skippable;
     const { body } = step;
     if (body.kind === 'stop') this.firstStop = Math.min(this.firstStop, begins);
     const done = 'steps' in body ? this.list(body.steps, begins, certain && body.kind === 'block') : begins;

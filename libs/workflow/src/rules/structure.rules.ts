@@ -31,6 +31,9 @@ function checkBody<R extends Reporter<R>>(location: R, step: StepDocument): void
   for (const key of ['retry', 'throttle'] as const) {
     if (step[key] && !isAction(kind)) location.at(key).report('misplaced', `Only an action takes "${key}".`);
   }
+  if (step.cap && (kind === 'delay' || kind === 'redirect')) {
+    location.at('cap').report('misplaced', `A ${kind === 'delay' ? 'bare delay' : kind} takes no "cap".`);
+  }
   if (step.allowHosts && !(isAction(kind) && actionOf(kind).takesHosts)) {
     location.at('allowHosts').report('misplaced', 'Only http and redirect take "allowHosts".');
   }
@@ -55,6 +58,9 @@ export function checkStructure<R extends Reporter<R>>(
     checkBody(here, step);
     if (step.later !== undefined && around.some((block) => block.later !== undefined)) {
       here.at('later').report('later_in_later', 'A later block cannot be inside another. Use "delay" here.');
+    }
+    if (step.later !== undefined && around.some((block) => block.repeat)) {
+      here.at('later').report('misplaced', 'Rounds never overlap, so a repeat holds no later block. Use "delay" here.');
     }
     const holder = around.find((block) => block.lock !== undefined);
     if (step.lock !== undefined && holder) {

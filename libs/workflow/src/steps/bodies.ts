@@ -4,8 +4,8 @@ import type { BodyKind } from '../compiled.js';
 import { jsonSchema, text } from '../document/fields.js';
 import { short } from '../document/words.js';
 import type { BodyDefinition, KeyedBody } from './body.js';
-import { listenerSchema } from './listener.schema.js';
-import { timeoutSchema, waitText } from './wait.schema.js';
+import { repeat } from './repeat.body.js';
+import { waitFor } from './wait-for.body.js';
 
 const delay: BodyDefinition<unknown> = {
   title: 'Delay',
@@ -53,32 +53,7 @@ const stop: KeyedBody<true> = {
   sentence: () => 'stop the run',
 };
 
-const waitForSchema = listenerSchema.extend({ timeout: timeoutSchema.optional().describe('A duration or a timing') });
-
-const waitFor: KeyedBody<z.infer<typeof waitForSchema>> = {
-  title: 'Wait for an event',
-  hint: 'Pause until it arrives, or time runs out',
-  blank: { waitFor: { event: '', match: 'subject' } },
-  schema: waitForSchema.describe('Pauses until a matching event'),
-  waits: true,
-  compile(location, document, parts) {
-    const here = location.at('waitFor');
-    const listener = parts.listener(here, document);
-    if (document.timeout === undefined) return { kind: 'waitFor', listener };
-    const timeout = parts.wait(here.at('timeout'), document.timeout);
-    if (timeout.queue) here.at('timeout', 'queue').report('conflict', 'A timeout cannot be in a queue.');
-    return { kind: 'waitFor', listener, timeout };
-  },
-  sentence({ event, match, timeout }) {
-    const matching = [match]
-      .flat()
-      .map((each) => (typeof each === 'string' ? `with the same ${each}` : `whose ${each.path} is ${each.equals}`));
-    const limit = timeout === undefined ? '' : `, at most ${waitText(timeout, 'step')}`;
-    return `wait for ${short(event)} ${short(matching.join(' and '))}${limit}`;
-  },
-};
-
 /** Those with a key and a schema of their own. Stored documents have their keys in this order, so a new one goes last. */
-export const KEYED_BODIES = { loop, stop, waitFor };
+export const KEYED_BODIES = { loop, stop, waitFor, repeat };
 
 export const BODIES: Record<BodyKind, BodyDefinition<unknown>> = { block, later, ...KEYED_BODIES, delay };

@@ -1,6 +1,6 @@
 import type { Json } from '@morrow/json';
 import type { z } from 'zod';
-import type { Body, CompiledTiming, Listener, Step } from '../compiled.js';
+import type { Body, CompiledTiming, Listener, Pace, Step } from '../compiled.js';
 import type { Offer } from '../document/offer.js';
 import type { Expression } from '../expressions/expression.js';
 import type { Location } from '../expressions/location.js';
@@ -14,6 +14,8 @@ export interface BodyParts {
   items(location: Location, list: string | Json[]): Expression<Json[]>;
   listener(location: Location, document: ListenerDocument): Listener;
   wait(location: Location, document: TimeoutDocument): CompiledTiming;
+  pace(location: Location, pace: Pace): CompiledTiming<Pace>;
+  condition(location: Location, text: string): Expression<boolean>;
 }
 
 /** A kind of step that is no action. `Document` is what stands under its key, and `blank` is a whole step but for its id. */

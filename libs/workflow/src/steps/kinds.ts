@@ -3,6 +3,7 @@ import type { BodyKind, Step, StepKind } from '../compiled.js';
 import type { Offer } from '../document/offer.js';
 import { short } from '../document/words.js';
 import { BODIES, KEYED_BODIES } from './bodies.js';
+import { capText } from './cap.schema.js';
 import type { StepDocument } from './step.schema.js';
 import { waitText } from './wait.schema.js';
 
@@ -42,7 +43,7 @@ export function describeStep(step: StepDocument): string {
   const body = isAction(kind)
     ? actionOf(kind).sentence(step[kind])
     : BODIES[kind].sentence?.(bodyOf(step), step.steps?.length ?? 0);
-  const doing = [waiting, body].filter(Boolean).join(', then ');
+  const doing = [waiting, body].filter(Boolean).join(', then ') + (step.cap ? ` (${capText(step.cap)})` : '');
   const sentence = step.if === undefined ? doing : `if ${short(step.if)}, ${doing}`;
   return sentence.charAt(0).toUpperCase() + sentence.slice(1);
 }

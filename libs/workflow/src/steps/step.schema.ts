@@ -4,6 +4,7 @@ import { retrySchema, throttleSchema } from '../actions/pacing.js';
 import { allowHostsSchema } from '../actions/url.js';
 import { condition, description, optionalMembers, text } from '../document/fields.js';
 import { KEYED_BODIES } from './bodies.js';
+import { capSchema } from './cap.schema.js';
 import { waitSchema } from './wait.schema.js';
 
 export const stepIdSchema = text.regex(
@@ -30,6 +31,7 @@ const ownKeys = z.strictObject({
     .describe('With continue, a failure does not skip the steps after it'),
   retry: retrySchema.optional(),
   throttle: throttleSchema.optional(),
+  cap: capSchema.optional(),
   allowHosts: allowHostsSchema.optional(),
   ...optionalMembers(ACTIONS),
   ...optionalMembers(KEYED_BODIES),

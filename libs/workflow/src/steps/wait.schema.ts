@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { text } from '../document/fields.js';
 import { durationText, listed, short } from '../document/words.js';
 
-const waitShape = {
+export const waitShape = {
   ...timingSchema.shape,
   from: z.enum(['run', 'step']).optional().describe("Counts from the run's start, or from when the step became ready"),
   queue: z

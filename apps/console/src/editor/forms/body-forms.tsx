@@ -160,6 +160,7 @@ const FORMS: Record<BodyKind, Form> & Partial<Record<ActionKind, Form>> = {
     />
   ),
   loop: (step) => <Loop list={step.at('loop')} />,
+  repeat: (step) => <ValueField field={step.at('repeat')} label="Repeat" rows={4} required />,
   stop: () => <Text c="dimmed">The run ends here, and the steps that have not begun are skipped.</Text>,
 };
 

@@ -32,7 +32,7 @@ const step = record(
     ...each('readyAt startedAt endedAt sentAt passedAt', instant),
     ...each('wait delay', wait),
     alarms: record(SLOTS, each(SLOTS, armed)),
-    listener: ({ topic, key }: { topic: string; key: string }) => ({ matchKey: topic, key }),
+    listener: ({ topic, key }: { topic: string; key: string }) => ({ matchKeys: [topic], key }),
     stamp: record('batch index'),
   },
 );

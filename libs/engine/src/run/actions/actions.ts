@@ -14,6 +14,7 @@ import { passesPauses } from '../pauses/holding.js';
 import type { RunStep } from '../run-edit.js';
 import { sampleAnswer } from '../samples.js';
 import { keepOutput, scopeOf } from '../scope.js';
+import { passesCap } from '../steps/caps.js';
 import { expiryOf } from '../steps/expiry.js';
 import { switchesOf } from '../steps/gates.js';
 import { endStep, failStep } from '../steps/step-end.js';
@@ -175,9 +176,10 @@ export function performHere(runStep: RunStep, action: PreparedAction): void {
   else endStep(runStep, 'completed');
 }
 
-export function startAction(runStep: RunStep, body: Body & { kind: 'action' }): void {
+export function startAction(runStep: RunStep, body: Body & { kind: 'action' }, at: Instant): void {
   const { test } = runStep.edit.run;
-  if (!passesPauses(runStep)) return;
+  // What a pause holds is counted when it goes, or a cap would let all of it go at once.
+  if (!passesPauses(runStep) || !passesCap(runStep, at)) return;
   const prepared = prepare(runStep, body);
   if (!prepared.ok) return failStep(runStep, prepared);
   const action = prepared.value;

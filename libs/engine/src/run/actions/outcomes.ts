@@ -14,16 +14,18 @@ export function outputOf(outcome: Outcome): string | undefined {
 /** Nothing when the attempt succeeded. */
 export function failureOf(
   outcome: Outcome,
-  { request }: PreparedAction,
+  { request, retry }: PreparedAction,
   { unsettled }: StepState,
 ): (Note & { retryable: boolean }) | undefined {
   if (outcome.kind === 'error') return outcome;
   if (outcome.kind !== 'answered') return undefined;
   const { status } = outcome;
   const definition = actionOf(request.kind);
-  if ((status >= 200 && status < 300) || (definition.callsOut && definition.accepts?.(request, status)))
+  const isNamed = retry?.on?.includes(status) === true;
+  if (!isNamed && ((status >= 200 && status < 300) || (definition.callsOut && definition.accepts?.(request, status))))
     return undefined;
   // A receiver that honours Idempotency-Key answers 409 while it is still at work on the same key.
-  const retryable = status === 408 || status === 429 || status >= 500 || (status === 409 && unsettled === true);
+  const retryable =
+    isNamed || status === 408 || status === 429 || status >= 500 || (status === 409 && unsettled === true);
   return { code: 'rejected', message: `The endpoint answered ${status}.`, retryable };
 }

@@ -1,4 +1,5 @@
 import { parseJson } from '@morrow/json';
+import type { Schedule } from '@morrow/time';
 import {
   actionOf,
   compileWorkflow,
@@ -20,8 +21,21 @@ export function withSteps(workflow: Omit<Workflow, 'steps' | 'allSteps' | 'steps
   return { ...workflow, steps, allSteps, stepsById: new Map(allSteps.map((step) => [step.id, step])) };
 }
 
+function repeating(call: Step, schedule: Schedule): Step {
+  const pace = { timing: constant({ schedule }), from: 'step', source: '' } as const;
+  return (call.parent = {
+    id: 'schedule',
+    ordinal: call.ordinal++,
+    kind: 'repeat',
+    sentence: 'Repeat on a schedule',
+    continueOnError: false,
+    outputIsRead: false,
+    body: { kind: 'repeat', pace, scheduled: true, steps: [call] },
+  });
+}
+
 /** A `/v1/later` call or a replay is an ordinary run of one action whose request is already rendered. */
-function callWorkflow(name: string, { step, action, timing }: Definition & { kind: 'call' }): Workflow {
+function callWorkflow(name: string, { step, action, timing, schedule }: Definition & { kind: 'call' }): Workflow {
   const { request, retry = DEFAULT_RETRY, throttle } = action;
   const definition = actionOf(request.kind);
   const only: Step = {
@@ -30,7 +44,8 @@ function callWorkflow(name: string, { step, action, timing }: Definition & { kin
     kind: request.kind as ActionKind,
     sentence: definition.callsOut ? definition.alone : request.kind,
     wait: timing && { timing: constant(timing), from: 'run', source: '' },
-    continueOnError: false,
+    // One failure must not end a recurring call for good.
+    continueOnError: schedule !== undefined,
     outputIsRead: false,
     body: { kind: 'action', request: constant(request), retry, throttle: throttle && constant(throttle) },
   };
@@ -44,7 +59,7 @@ function callWorkflow(name: string, { step, action, timing }: Definition & { kin
       readsSubject: false,
       readsAttributes: false,
     },
-    [only],
+    [schedule ? repeating(only, schedule) : only],
   );
 }
 

@@ -32,7 +32,7 @@ export function expiriesOf(runStep: RunStep): Evaluated<Expiry[]> {
   const expiries: Expiry[] = [];
   for (let of: RunStep | undefined = runStep; of; of = of.parent) {
     if (!of.step.notAfter) continue;
-    const reference = of.step.wait?.from === 'run' ? run.startedAt : (of.seen?.readyAt ?? run.startedAt);
+    const reference = of.step.wait?.from === 'run' ? of.edit.stepsBeganAt : (of.seen?.readyAt ?? run.startedAt);
     const read = readNotAfter(of.step.notAfter, scopeOf(of, reference), runStep.edit.settings);
     if (!read.ok) return read;
     if (read.value !== undefined) expiries.push({ at: read.value, reference, of });

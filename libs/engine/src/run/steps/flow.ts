@@ -9,11 +9,14 @@ import { childrenOf, countInFrame, RunStep, type RunEdit } from '../run-edit.js'
 import { stopRun } from '../run-end.js';
 import { scopeOf } from '../scope.js';
 import { arm } from '../timers.js';
-import { startWaitFor } from '../waits/listening.js';
+import { startCollecting } from '../waits/collecting.js';
+import { startWaitFor } from '../waits/wait-for.js';
 import { park, startDelay } from '../waits/waits.js';
+import { passesCap } from './caps.js';
 import { passesGates } from './gates.js';
 import { hasLetGo, outcomeOf, readinessOf } from './order.js';
-import { endAsFailed, endStep, failStep, haltStep, haltWait } from './step-end.js';
+import { endRound, startRepeat } from './rounds.js';
+import { endStep, failFor, failStep, haltStep, haltWait } from './step-end.js';
 
 /** Past either number of steps, no more loop items are started, and the rest are left to a later edit. */
 const STEPS_PER = { edit: 500, changeSet: 2000 };
@@ -75,13 +78,19 @@ export function takeLock(runStep: RunStep, at: Instant): void {
 export function startBody(runStep: RunStep, at: Instant): void {
   const { body } = runStep.step;
   runStep.state.startedAt = at;
+  if (body.kind !== 'action' && !passesCap(runStep, at)) return;
   switch (body.kind) {
     case 'action':
-      return startAction(runStep, body);
+      return startAction(runStep, body, at);
     case 'block':
       return advanceBlock(runStep);
     case 'loop':
       return runStep.seen?.loop ? resumeLoop(runStep) : startLoop(runStep, body);
+    case 'repeat':
+      startRepeat(runStep, body, at);
+      return advanceRepeat(runStep);
+    case 'collect':
+      return startCollecting(runStep, body);
     case 'waitFor':
       return startWaitFor(runStep, body, at);
     case 'stop':
@@ -95,9 +104,15 @@ function advanceBlock(block: RunStep): void {
   const { children, edit } = block;
   if (!advance(edit, children, block.seen?.startedAt ?? edit.now) || block.status !== 'in_progress') return;
   const { failed, errors, cancelled } = outcomeOf(children);
-  const code = failed?.seen?.notes.at(-1)?.code ?? 'failed';
-  if (failed) endAsFailed(block, { code, message: `Step ${failed.step.id} failed.` });
+  if (failed) failFor(block, failed);
   else endStep(block, errors ? 'completed_with_errors' : cancelled ? 'cancelled' : 'completed');
+}
+
+/** Lets the round that is under way go on, if there is one. */
+export function advanceRepeat(repeat: RunStep): void {
+  const { seen, edit, step } = repeat;
+  if (step.body.kind !== 'repeat' || !seen?.repeat?.begun || seen.status !== 'in_progress' || seen.parked) return;
+  if (advance(edit, repeat.children, seen.repeat.at)) endRound(repeat, step.body, seen.repeat);
 }
 
 function startLoop(loop: RunStep, body: Body & { kind: 'loop' }): void {
@@ -176,7 +191,15 @@ function advanceItem(loop: RunStep, frame: Frame, list: readonly RunStep[]): voi
 }
 
 export function advanceRun(edit: RunEdit): void {
-  advance(edit, edit.topLevel, edit.run.startedAt);
+  const { topLevel } = edit;
+  const [first] = topLevel;
+  // It holds back every other step, whatever that needs, and their fate is its own unless it closes.
+  if (first?.step.kind === 'collect') {
+    if (!advance(edit, [first], edit.run.startedAt)) return;
+    const halt = first.seen?.halt;
+    if (halt) for (const runStep of topLevel) haltStep(runStep, halt);
+  }
+  advance(edit, topLevel, edit.stepsBeganAt);
 }
 
 /** Lets the lists around a step go on, innermost first, after something has happened to it. */
@@ -184,6 +207,7 @@ export function carryOn(runStep: RunStep): void {
   for (const { parent, frame, indexes } of runStep.lineage) {
     if (!parent) advanceRun(runStep.edit);
     else if (parent.step.kind === 'loop') advanceItem(parent, frame, itemList(parent, frame, indexes));
+    else if (parent.step.kind === 'repeat') advanceRepeat(parent);
     else advanceBlock(parent);
   }
 }

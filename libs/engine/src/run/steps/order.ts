@@ -28,6 +28,12 @@ function byNeeds({ mode, steps }: NonNullable<Step['needs']>, list: readonly Run
   return { halt: { status: 'skipped', note: { code: 'dependency_unmet', message } } };
 }
 
+/** When the steps inside a step began: for a repeat, those of its newest round. */
+export function listBeganAt({ step, seen }: RunStep): Instant | undefined {
+  if (step.kind !== 'repeat') return seen?.startedAt;
+  return seen?.repeat?.begun ? seen.repeat.at : undefined;
+}
+
 /** `since` is when the list itself started. */
 export function readinessOf(
   runStep: RunStep,

@@ -17,14 +17,23 @@ export function unpark(runStep: RunStep): void {
   leaveQueue(runStep);
   leavePause(runStep);
   stopListening(runStep);
+  stopCollecting(runStep);
   forgetTiming(runStep);
   state.parked = undefined;
   if (state.status === 'delayed' && !run.ended) runStep.setStatus('in_progress');
 }
 
 export function stopListening({ state, edit }: RunStep): void {
-  if (state.listener) edit.decision.collections.listeners(state.listener.matchKey).remove(state.listener.key);
+  const { matchKeys = [], key = '' } = state.listener ?? {};
+  for (const matchKey of matchKeys) if (matchKey !== null) edit.decision.collections.listeners(matchKey).remove(key);
   state.listener = undefined;
+}
+
+/** No further event finds the run. */
+export function stopCollecting({ state: { collect }, edit }: RunStep): void {
+  if (collect?.key === undefined) return;
+  edit.decision.collections.collecting().remove(collect.key);
+  collect.key = undefined;
 }
 
 export function leaveQueue({ state: { wait }, edit }: RunStep): void {
@@ -57,6 +66,8 @@ export function endStep(runStep: RunStep, status: StepStatus, note?: Note): void
   }
   if (state.sentAt === undefined) state.action = state.timers = undefined;
   else decision.changeSet.withdrawals.push({ workspace: decision.workspace.name, run: run.id, step: runStep.key });
+  if (runStep.step.outputIsRead && !state.hasOutput && run.hasCollections && runStep.repeatAround)
+    decision.collections.outputs(run.id).remove(runStep.outputKey);
   state.lock = undefined;
   state.endedAt = decision.nowAtMost;
   runStep.setStatus(status);
@@ -85,7 +96,8 @@ export function haltStep(runStep: RunStep, halt: Halt): void {
 
 /** Whether the steps after this one depend on its wait: they must not run early because it was cut short. */
 function holdsItsList({ step, seen }: RunStep, { status }: Halt): boolean {
-  return step.kind === 'delay' || step.kind === 'waitFor' || (status === 'cancelled' && isForAttempt(seen?.wait));
+  if (step.kind === 'delay' || step.kind === 'waitFor' || step.kind === 'collect') return true;
+  return status === 'cancelled' && (isForAttempt(seen?.wait) || seen?.wait?.kind === 'round');
 }
 
 /** Skips or cancels a step's wait, and with it everything that the wait holds. */
@@ -99,7 +111,7 @@ export function recordError({ run }: RunEdit, { code, message }: Note, step?: st
 }
 
 /** Ends a step as failed, for a cause that is already on the run's record. */
-export function endAsFailed(runStep: RunStep, cause: Note): void {
+function endAsFailed(runStep: RunStep, cause: Note): void {
   const { step } = runStep;
   if (step.kind === 'later') return endStep(runStep, 'completed_with_errors', cause);
   if (!step.continueOnError) {
@@ -111,12 +123,17 @@ export function endAsFailed(runStep: RunStep, cause: Note): void {
   endStep(runStep, 'failed', cause);
 }
 
+/** Fails a block or a repeat for a step in it. */
+export function failFor(around: RunStep, failed: RunStep): void {
+  endAsFailed(around, { code: failed.seen?.notes.at(-1)?.code ?? 'failed', message: `Step ${failed.step.id} failed.` });
+}
+
 /** Fails a step before anything in it has run, or an action at any point. */
 export function failStep(runStep: RunStep, cause: Note): void {
   const { step } = runStep;
   const notRun: Halt = { status: 'skipped', note: { code: 'not_run', message: `Step ${step.id} could not start.` } };
   recordError(runStep.edit, cause, runStep.key);
   haltInside(runStep, notRun);
-  if (step.kind === 'delay') runStep.state.halt = notRun;
+  if (step.kind === 'delay' || step.kind === 'collect') runStep.state.halt = notRun;
   endAsFailed(runStep, cause);
 }

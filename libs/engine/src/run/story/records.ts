@@ -1,7 +1,7 @@
 import { ACTION_BITS, type RunRecord, type StepRecord } from '@morrow/contracts';
 import { isAction, type Step } from '@morrow/workflow';
 import { isForAttempt, type Frame, type Run } from '../../state/run.js';
-import { statusOf, type RunEdit, type RunStep } from '../run-edit.js';
+import { childrenInFrame, hasEnded, statusOf, type RunEdit, type RunStep } from '../run-edit.js';
 import { waitId } from '../timers.js';
 
 const UNFINISHED = ACTION_BITS.pending | ACTION_BITS.delayed | ACTION_BITS.in_progress;
@@ -30,7 +30,7 @@ export function runRecord(run: Run, eventId: string, { eventType, timezone }: No
 
 export function stepRecord(runStep: RunStep): StepRecord {
   const { step, seen } = runStep;
-  const delayedBy = runStep.lineage.find(({ status }) => status === 'delayed');
+  const delayedBy = hasEnded(runStep.status) ? undefined : runStep.lineage.find(({ status }) => status === 'delayed');
   const waits = delayedBy?.seen?.parked === 'wait';
   const past = isForAttempt(seen?.wait) ? seen?.delay : seen?.wait;
   const own = seen?.parked === 'wait' ? seen.wait : past;
@@ -51,6 +51,8 @@ export function stepRecord(runStep: RunStep): StepRecord {
     expiries: seen?.expiries,
     startedAt: seen?.startedAt,
     endedAt: seen?.endedAt,
+    inRound:
+      (runStep.indexes.length > 0 && runStep.parent?.lineage.some(({ step }) => step.kind === 'repeat')) || undefined,
   };
 }
 
@@ -61,9 +63,9 @@ export const stepRecords = (lineEntries: readonly RunStep[]): StepRecord[] =>
 function bitsIn(frame: Frame, steps: readonly Step[], isDelayed: boolean): number {
   let bits = 0;
   for (const step of steps) {
-    const status = isDelayed ? 'delayed' : (frame.steps[step.ordinal]?.status ?? 'pending');
-    if (step.body.kind === 'block') bits |= bitsIn(frame, step.body.steps, status === 'delayed');
-    else if (isAction(step.kind)) bits |= ACTION_BITS[status];
+    const own = frame.steps[step.ordinal]?.status ?? 'pending';
+    const status = isDelayed && !hasEnded(own) ? 'delayed' : own;
+    bits |= isAction(step.kind) ? ACTION_BITS[status] : bitsIn(frame, childrenInFrame(step), status === 'delayed');
   }
   return bits;
 }

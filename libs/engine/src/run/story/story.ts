@@ -16,18 +16,21 @@ function keepExpiries(runStep: RunStep): void {
   runStep.state.expiries = expiries.value.map(({ of, reference, at }) => ({ step: of.step.id, reference, at }));
 }
 
-/** Whether a step's record cannot be read from the run's top level: it is a loop item's, or a move has removed the step. */
-export const isKeptApart = ({ workflow }: RunEdit, { id, indexes }: StepRecord): boolean =>
-  indexes.length > 0 || !workflow.stepsById.has(id);
+/** The records that cannot be read from the run's top level: those of loop items, of earlier rounds and of removed steps. */
+export function keptApart(steps: readonly StepRecord[], topLevel: readonly StepRecord[]): StepRecord[] {
+  const keys = steps.length > 0 && new Set(topLevel.map(({ key }) => key));
+  return keys ? steps.filter(({ key }) => !keys.has(key)) : [];
+}
 
 /** As far as the run itself holds it: all of it, unless it is spilled. */
 export function storyOf(edit: RunEdit, changes?: Records): Story {
   const { run, runStart } = edit;
   const { steps, attempts } = recordsOf(run.kept, changes);
+  const topLevel = stepRecords(edit.topLevel);
   return {
     run: runRecord(run, runStart.event.id, headOf(edit)),
     event: runStart.event,
-    steps: stepRecords(edit.topLevel).concat(steps.filter((step) => isKeptApart(edit, step))),
+    steps: topLevel.concat(keptApart(steps, topLevel)),
     attempts,
   };
 }
@@ -38,7 +41,7 @@ export function changesOf(edit: RunEdit): Records {
   const items = [...edit.removed];
   for (const runStep of edit.reported.values()) {
     keepExpiries(runStep);
-    if (runStep.indexes.length > 0) items.push(stepRecord(runStep));
+    if (runStep.frame !== run.root) items.push(stepRecord(runStep));
   }
   for (const step of items)
     if (isAction(step.kind)) run.itemActions = (run.itemActions ?? 0) | ACTION_BITS[step.status];
@@ -81,12 +84,12 @@ export function textToStore(edit: RunEdit, changes: Records): string {
   const { run, decision } = edit;
   if (run.closed) return runToText(run);
   if (run.spilled) {
-    spill(edit, [...edit.reported.values()].filter(({ indexes }) => indexes.length === 0).map(stepRecord), changes);
+    spill(edit, [...edit.reported.values()].filter(({ frame }) => frame === run.root).map(stepRecord), changes);
     return runToText(run);
   }
   run.kept = withRecords(run.kept ?? '', changes);
   const text = runToText(run);
-  if (text.length <= LONGEST_KEPT && !hasLongStart(edit) && !decision.environment.tellsAll) return text;
+  if (text.length <= LONGEST_KEPT && !edit.spills && !hasLongStart(edit) && !decision.environment.tellsAll) return text;
   spill(edit, stepRecords(edit.topLevel));
   return runToText(run);
 }

@@ -16,7 +16,7 @@ const within = (runStep: RunStep): RunStep[] => runStep.children.flatMap((child)
 /** Of a step that will be reached at an instant or later. */
 function ownLimit(runStep: RunStep, reachedAt: Instant): Instant | undefined {
   const { step, edit } = runStep;
-  const reference = step.wait?.from === 'run' ? edit.run.startedAt : reachedAt;
+  const reference = step.wait?.from === 'run' ? edit.stepsBeganAt : reachedAt;
   const read = step.notAfter && readNotAfter(step.notAfter, scopeOf(runStep, reference), edit.settings);
   return read?.ok ? read.value : undefined;
 }

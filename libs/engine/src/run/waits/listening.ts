@@ -1,17 +1,14 @@
 import type { KeptEvent, Note } from '@morrow/contracts';
-import { describeDuration, formatInstant, type Instant } from '@morrow/time';
-import { valueAt, type Body, type CompiledTiming, type Evaluated, type Listener, type Match } from '@morrow/workflow';
+import type { Instant } from '@morrow/time';
+import { valueAt, type Evaluated, type Listener, type Match } from '@morrow/workflow';
 import type { Decision } from '../../decision.js';
 import { noteEffect, unmet } from '../../effects.js';
-import { digest, sortable, type Heard, type Listening } from '../../state/collections.js';
+import { digest, type Heard, type Listening } from '../../state/collections.js';
 import { wholeEvent } from '../../state/shared-events.js';
 import { pathOf } from '../../workspace.js';
 import type { RunEdit, RunStep } from '../run-edit.js';
 import { cancelRun } from '../run-end.js';
-import { eventOutput, eventValue, FiringScope, keepOutput, RunScope } from '../scope.js';
-import { endStep, failStep } from '../steps/step-end.js';
-import { arm, disarm } from '../timers.js';
-import { park, planWait } from './waits.js';
+import { eventValue, FiringScope, RunScope } from '../scope.js';
 
 const HEARD_PAGE = 100;
 
@@ -39,7 +36,7 @@ function valueFor(edit: RunEdit, runStep: RunStep | undefined, { path, equals }:
 }
 
 /** The match key, or a note that says why there is no value to match. */
-function matchKeyFor(edit: RunEdit, runStep: RunStep | undefined, listener: Listener): string | Note {
+export function matchKeyFor(edit: RunEdit, runStep: RunStep | undefined, listener: Listener): string | Note {
   const values: string[] = [];
   for (const match of listener.match) {
     const value = valueFor(edit, runStep, match);
@@ -52,13 +49,16 @@ function matchKeyFor(edit: RunEdit, runStep: RunStep | undefined, listener: List
   return matchKeyOf(edit.run.workflow, listener.event, pathOf(listener), values);
 }
 
-/** The events of a match key that were accepted after the run started, and applied before it listened. */
-function heardSinceStart({ decision, run }: RunEdit, matchKey: string): Iterable<[string, Heard]> {
+/** The key after which the events lie that were accepted since the run started. */
+export const sinceStart = ({ run }: RunEdit): string => `${run.order}~`;
+
+/** The events of a match key that come after a key, and were applied before the run listened. */
+export function heardAfter({ decision }: RunEdit, matchKey: string, after: string): Iterable<[string, Heard]> {
   decision.collections.listeners(matchKey).hold();
-  return decision.collections.heard(matchKey).all(`${run.order}~`, HEARD_PAGE);
+  return decision.collections.heard(matchKey).all(after, HEARD_PAGE);
 }
 
-function matches(
+export function matches(
   edit: RunEdit,
   runStep: RunStep | undefined,
   listener: Listener,
@@ -145,83 +145,9 @@ export function listenForCancels(
   for (const matchKey of matchKeys) decision.collections.listeners(matchKey).hold().put(run.id, listening);
   for (const matchKey of matchKeys) {
     if (!unheard.includes(matchKey)) continue;
-    for (const [, heard] of heardSinceStart(edit, matchKey)) {
+    for (const [, heard] of heardAfter(edit, matchKey, sinceStart(edit))) {
       offerCancel(edit, matchKey, heard);
       if (run.ended) return;
     }
   }
-}
-
-export function endWaitFor(runStep: RunStep, heard?: Heard): void {
-  keepOutput(runStep, () => eventOutput(heard?.event));
-  const note = heard
-    ? {
-        code: 'event_arrived',
-        message: `The event ${heard.event.id} was accepted at ${formatInstant(heard.acceptedAt)}.`,
-      }
-    : { code: 'timed_out', message: 'No matching event came in time.' };
-  endStep(runStep, 'completed', note);
-}
-
-/** Undefined unless the event would end the `waitFor`: by matching, or by a fault in its condition. */
-function verdictOn(runStep: RunStep, heard: Heard): Evaluated<boolean> | undefined {
-  const { edit, step, seen } = runStep;
-  const { run, decision } = edit;
-  if (step.body.kind !== 'waitFor' || !seen?.parked || !seen.wait) return undefined;
-  const endsAt = Math.min(seen.wait.dueAt, seen.timers?.intake?.dueAt ?? Infinity);
-  if (heard.order <= run.order || heard.acceptedAt > endsAt) return undefined;
-  if (decision.collections.taken(run.id).get(heardKey(heard))) return undefined;
-  const match = matches(edit, runStep, step.body.listener, heard.event);
-  if (!match.ok || match.value) return match;
-  noteEffect(decision, heard, unmet(run.workflow, [step.body.listener.if], run.id));
-  return undefined;
-}
-
-function endBy(runStep: RunStep, heard: Heard, verdict: Evaluated<boolean>): void {
-  const { run, decision } = runStep.edit;
-  const detail = `Step ${runStep.key}${verdict.ok ? '.' : `: ${verdict.message}`}`;
-  noteEffect(decision, heard, { code: verdict.ok ? 'woke' : 'failed', workflow: run.workflow, run: run.id, detail });
-  if (!verdict.ok) return failStep(runStep, verdict);
-  run.hasCollections = true;
-  decision.collections.taken(run.id).put(heardKey(heard), true);
-  endWaitFor(runStep, heard);
-}
-
-/** Offers a `waitFor` an event, all those before which have been applied. True when the step has ended. */
-export function offerEvent(runStep: RunStep, heard: Heard): boolean {
-  const verdict = runStep.seen?.listener && verdictOn(runStep, heard);
-  if (verdict) endBy(runStep, heard, verdict);
-  return Boolean(verdict);
-}
-
-/** With no time-out, a `waitFor` ends with the longest delay, so that it is a wait like any other. */
-export function longestWait({ workflow: { limits } }: RunEdit): CompiledTiming {
-  const value = { for: limits.delay ? describeDuration(limits.delay) : '10 years' };
-  return { from: 'step', source: '', timing: { reads: new Set(), evaluate: () => ({ ok: true, value }) } };
-}
-
-export function startWaitFor(runStep: RunStep, body: Body & { kind: 'waitFor' }, readyAt: Instant): void {
-  if (!planWait(runStep, 'waitFor', body.timeout ?? longestWait(runStep.edit), readyAt)) return;
-  park(runStep, 'wait');
-  listen(runStep);
-}
-
-/** Ends a `waitFor` by the first event that has come already, or else puts it among the listeners. */
-export function listen(runStep: RunStep): void {
-  const { edit, step } = runStep;
-  const { run, decision } = edit;
-  disarm(runStep, 'heard');
-  if (step.body.kind !== 'waitFor') return;
-  const matchKey = matchKeyFor(edit, runStep, step.body.listener);
-  if (typeof matchKey !== 'string') return runStep.note(matchKey);
-  for (const [, heard] of heardSinceStart(edit, matchKey)) {
-    const verdict = verdictOn(runStep, heard);
-    if (!verdict) continue;
-    const dueAt = turnOf(heard, edit.now);
-    return dueAt <= decision.caughtUpTo ? endBy(runStep, heard, verdict) : arm(runStep, 'heard', dueAt);
-  }
-  // Within a run, the step that has listened longest comes first.
-  const key = `${run.id}.${sortable(run.generation, 10)}`;
-  runStep.state.listener = { matchKey, key };
-  decision.collections.listeners(matchKey).put(key, { run: run.id, step: runStep.key });
 }

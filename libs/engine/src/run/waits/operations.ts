@@ -40,7 +40,8 @@ function reschedule(runStep: RunStep, wait: Wait, timing: Timing): Operated {
   leaveQueue(runStep);
   stopFollowing(runStep);
   const why = 'It was rescheduled';
-  moveWait(runStep, { kind: wait.kind, dueAt: wait.dueAt, explanation }, dueAt, { code: 'rescheduled', why });
+  const slot = wait.kind === 'round' ? wait.slot : undefined;
+  moveWait(runStep, { kind: wait.kind, dueAt: wait.dueAt, explanation, slot }, dueAt, { code: 'rescheduled', why });
   if (run.call && wait.kind === 'delay') run.call.dueAt = dueAt;
   return { ok: true, dueAt };
 }

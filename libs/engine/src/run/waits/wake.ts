@@ -7,25 +7,34 @@ import { passesConditions } from '../pauses/rereading.js';
 import type { RunEdit, RunStep } from '../run-edit.js';
 import { enforceLimits } from '../run-end.js';
 import { expire, expiryOf, watchExpiry } from '../steps/expiry.js';
-import { carryOn, startBody, startMoreItems, takeLock } from '../steps/flow.js';
+import { advanceRepeat, carryOn, startBody, startMoreItems, takeLock } from '../steps/flow.js';
 import { passesCondition, passesExpiry, passesGates, passesSwitches } from '../steps/gates.js';
+import { nextRound } from '../steps/rounds.js';
 import { leaveQueue, unpark } from '../steps/step-end.js';
 import { arm, disarm, listens, waitsForIntake } from '../timers.js';
+import { closeCollection } from './collecting.js';
 import { stopFollowing } from './following.js';
-import { endWaitFor, listen } from './listening.js';
+import { endWaitFor, listen } from './wait-for.js';
 import { moveWait, readAgain, shutUntil } from './waits.js';
 
-/** The gates that a step passes again as its wait ends. A retry and a `waitFor` are already past their `if`. */
+/** The gates that a step passes again as its wait ends. A step whose body has begun is past its `if`, and the steps
+ * of a round or a collection meet the switches themselves. */
 function passesOnWaking(runStep: RunStep, { kind }: Wait): boolean {
   if (kind === 'paused') return passesSwitches(runStep) && passesConditions(runStep);
-  return kind === 'waitFor' || (passesSwitches(runStep) && (kind === 'retry' || passesCondition(runStep)));
+  if (kind === 'delay') return passesSwitches(runStep) && passesCondition(runStep);
+  return kind !== 'retry' || passesSwitches(runStep);
 }
 
 /** Ends a wait, and starts what it held. */
 function release(runStep: RunStep, { kind }: Wait): void {
   if (kind === 'waitFor') return endWaitFor(runStep);
+  if (kind === 'collect') return closeCollection(runStep);
   if (!passesExpiry(runStep)) return;
   unpark(runStep);
+  if (kind === 'round') {
+    nextRound(runStep);
+    return advanceRepeat(runStep);
+  }
   if (kind === 'delay') takeLock(runStep, runStep.edit.now);
   else startBody(runStep, (runStep.seen?.action && runStep.seen.startedAt) ?? runStep.edit.now);
 }
@@ -33,7 +42,8 @@ function release(runStep: RunStep, { kind }: Wait): void {
 /** A wait that ends late may find its window shut. */
 function isInWindow(runStep: RunStep, wait: Wait): boolean {
   const opening = shutUntil(runStep, wait, runStep.edit.now);
-  if (opening !== undefined) moveWait(runStep, wait, opening, { code: 'outside_window', why: 'Its window had closed' });
+  const note = { code: 'outside_window', why: 'Its window had closed' };
+  if (opening !== undefined) moveWait(runStep, { ...wait, slot: undefined }, opening, note);
   return opening === undefined;
 }
 

@@ -77,7 +77,9 @@ class Backtest {
   *play(): Slices<Backtested> {
     for (const world of this.worlds) yield* startSchedules(world);
     const until = (yield* this.playPeriod()) ? this.plan.until : this.now;
-    for (const { agenda } of this.worlds) {
+    for (const world of this.worlds) {
+      const { agenda } = world;
+      world.roundsUntil = until;
       for (const timer of agenda.armed.values()) if (addressOf(timer.id).slot === 'tick') agenda.disarm(timer);
     }
     while (!this.isCut && this.nextAt < Infinity) yield* this.round(this.nextAt);

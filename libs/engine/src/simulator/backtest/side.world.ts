@@ -5,6 +5,7 @@ import type { Input } from '../../decide.js';
 import { UnacceptableInput } from '../../start/triggers.js';
 import { ChangeSet } from '../../state/change-set.js';
 import { EVENTS } from '../../state/collections.js';
+import type { ArmedTimer } from '../../state/timer.js';
 import type { VirtualCatalog } from '../virtual-catalog.js';
 import { VirtualExecutor } from '../virtual-executor.js';
 import { World } from '../world.js';
@@ -44,6 +45,8 @@ function startsIn({ runs, log }: ChangeSet, ids: readonly string[]): (Start | un
 /** The world of one side of a backtest. */
 export class SideWorld extends World {
   declare readonly store: LeanStore;
+  /** Like a schedule, a repeat with no `times` is played only up to here. */
+  roundsUntil = Infinity;
 
   constructor(
     private readonly side: Side,
@@ -63,6 +66,11 @@ export class SideWorld extends World {
 
   /** The engine asks for an id before it tells what for. So ids are guessed, and it decides again if a guess was wrong. */
   protected override workOut(input: Input): ChangeSet | undefined {
+    if (input.kind === 'due' && input.timer.dueAt > this.roundsUntil && this.isEndless(input.timer)) {
+      const changeSet = new ChangeSet(this.store);
+      changeSet.disarm(input.timer);
+      return changeSet;
+    }
     for (let ids = input.kind === 'trigger' && !input.isRepeat ? guessedIds(input.trigger) : []; ;) {
       const given: string[] = [];
       const newId = (): string => (given[given.length] = ids[given.length] ?? this.environment.newId());
@@ -73,6 +81,12 @@ export class SideWorld extends World {
       if (due.every((id, index) => id === ids[index])) return this.announce(changeSet, given, starts);
       ids = due;
     }
+  }
+
+  private isEndless({ wait }: ArmedTimer): boolean {
+    const workflow = wait?.kind === 'round' && this.catalog.workspace.workflows.get(wait.workflow)?.workflow;
+    const body = workflow && workflow.stepsById.get(wait.step)?.body;
+    return !!body && body.kind === 'repeat' && body.times === undefined;
   }
 
   private attempt(input: Input, newId: () => string): ChangeSet | undefined {
