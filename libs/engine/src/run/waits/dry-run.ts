@@ -1,7 +1,7 @@
 import type { Instant } from '@morrow/time';
 import { isAction } from '@morrow/workflow';
 import type { Decision } from '../../decision.js';
-import { scratchOf } from '../../repair/trial.js';
+import { scratchOf } from '../../scratch.js';
 import { addressOf } from '../../state/timer.js';
 import { hasEnded, type RunEdit, type RunStep } from '../run-edit.js';
 import { openRun } from '../saving.js';
