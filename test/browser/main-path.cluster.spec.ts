@@ -41,6 +41,7 @@ it('makes, publishes and runs a workflow that sends mail and a record, and repla
     await field(page, 'Topic').fill(topic);
     await field(page, 'Value').fill('{{ subject.id }}');
     await button(page, 'Publish').click();
+    await confirm(page, 'Publish');
     await page.getByText('Version 1 is live').waitFor();
 
     await api.send({ type: 'order.paid', subject: 'ada@example.com' });

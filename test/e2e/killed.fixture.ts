@@ -98,7 +98,12 @@ export async function expectAllToGoOn(killed, api) {
       )
     ).started;
 
-  expect(await Promise.all(runs.map(({ id }) => api.get(`/v1/runs/${id}?limit=500`)))).toEqual(runs);
+  // 0.1.0 did not tell how a replay went.
+  const withReplay = (step) =>
+    step.replayedAs ? { ...step, replay: expect.objectContaining({ status: 'failed' }) } : step;
+  expect(await Promise.all(runs.map(({ id }) => api.get(`/v1/runs/${id}?limit=500`)))).toEqual(
+    runs.map((run) => ({ ...run, steps: run.steps.map(withReplay) })),
+  );
   const listed = await api.list('/v1/waits', { dueAfter: new Date(Date.parse(waits[0].dueAt) - 1).toISOString() });
   expect(listed).toEqual(waits);
 

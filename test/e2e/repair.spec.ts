@@ -242,33 +242,36 @@ it.concurrent('resumes a call', async () => {
 it(
   'finishes a move and a resume that a crash cut off, when they are asked for again',
   () =>
-    withOwnStack(async (stack) => {
-      const { api } = stack;
-      const [name, count] = [unique('crash'), 600];
-      const wait = { id: 'wait', delay: '1 day' };
-      await api.publish(name, [{ id: 'x', log: '{{ event.data.typo }}' }, wait]);
-      await api.send(range(count).map(() => ({ type: name })));
-      await until('all have failed', async () => (await api.get('/v1/stats')).errors === count);
-      for (const log of ['two', 'three']) await api.publish(name, [{ id: 'x', log }, wait]);
-      const on = async (version: number) =>
-        (await api.get(`/v1/workflows/${name}`)).waitingRuns.find((each) => each.version === version)?.count;
-      for (const [path, body, version] of [
-        ['/v1/runs/resume', { workflow: name, to: 2 }, 2],
-        [`/v1/workflows/${name}/migrate`, {}, 3],
-      ] as const) {
-        const asked = api.call('POST', path, body).catch(() => undefined);
-        await until('a page is done', () => on(version), { everyMs: 5 });
-        await stack.kill('SIGKILL');
-        await asked;
-        await stack.start();
-        await until('all are done', async () => (await api.call('POST', path, body)).body.next === null);
-        expect(await on(version)).toBe(count);
-      }
-      const runs = await api.list('/v1/runs', { limit: 1000 });
-      expect(runs.map(({ notes }) => notes.map(({ code }) => code).join())).toEqual(
-        range(count).map(() => 'resumed,migrated,migrated'),
-      );
-      expect(await api.get('/v1/stats')).toMatchObject({ started: count, errors: 0, runs: { waiting: count } });
-    }),
+    withOwnStack(
+      async (stack) => {
+        const { api } = stack;
+        const [name, count] = [unique('crash'), 600];
+        const wait = { id: 'wait', delay: '1 day' };
+        await api.publish(name, [{ id: 'x', log: '{{ event.data.typo }}' }, wait]);
+        await api.send(range(count).map(() => ({ type: name })));
+        await until('all have failed', async () => (await api.get('/v1/stats')).errors === count);
+        for (const log of ['two', 'three']) await api.publish(name, [{ id: 'x', log }, wait]);
+        const on = async (version: number) =>
+          (await api.get(`/v1/workflows/${name}`)).waitingRuns.find((each) => each.version === version)?.count;
+        for (const [path, body, version] of [
+          ['/v1/runs/resume', { workflow: name, to: 2 }, 2],
+          [`/v1/workflows/${name}/migrate`, {}, 3],
+        ] as const) {
+          const asked = api.call('POST', path, body).catch(() => undefined);
+          await until('a page is done', () => on(version), { everyMs: 5 });
+          await stack.kill('SIGKILL');
+          await asked;
+          await stack.start();
+          await until('all are done', async () => (await api.call('POST', path, body)).body.next === null);
+          expect(await on(version)).toBe(count);
+        }
+        const runs = await api.list('/v1/runs', { limit: 1000 });
+        expect(runs.map(({ notes }) => notes.map(({ code }) => code).join())).toEqual(
+          range(count).map(() => 'resumed,migrated,migrated'),
+        );
+        expect(await api.get('/v1/stats')).toMatchObject({ started: count, errors: 0, runs: { waiting: count } });
+      },
+      { layout: [['ingest', 'resolver', 'timer', 'executor', 'log']] },
+    ),
   300_000,
 );

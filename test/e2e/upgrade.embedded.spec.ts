@@ -2,7 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openFolder } from '../../libs/database/src/embedded/engine.js';
-import { runMorrow, startReceiver, startSmtp, temporaryFolder, until } from '../stack/index.js';
+import { copyEmptyDatabase, runMorrow, startReceiver, startSmtp, temporaryFolder, until } from '../stack/index.js';
 import { clockAt, ENCRYPTION_KEY } from '../upgrade/facts.js';
 import { expectAllToGoOn, KILLED_ENV, openKilled, restoreTables } from './killed.fixture.js';
 import { withOwnStack } from './stack.fixture.js';
@@ -71,6 +71,7 @@ it('works out again what 0.1.0 stored under older zone rules, and says so', asyn
     NODE_OPTIONS: clockAt('2027-10-02T12:00:00Z'),
   };
   try {
+    await copyEmptyDatabase(folder);
     expect(await runMorrow(['import', join(stored, 'zone-rules/0.1.0.jsonl.gz')], { env })).toMatchObject({ code: 0 });
     await withOwnStack(
       async (stack) => {
@@ -119,6 +120,7 @@ it('works out again what 0.1.0 stored under older zone rules, and says so', asyn
 it('takes up all that an embedded 0.1.0 was doing when it was killed', async () => {
   const [killed, folder] = [await openKilled('embedded'), temporaryFolder('upgrade')];
   try {
+    await copyEmptyDatabase(folder);
     const engine = await openFolder(folder, console.error);
     await restoreTables(killed, { user: 'postgres', ssl: false, stream: engine.connect });
     await engine.close();

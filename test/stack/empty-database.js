@@ -27,6 +27,6 @@ async function emptyDatabase() {
 
 /** Gives a data folder a Postgres with no tables, since creating one is most of what a first start costs. */
 export async function copyEmptyDatabase(data) {
-  mkdirSync(data, { mode: 0o700 });
+  mkdirSync(data, { recursive: true, mode: 0o700 });
   cpSync(await emptyDatabase(), join(data, 'postgres'), { recursive: true });
 }

@@ -1,6 +1,7 @@
 export { Api } from './api.js';
 export { makeCertificate } from './certificate.js';
 export { startCollector } from './collector.js';
+export { copyEmptyDatabase } from './empty-database.js';
 export { kafkaClassPath, withKafkaAdmin } from './kafka.js';
 export { BIN, morrowProcess, runMorrow } from './morrow.js';
 export { freePort } from './ports.js';

@@ -11,7 +11,7 @@ import { EventsController } from './events/events.controller.js';
 import { IntakeService } from './events/intake.service.js';
 import { RecordsConsumer } from './events/records.consumer.js';
 import { UnroutedEvents } from './events/unrouted.service.js';
-import { Deliveries } from './sources/deliveries.service.js';
+import { Deliveries } from './deliveries/deliveries.service.js';
 import { HooksController } from './sources/hooks.controller.js';
 import { SamplesController } from './sources/samples.controller.js';
 import { SourceTopicsService } from './sources/source-topics.service.js';

@@ -107,7 +107,7 @@ export function PauseForm({ scope = {} }: { scope?: Scope }): ReactNode {
       <Text c="dimmed">
         Events still start runs and waits still end, but no action begins, and no retry is used up.
       </Text>
-      <Radio.Group label="What to pause" value={kind} onChange={(value) => setKind(value as Kind)}>
+      <Radio.Group label="What to pause" value={kind} onChange={(value) => setKind(value)}>
         <Group mt={6} gap="md">
           {Object.entries(KINDS).map(([value, label]) => (
             <Radio key={value} value={value} label={label} />

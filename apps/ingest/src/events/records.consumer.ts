@@ -16,7 +16,7 @@ import {
 import { Limits, Tracing, type Span } from '@morrow/service';
 import { Registry, type Outcome } from '@morrow/sources';
 import { workDone } from '@morrow/workflow';
-import { Deliveries } from '../sources/deliveries.service.js';
+import { Deliveries } from '../deliveries/deliveries.service.js';
 import { endAcceptances, startAcceptance } from './acceptance.span.js';
 import { traceOf } from './event.reader.js';
 import { IntakeService } from './intake.service.js';

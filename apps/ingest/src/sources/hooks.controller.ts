@@ -11,7 +11,7 @@ import { z } from 'zod';
 import { AcceptanceClock } from '../events/acceptance.clock.js';
 import { traceOf } from '../events/event.reader.js';
 import { IntakeService } from '../events/intake.service.js';
-import { Deliveries } from './deliveries.service.js';
+import { Deliveries } from '../deliveries/deliveries.service.js';
 import { takenSchema } from './sources.schema.js';
 
 const answer = (response: FastifyReply, { contentType, body }: Reply): void =>

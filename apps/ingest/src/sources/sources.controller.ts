@@ -28,7 +28,7 @@ import type { SourceDocument } from '@morrow/workflow';
 import { MoreThan, Not } from 'typeorm';
 import { demandRoom } from '../capacity.js';
 import { DOCUMENT_TYPES } from '../document-text.js';
-import { removeDeliveries } from './deliveries.store.js';
+import { removeDeliveries } from '../deliveries/deliveries.store.js';
 import { demandSource, noSource } from './document.js';
 import { SourceTopicsService } from './source-topics.service.js';
 import { documentSchema, sourceViewSchema, type SourceView } from './sources.schema.js';
