@@ -1,5 +1,5 @@
 // The CPU and WAL of a whole job in each shape of workflow, on Postgres only. After a build:
-// `node test/bench/shapes.bench.js [--count N] [--against OTHER/bin/morrow.js] [SHAPE…]`.
+// `node test/bench/shapes.bench.js [--count N] [--profile] [--against OTHER/bin/morrow.js] [SHAPE…]`.
 import { parseArgs } from 'node:util';
 import { startReceiver, until } from '../stack/index.js';
 import { BIN } from '../stack/morrow.js';
@@ -9,7 +9,7 @@ import { Servers } from './rig/servers.js';
 import { describe } from './systems/catalogue.js';
 
 const { values, positionals } = parseArgs({
-  options: { count: { type: 'string', default: '10000' }, against: { type: 'string' } },
+  options: { count: { type: 'string', default: '10000' }, against: { type: 'string' }, profile: { type: 'boolean' } },
   allowPositionals: true,
 });
 const LOOP_ITEMS = 10;
@@ -143,19 +143,25 @@ async function costOf(rig, shape, count) {
   return [cpuUs.morrow + cpuUs.postgres, walBytes].map((figure) => figure.toLocaleString('en'));
 }
 
-const servers = new Servers({});
-const context = { options: { bin: BIN, against: values.against }, servers, receiver: { call: () => receiver.url } };
+const servers = new Servers({ profile: values.profile });
+const context = {
+  options: { bin: BIN, against: values.against, profile: values.profile },
+  servers,
+  receiver: { call: () => receiver.url },
+};
 const rigs = ['morrow-postgres', ...(values.against ? ['morrow-postgres@other'] : [])].map(
   (name) => new Rig(describe(name), context),
 );
 try {
   for (const rig of rigs) await rig.open();
   for (const rig of rigs) await costOf(rig, 'cancelOn', 10_000);
+  for (const rig of rigs) rig.isMeasuring = true;
   const headings = ['CPU, µs', 'WAL, bytes', ...(values.against ? ['Other build: CPU', 'WAL'] : [])];
   console.log(`| Shape | ${headings.join(' | ')} |\n|---|${'---|'.repeat(headings.length)}`);
   for (const shape of positionals.length > 0 ? positionals : Object.keys(shapes('', 0))) {
     const figures = [];
-    for (const rig of rigs) figures.push(...(await costOf(rig, shape, Number(values.count))));
+    for (const rig of rigs)
+      figures.push(...(await rig.phase(shape.replace(/\W+/g, '-'), () => costOf(rig, shape, Number(values.count)))));
     console.log(`| ${shape} | ${figures.join(' | ')} |`);
   }
 } finally {

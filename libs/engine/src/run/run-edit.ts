@@ -135,9 +135,17 @@ export class RunEdit {
   }
 }
 
-export function settingsFor(settings: TimeSettings, { timezone, dateOrder }: Workflow): TimeSettings {
+const ownSettings = new WeakMap<Workflow, [given: TimeSettings, own: TimeSettings]>();
+
+/** The same object each time, since readings are remembered by it. */
+export function settingsFor(settings: TimeSettings, workflow: Workflow): TimeSettings {
+  const { timezone, dateOrder } = workflow;
   if (timezone === undefined && dateOrder === undefined) return settings;
-  return { ...settings, timezone: timezone ?? settings.timezone, dateOrder: dateOrder ?? settings.dateOrder };
+  const known = ownSettings.get(workflow);
+  if (known?.[0] === settings) return known[1];
+  const own = { ...settings, timezone: timezone ?? settings.timezone, dateOrder: dateOrder ?? settings.dateOrder };
+  ownSettings.set(workflow, [settings, own]);
+  return own;
 }
 
 const MAX_NOTES = 20;

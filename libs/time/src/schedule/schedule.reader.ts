@@ -1,6 +1,7 @@
 import { findCalendar, PLAIN_CALENDAR, readCalendar } from '../calendars/calendar.js';
 import { approximateMs } from '../durations/duration.js';
 import { readPositive } from '../durations/duration.reader.js';
+import { memo, memoByObject } from '../memo.js';
 import { answer, optional, refuse, within, type Refusal } from '../refusal.js';
 import { normalise, readChoice, replaceSynonyms } from '../text.normaliser.js';
 import type { Schedule, TimeSettings } from '../timing.schema.js';
@@ -68,13 +69,23 @@ function refuseNever(parts: RecurrenceParts): never {
   return refuse('bad_schedule', 'The schedule can never occur, or too rarely to search for: no time fits all of it.');
 }
 
-export function readSchedule(schedule: Schedule, settings: TimeSettings): { ok: true; schedule: Recurrence } | Refusal {
+type Reading = { ok: true; schedule: Recurrence } | Refusal;
+
+function readAfresh(schedule: Schedule, settings: TimeSettings): Reading {
   const read = answer(() => {
     const parts = readParts(schedule, settings);
     return occurs(parts) ? { ok: true as const, schedule: new Recurrence(parts) } : refuseNever(parts);
   });
   return read.ok || read.code === 'bad_timezone' ? read : { ...read, code: 'bad_schedule' };
 }
+
+/** Every round of a repeat reads its schedule, and many runs have the same one. */
+const readerFor = memoByObject((settings: TimeSettings) =>
+  memo(500, (text: string) => readAfresh(JSON.parse(text) as Schedule, settings)),
+);
+
+export const readSchedule = (schedule: Schedule, settings: TimeSettings): Reading =>
+  readerFor(settings)(JSON.stringify(schedule));
 
 /** What a valid schedule takes from the settings besides its zone. Its ticks can change only when this does. */
 export function settingsReadBy({ at, starts, ends, calendar }: Schedule, settings: TimeSettings): unknown[] {

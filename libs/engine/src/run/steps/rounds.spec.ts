@@ -184,7 +184,7 @@ describe('a schedule', () => {
   });
 });
 
-it('stores no more after a hundred rounds than after 25', () => {
+it('stores no more after a hundred rounds than after ten', () => {
   const wait = { id: 'w', waitFor: { event: 'ping', match: 'subject' } };
   const steps = [wait, { id: 'l', loop: [1, 2], steps: [{ id: 'a', log: '{{ steps.w.output.event.id }}' }] }];
   const engine = behindBacklog([{ steps: [repeat({ every: '1 hour' }, steps)] }]);
@@ -198,7 +198,7 @@ it('stores no more after a hundred rounds than after 25', () => {
     const own = [...engine.store.collections].filter(([name]) => !name.startsWith('heard/'));
     return JSON.stringify([[...engine.store.runs.values()][0].text, own.map(([, { values }]) => [...values])]).length;
   };
-  const [early, late] = [sizeAfter(25), sizeAfter(75)];
+  const [early, late] = [sizeAfter(10), sizeAfter(90)];
   expect(engine.said()).toHaveLength(200);
   expect(late / early).toBeLessThan(1.05);
 });

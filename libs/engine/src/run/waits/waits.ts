@@ -44,8 +44,12 @@ function readRound(
   if (!tick.ok) return tick;
   const resolution = resolveTiming(tick.value.timing, context);
   if (!resolution.ok) return resolution;
-  resolution.explanation.unshift(tick.value.why);
-  return { ok: true, value: { timing: { for: tick.value.every }, resolution } };
+  // That a round is overdue is in its explanation. As a note it would be repeated for as long as the rounds are slow.
+  const explanation = [tick.value.why, ...resolution.explanation];
+  return {
+    ok: true,
+    value: { timing: { for: tick.value.every }, resolution: { ...resolution, explanation, notes: [] } },
+  };
 }
 
 const isPace = ({ step: { body } }: RunStep, compiled: AnyTiming): compiled is CompiledTiming<Pace> =>
