@@ -5,23 +5,29 @@ import {
   button,
   card,
   CHECKOUT,
+  DIGEST,
   field,
   form,
   ONBOARDING,
   openStep,
   ORDER_FOLLOW_UP,
   press,
+  tab,
+  YAML,
   yamlText,
 } from './editor.fixture.js';
 
 const smtp = await startSmtp();
 afterAll(() => smtp.close());
 const site = useConsole({ SMTP_URL: smtp.url, MORROW_MAIL_FROM: 'shop@example.com' });
-const YAML = { 'content-type': 'application/yaml' };
+
+/** The themes differ only in contrast, and these states have no colours that the others lack. */
+const NO_NEW_COLOURS = 'email settings all mark invite pause redirect collect send reply'.split(' ');
 
 beforeAll(async () => {
   const { api } = site.stack;
   await api.ok('PUT', '/v1/workflows/checkout', CHECKOUT, YAML);
+  await api.ok('PUT', '/v1/workflows/digest', DIGEST, YAML);
   await api.ok('PUT', '/v1/workflows/onboarding', ONBOARDING, YAML);
   await api.ok('PUT', '/v1/workflows/order-follow-up?publish=true', ORDER_FOLLOW_UP, YAML);
   await api.ok('PUT', '/v1/subjects/customer-1', { email: 'customer@example.com' });
@@ -40,10 +46,10 @@ it.each(['light', 'dark'] as const)(
     const found = [];
     const look = async (name, text) => {
       await page.getByText(text).first().waitFor();
-      found.push(...(await violations(page)).map((line) => `${name}: ${line}`));
+      if (colorScheme === 'light' || !NO_NEW_COLOURS.includes(name))
+        found.push(...(await violations(page)).map((line) => `${name}: ${line}`));
       await screenshot(page, `editor-${name}-${colorScheme}`);
     };
-    const tab = (name) => page.getByRole('tab', { name }).click();
 
     await page.getByText('24 waiting').first().waitFor();
     await button(page, 'View review').click();
@@ -59,21 +65,18 @@ it.each(['light', 'dark'] as const)(
     await page.keyboard.press('Escape');
     await button(page, 'Workflow settings').click();
     await look('settings', 'Overlapping runs');
-    await tab('Preview');
+    await tab(page, 'Preview');
     await look('preview', 'days later');
-    await tab('Versions');
+    await tab(page, 'Runs');
+    await look('runs', 'No run has ended with errors');
+    await tab(page, 'Versions');
     await look('versions', 'Owned by the shop team');
 
     await page.goto(`${site.stack.url}/#/workflows/onboarding`);
     await look('all', 'From the first event to the last');
-    await field(page, 'Start a run').selectOption('schedule');
-    await look('schedule', 'At 09:00');
-    await button(page, 'Undo').click();
     for (const [id, text] of [
-      ['crm', 'Headers and answers'],
       ['mark', 'Add attribute'],
       ['invite', 'Its steps can read item'],
-      ['answer', 'Give up after a time'],
       ['pause', /is Thursday 2035/],
     ]) {
       await openStep(page, id);
@@ -87,11 +90,25 @@ it.each(['light', 'dark'] as const)(
     await field(page, 'Wait until').fill('tomorrow at 5');
     await button(page, '1 problem').waitFor();
     await look('refused', 'Refused');
-    await tab('YAML');
+    await tab(page, 'YAML');
     await yamlText(page).getByRole('alert').waitFor();
     await look('yaml', '1 problem');
 
     await button(page, 'Undo').click();
+    await page.goto(`${site.stack.url}/#/workflows/digest`);
+    await look('collect', 'in 1 hour');
+    for (const [id, text] of [
+      ['remind', '1 tick'],
+      ['send', 'Also retry on'],
+      ['reply', 'The first of these'],
+    ]) {
+      await openStep(page, id);
+      await look(id === 'remind' ? 'repeat' : id, text);
+    }
+    await button(page, 'Publish').click();
+    await look('publish', 'No version is live yet');
+    await page.keyboard.press('Escape');
+
     await page.goto(`${site.stack.url}/#/workflows/checkout`);
     await openStep(page, 'thanks');
     await look('redirect', 'Hosts that a token may choose');

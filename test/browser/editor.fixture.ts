@@ -31,6 +31,27 @@ steps:
   - { id: record, kafka: { topic: orders, key: '{{ subject.id }}', value: '{{ event.data }}' } }
 `;
 
+export const DIGEST = `name: digest
+trigger: { event: comment.added }
+collect: { key: '{{ subject.id }}', for: 1 hour, quiet: 10 minutes }
+steps:
+  - id: remind
+    repeat:
+      schedule: { every: month, on: 25, at: '09:00', dayOff: earlier }
+      until: '!steps.reply.output.timedOut'
+      times: 3
+    steps:
+      - id: send
+        http: { url: 'https://chat.example/digest', body: '{{ events }}' }
+        cap: { key: 'chat-{{ subject.id }}', limit: 3, per: 1 week }
+        retry: { on: [404] }
+      - id: reply
+        waitFor:
+          any: [{ event: digest.read, match: subject }, { event: digest.muted, match: subject }]
+          since: send
+          timeout: 2 days
+`;
+
 /** Every other kind of step, and the less usual keys. */
 export const ONBOARDING = `name: onboarding
 trigger:

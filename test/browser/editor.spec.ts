@@ -279,6 +279,65 @@ it('previews and tests with sample answers and items, and never with a sample th
   expect(receiver.hitsAt('/find')).toEqual([]);
 });
 
+it('builds a digest with a cap, a repeat and a wait for several events through the forms', async () => {
+  const { api } = site.stack;
+  const poll = { id: 'poll', http: { url: `${receiver.url}/poll/` } };
+  await api.publish('digest', [
+    { id: 'again', repeat: { every: '1 minute' }, steps: [poll] },
+    { id: 'answer', waitFor: { event: 'yes', match: 'subject' } },
+  ]);
+  const page = await site.open('/workflows/digest');
+  const pick = async (label, token) => {
+    await press(button(page, `Insert a token: ${label}`));
+    await page.getByRole('menuitem', { name: token, exact: true }).press('Enter');
+  };
+  await form(page).getByText('Collect events', { exact: true }).click();
+  await field(page, 'Make one run of many events').check();
+  await field(page, 'Amount').fill('2');
+  await field(page, 'Most events').fill('50');
+  await page.getByRole('status', { name: 'Preview of the wait' }).getByText('in 2 hours').waitFor();
+
+  await openStep(page, 'poll');
+  await field(page, 'URL').press('End');
+  await pick('URL', 'index');
+  await pick('Body', 'events');
+  await form(page).getByText('Retries and rate').click();
+  await field(page, 'Also retry on').fill('404');
+  await form(page).getByText('Cap', { exact: true }).click();
+  await field(page, 'Most times').fill('300');
+  await field(page, 'In any span of').fill('1 day');
+  await openStep(page, 'answer');
+  await press(button(page, 'Add event'));
+  await form(page).getByRole('group', { name: 'event 2' }).getByLabel('Event type', { exact: true }).fill('no');
+  await field(page, 'Count the events since').selectOption('again');
+  await openStep(page, 'again');
+  await field(page, 'Step id').fill('daily');
+  await field(page, 'Rounds').selectOption('schedule');
+  await page.getByRole('table', { name: /^Ticks in/ }).waitFor();
+  await tab(page, 'Preview');
+  await page.getByText('The preview ends after 100 rounds').waitFor();
+  await page.getByText('poll · round 100', { exact: true }).waitFor();
+  await page.getByText('In progress').waitFor();
+  await screenshot(page, 'editor-rounds');
+
+  await button(page, 'Publish').click();
+  await confirm(page, 'Publish');
+  const { collect, steps } = (await stored('digest')).published.document;
+  expect(collect).toEqual({ key: '{{ subject.id }}', for: '2 hours', max: 50 });
+  const http = { url: `${poll.http.url}{{ index }}`, body: '{{ events }}' };
+  expect(steps).toEqual([
+    {
+      id: 'daily',
+      repeat: { schedule: { every: 'day', at: '09:00' } },
+      steps: [{ id: 'poll', http, retry: { on: [404] }, cap: { limit: 300, per: '1 day' } }],
+    },
+    { id: 'answer', waitFor: { any: ['yes', 'no'].map((event) => ({ event, match: 'subject' })), since: 'daily' } },
+  ]);
+  await api.send({ type: 'digest', subject: 'c-1' });
+  await tab(page, 'Canvas');
+  await page.getByRole('group', { name: 'Trigger' }).getByText('1 collecting').waitFor();
+});
+
 it.each([
   ['viewer', 0],
   ['operator', 2],

@@ -129,6 +129,7 @@ it('backtests and publishes a mend, and moves, resumes and pauses runs, on a pho
   await press(button(page, 'More about call'));
   await page.getByRole('menuitem', { name: 'Pause' }).press('Enter');
   await page.getByText('This pauses the step “call” of “mend”').waitFor();
+  await dialog(page, 'Pause actions').locator(':focus').waitFor();
   await confirm(page, 'Pause');
   await card(page, 'call').getByText('Paused').waitFor();
   await tab(page, 'Runs');

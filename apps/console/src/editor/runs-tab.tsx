@@ -1,4 +1,5 @@
 import { Anchor, Badge, Button, Group, Stack, Text, Title } from '@mantine/core';
+import { COLLECT_STEP } from '@morrow/workflow/language';
 import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useCan } from '../api/caller.js';
@@ -91,7 +92,10 @@ function ByStep({ name }: { name: string }): ReactNode {
       {steps.map(({ step, count }) => (
         <div key={step}>
           <Text span fw={500}>
-            {step} {!draft.steps.some(({ id }) => id === step) && <Badge color="gray">Not in the draft</Badge>}
+            {step === COLLECT_STEP ? 'Collecting events' : step}{' '}
+            {step !== COLLECT_STEP && !draft.steps.some(({ id }) => id === step) && (
+              <Badge color="gray">Not in the draft</Badge>
+            )}
           </Text>
           <Anchor href={href(['waits'], { workflow: name, step })}>{count.toLocaleString()} waiting</Anchor>
         </div>

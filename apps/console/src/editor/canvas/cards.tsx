@@ -1,4 +1,5 @@
 import { Badge, Button, Group, ThemeIcon } from '@mantine/core';
+import { COLLECT_STEP } from '@morrow/workflow/language';
 import { ArrowDown, CalendarSync, Play } from 'lucide-react';
 import { use, type MouseEvent, type ReactNode } from 'react';
 import { href } from '../../components/router.js';
@@ -87,7 +88,7 @@ function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): 
       aria-label={id === undefined ? title : `${isMarker ? 'Marker of' : 'Step'} ${id}`}
       data-selected={isSelected || undefined}
       data-marker={isMarker || undefined}
-      data-compact={cardWidth < COMPACT_BELOW || undefined}
+      data-compact={(id !== undefined && cardWidth < COMPACT_BELOW) || undefined}
       data-off={isOff || undefined}
       data-invalid={problem ? true : undefined}
     >
@@ -119,19 +120,35 @@ function Card({ formKey, id, isMarker, isOff, children, ...shown }: CardProps): 
   );
 }
 
+function Waiting({ step, word = 'waiting' }: { step: string; word?: string }): ReactNode {
+  const { name } = useEditor();
+  const { waits } = use(CanvasContext);
+  const count = waits?.steps?.find((counted) => counted.step === step)?.count;
+  if (count === undefined) return null;
+  return (
+    <Badge component="a" className="card-waiting" href={href(['waits'], { workflow: name, step })}>
+      {count.toLocaleString()}
+      {waits?.partial && '+'} {word}
+    </Badge>
+  );
+}
+
 export function TriggerCard(): ReactNode {
   const editor = useEditor();
   const schedule = valueAt(editor.draft.value, ['trigger', 'schedule']);
   const description = useOccurrences(schedule).data?.description;
   const icon = schedule === undefined ? Play : CalendarSync;
-  return <Card formKey="trigger" title="Trigger" icon={icon} color="green" {...triggerLines(editor, description)} />;
+  return (
+    <Card formKey="trigger" title="Trigger" icon={icon} color="green" {...triggerLines(editor, description)}>
+      <Waiting step={COLLECT_STEP} word="collecting" />
+    </Card>
+  );
 }
 
 export function StepCard({ step, isMarker }: { step: Step; isMarker: boolean }): ReactNode {
   const editor = useEditor();
-  const { waits, pauses, view } = use(CanvasContext);
+  const { pauses, view } = use(CanvasContext);
   const { id, key, kind } = step;
-  const waiting = waits?.steps?.find((counted) => counted.step === id)?.count;
   const isOff = editor.saved?.disabledSteps.includes(id);
   const size = flatten(step.children).length;
   return (
@@ -140,12 +157,7 @@ export function StepCard({ step, isMarker }: { step: Step; isMarker: boolean }):
       {!isMarker && pauses.some((pause) => pause.step === id && pause.status === 'paused') && (
         <Badge color="orange">Paused</Badge>
       )}
-      {waiting !== undefined && (
-        <Badge component="a" className="card-waiting" href={href(['waits'], { workflow: editor.name, step: id })}>
-          {waiting.toLocaleString()}
-          {waits?.partial && '+'} waiting
-        </Badge>
-      )}
+      <Waiting step={id} />
       {isMarker && (
         <Button
           variant="default"

@@ -46,6 +46,17 @@ export const flatten = (steps: readonly Step[]): Step[] => steps.flatMap((step) 
 /** The step itself and the blocks around it. */
 export const lineOf = (step?: Step): Step[] => (step ? [step, ...lineOf(step.parent)] : []);
 
+/** Whether a step can read another: it can any but those in a loop that it is not in. */
+export const canSee = (step: Step, other: Step): boolean =>
+  lineOf(other.parent).every((block) => block.kind !== 'loop' || lineOf(step).includes(block));
+
+export const stepsSeenAbove = (steps: readonly Step[], step: Step): Step[] =>
+  steps.slice(0, steps.indexOf(step)).filter((other) => canSee(step, other));
+
+/** Whether the text under a key, in the mapping under `outer`, is CEL and not a template. */
+export const isCondition = (key = '', outer = ''): boolean =>
+  ['if', 'loop', 'forEach'].includes(key) || (outer === 'repeat' && key === 'until');
+
 export function needsOf({ needs }: Mapping): { mode: 'previous' | 'all' | 'any' | 'ended'; ids: string[] } {
   if (needs === undefined) return { mode: 'previous', ids: [] };
   const mode = (['any', 'ended'] as const).find((key) => memberOf(needs, key) !== undefined);
@@ -55,5 +66,5 @@ export function needsOf({ needs }: Mapping): { mode: 'previous' | 'all' | 'any' 
 /** The key of the form that mends a problem at this path: a step's, `trigger` or `settings`. */
 export function ownerOf(problemPath: string, steps: readonly Step[]): string {
   const step = steps.findLast(({ key }) => isWithin(problemPath, key));
-  return step?.key ?? (/^(trigger|forEach)\b/.test(problemPath) ? 'trigger' : 'settings');
+  return step?.key ?? (/^(trigger|forEach|collect)\b/.test(problemPath) ? 'trigger' : 'settings');
 }

@@ -1,6 +1,14 @@
-import { describeStep, listed as listedTexts, offerOf, triggerOf, type StepDocument } from '@morrow/workflow/language';
+import {
+  describeCollect,
+  describeStep,
+  listed as listedTexts,
+  offerOf,
+  triggerOf,
+  type StepDocument,
+} from '@morrow/workflow/language';
 import { needsOf, type Step } from './outline.js';
 import { isMapping, listOf, mappingOf, memberOf, textOf, withMember, withMembers } from './value.js';
+import { durationText } from './wait.js';
 
 // The sentences are the server's. They are made for valid workflows, so what has yet to be typed is given to them as "…".
 
@@ -26,13 +34,14 @@ function forCard(sentence: () => string, otherwise: string): string {
   }
 }
 
-/** Without its condition, which is one of the clauses. */
+/** Without its condition and its cap, which are among the clauses. */
 export function stepSentence({ kind, value, children }: Step): string {
   const { title, blank } = offerOf(kind);
-  const ownBlank = kind === 'delay' || kind === 'later' || kind === 'block' ? {} : blank;
+  const ownBlank = ['delay', 'later', 'block', 'repeat'].includes(kind) ? {} : blank;
   const step = {
     ...mappingOf(filledIn({ ...value, steps: [] }, ownBlank)),
     if: undefined,
+    cap: undefined,
     steps: value.steps && children,
   };
   return forCard(() => describeStep(step as unknown as StepDocument), title) || 'Do nothing yet';
@@ -41,10 +50,13 @@ export function stepSentence({ kind, value, children }: Step): string {
 /** What else decides whether and when a step runs. */
 export function stepClauses({ value }: Step): string[] {
   const { mode, ids } = needsOf(value);
+  const { key, limit, per } = mappingOf(value.cap);
   const after = { all: listed(ids, 'and'), any: listed(ids, 'or'), ended: `the end of ${listed(ids, 'and')}` };
   return [
     value.if !== undefined && `Only if ${shown(value.if)}`,
     mode !== 'previous' && (ids.length > 0 ? `After ${after[mode]}` : 'Starts with its list'),
+    value.cap !== undefined &&
+      `At most ${shown(limit)} in ${shown(durationText(per))}${key === undefined ? '' : ` for ${shown(key)}`}`,
     value.notAfter !== undefined && `Not after ${shown(value.notAfter)}`,
   ].filter((clause) => clause !== false);
 }
@@ -61,11 +73,12 @@ export function triggerSentence(workflow: unknown, schedule?: string): string {
 }
 
 export function triggerClauses(workflow: unknown): string[] {
-  const { trigger, forEach, cancelOn } = mappingOf(workflow);
+  const { trigger, forEach, cancelOn, collect } = mappingOf(workflow);
   const condition = memberOf(trigger, 'if');
   const cancelling = listOf(cancelOn).map((listener) => memberOf(listener, 'event') ?? '');
   return [
     condition !== undefined && `Only if ${shown(condition)}`,
+    collect !== undefined && forCard(() => describeCollect(mappingOf(filledIn(collect))), 'Collect events'),
     forEach !== undefined && `For each subject where ${shown(forEach)}`,
     cancelling.length > 0 && `Cancelled by ${listed(cancelling, 'or')}`,
   ].filter((clause) => clause !== false);

@@ -1,5 +1,5 @@
 import { offerOf, stepIdSchema, type StepKind } from '@morrow/workflow/language';
-import { flatten, listPath, needsOf, outlineOf, type Gap, type Step } from './outline.js';
+import { flatten, isCondition, listPath, needsOf, outlineOf, type Gap, type Step } from './outline.js';
 import { isMapping, listOf, mappingOf, valueAt, withMember, withValue, type Mapping, type Path } from './value.js';
 
 const STEMS: Partial<Record<StepKind, string>> = { http: 'request', delay: 'wait', waitFor: 'answer', block: 'filter' };
@@ -54,19 +54,20 @@ export function idFault(workflow: unknown, step: Step, id: string): string | und
   return isTaken ? 'Another step has this id.' : undefined;
 }
 
-/** Also renames it in `needs`, and in the tokens and conditions that read its result. */
+/** Also renames it in `needs` and `since`, and in the tokens and conditions that read its result. */
 export function renameStep(workflow: unknown, step: Step, id: string): unknown {
   const renamed = withValue(workflow, [...step.path, 'id'], id);
   if (!/^[\w-]+$/.test(step.id)) return renamed;
   const mention = new RegExp(`(?<![\\w.])steps(\\.${step.id}(?![\\w-])|\\[(["'])${step.id}\\2\\])`, 'g');
   const inCode = (code: string): string =>
     code.replace(mention, /^[A-Za-z]\w*$/.test(id) ? `steps.${id}` : `steps["${id}"]`);
-  function visit(value: unknown, key?: string): unknown {
+  function visit(value: unknown, key?: string, outer?: string): unknown {
     if (Array.isArray(value)) return value.map((item) => visit(item));
     if (isMapping(value))
-      return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, visit(item, name)]));
+      return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, visit(item, name, key)]));
     if (typeof value !== 'string') return value;
-    return key === 'if' || key === 'loop' ? inCode(value) : value.replace(/\{[{%].*?[}%]\}/gs, inCode);
+    if (outer === 'waitFor' && key === 'since') return value === step.id ? id : value;
+    return isCondition(key, outer) ? inCode(value) : value.replace(/\{[{%].*?[}%]\}/gs, inCode);
   }
   return changeList(visit(renamed), step.parent, (list) => list.map((other) => withNeed(other, step.id, id)));
 }

@@ -9,13 +9,15 @@ import {
   DurationField,
   Fold,
   ListField,
+  StatusesField,
   TemplateField,
 } from './fields.js';
-import { ListenerFields } from './listener-fields.js';
 import { isFormComplete } from './open-form.js';
+import { RepeatForm } from './repeat-form.js';
 import { LoginField, PairsField, SecretableField, ValueField } from './structured-fields.js';
 import { useOptions } from './use-aside.js';
-import { OptionalWait, WaitForm } from './wait-form.js';
+import { WaitForForm } from './wait-for-form.js';
+import { WaitForm } from './wait-form.js';
 
 const METHODS = Object.fromEntries(['POST', 'GET', 'PUT', 'PATCH', 'DELETE'].map((method) => [method, method]));
 const JSON_EXAMPLE = 'e.g. { "order": "{{ event.data.id }}" }';
@@ -56,12 +58,7 @@ function Http({ http }: { http: Field }): ReactNode {
       <Fold title="Headers and answers" of={['headers', 'timeout', 'accept', 'allowHosts'].map((key) => http.at(key))}>
         <PairsField field={http.at('headers')} label="Headers" noun="header" input={SecretableField} />
         <DurationField field={http.at('timeout')} label="Time-out of each attempt" placeholder="30 seconds" />
-        <ListField
-          field={http.at('accept')}
-          label="Statuses that succeed besides 2xx"
-          placeholder="e.g. 404, 409"
-          write={(items) => items.map((item) => Number(item) || item)}
-        />
+        <StatusesField field={http.at('accept')} label="Statuses that succeed besides 2xx" />
         {allowedHosts(http.at('allowHosts'))}
       </Fold>
     </>
@@ -145,12 +142,8 @@ const FORMS: Record<BodyKind, Form> & Partial<Record<ActionKind, Form>> = {
   ),
   delay: (step) => <WaitForm field={step.at('delay')} of="delay" />,
   later: (step) => <WaitForm field={step.at('later')} of="later" />,
-  waitFor: (step) => (
-    <>
-      <ListenerFields field={step.at('waitFor')} />
-      <OptionalWait field={step.at('waitFor').at('timeout')} of="timeout" label="Give up after a time" />
-    </>
-  ),
+  waitFor: (step) => <WaitForForm waitFor={step.at('waitFor')} />,
+  repeat: (step) => <RepeatForm repeat={step.at('repeat')} />,
   block: (step) => (
     <ConditionField
       field={step.at('if')}
@@ -160,7 +153,6 @@ const FORMS: Record<BodyKind, Form> & Partial<Record<ActionKind, Form>> = {
     />
   ),
   loop: (step) => <Loop list={step.at('loop')} />,
-  repeat: (step) => <ValueField field={step.at('repeat')} label="Repeat" rows={4} required />,
   stop: () => <Text c="dimmed">The run ends here, and the steps that have not begun are skipped.</Text>,
 };
 

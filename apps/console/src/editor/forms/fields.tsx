@@ -131,6 +131,12 @@ export function ListField({
   );
 }
 
+export function StatusesField(props: FieldProps): ReactNode {
+  return (
+    <ListField placeholder="e.g. 404, 409" write={(items) => items.map((item) => Number(item) || item)} {...props} />
+  );
+}
+
 /** Text that is no number goes into the draft as it is, where the check says what is wrong with it. */
 export function NumberField(props: FieldProps): ReactNode {
   const read = (text: string): unknown => (/^\s*(\d{1,15}(\.\d*)?|\.\d+)\s*$/.test(text) ? Number(text) : text);

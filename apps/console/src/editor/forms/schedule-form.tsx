@@ -87,7 +87,7 @@ function Pattern({ schedule, tokens }: Part): ReactNode {
         />
       )}
       <div className="halves">
-        <TextField field={starts} label="Starts" placeholder="e.g. 2027-03-01 09:00" tokens={tokens} />
+        <TextField field={starts} label="Starts" placeholder="e.g. 2027-03-01" tokens={tokens} />
         <TextField field={schedule.at('ends')} label="Ends" placeholder="Never" tokens={tokens} />
       </div>
       <ZoneField field={schedule.at('timezone')} inherited={settings.timezone} />

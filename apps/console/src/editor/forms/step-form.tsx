@@ -15,6 +15,7 @@ import {
   DurationField,
   Fold,
   NumberField,
+  StatusesField,
   TemplateField,
   TextField,
 } from './fields.js';
@@ -93,6 +94,9 @@ function Pacing({ field }: { field: Field }): ReactNode {
   const throttle = field.at('throttle').sparse;
   return (
     <Fold title="Retries and rate" of={[retry, throttle]}>
+      {(field.at('http').isSet || retry.at('on').isSet) && (
+        <StatusesField field={retry.at('on')} label="Also retry on" hint="408, 429 and 5xx are always retried" />
+      )}
       <div className="halves">
         <NumberField field={retry.at('attempts')} label="Attempts" placeholder="8" />
         <DurationField field={retry.at('backoff')} label="First wait" placeholder="5 seconds" />
@@ -109,6 +113,24 @@ function Pacing({ field }: { field: Field }): ReactNode {
       {throttle.isSet && (
         <TemplateField field={throttle.at('key')} label="Share the limit under the key" placeholder="This step's own" />
       )}
+    </Fold>
+  );
+}
+
+function Cap({ field }: { field: Field }): ReactNode {
+  const cap = field.sparse;
+  return (
+    <Fold title="Cap" of={[cap]}>
+      <div className="halves">
+        <NumberField field={cap.at('limit')} label="Most times" placeholder="No cap" />
+        <DurationField field={cap.at('per')} label="In any span of" placeholder="e.g. 1 week" />
+      </div>
+      <TemplateField
+        field={cap.at('key')}
+        label="For the key"
+        placeholder="e.g. mail-{{ subject.id }}"
+        hint="All workflows share a key. Past the cap the step is skipped, and the next goes on"
+      />
     </Fold>
   );
 }
@@ -168,6 +190,7 @@ export function StepForm({ step, field }: StepProps): ReactNode {
       {isAction(kind) && (isOutbound(kind) || field.at('retry').isSet || field.at('throttle').isSet) && (
         <Pacing field={field} />
       )}
+      {((kind !== 'delay' && kind !== 'redirect') || field.at('cap').isSet) && <Cap field={field.at('cap')} />}
       <Fold title="Description" of={[field.at('description')]}>
         <TextField field={field.at('description')} label="Description" hideLabel rows={2} />
       </Fold>

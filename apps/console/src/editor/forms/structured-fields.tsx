@@ -86,7 +86,7 @@ const RemoveButton = ({ label, onClick }: { label: string; onClick: () => void }
   </ActionIcon>
 );
 
-const AddButton = ({ noun, onClick }: { noun: string; onClick: () => void }): ReactNode => (
+export const AddButton = ({ noun, onClick }: { noun: string; onClick: () => void }): ReactNode => (
   <Button variant="default" size="xs" w="fit-content" leftSection={<Plus size={14} />} onClick={onClick}>
     Add {noun}
   </Button>

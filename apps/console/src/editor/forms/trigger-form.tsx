@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Field } from '../draft/field.js';
 import { TRIGGER_KINDS, type TriggerKind, triggerKindOf, withTriggerKind } from '../draft/trigger.edits.js';
 import { mappingOf } from '../draft/value.js';
+import { CollectFields } from './collect-fields.js';
 import { ChoiceField, ConditionField, DurationField, Fold, TextField } from './fields.js';
 import { isFormComplete } from './open-form.js';
 import { ScheduleForm } from './schedule-form.js';
@@ -15,16 +16,20 @@ const eventFields = (entry: Field): ReactNode => (
   </>
 );
 
+const canCollect = (kind: TriggerKind): boolean => kind === 'event' || kind === 'any';
+
 export function TriggerForm({ workflow }: { workflow: Field }): ReactNode {
   const trigger = workflow.at('trigger');
   const kind = triggerKindOf(trigger.value);
+  const collect = workflow.at('collect');
   const aside = useAside(trigger);
 
   function switchTo(next: TriggerKind): void {
     if (!isFormComplete()) return;
     const changed = withTriggerKind(trigger.value, next, mappingOf(aside.get('kinds')));
     aside.keep('kinds', changed.kept);
-    trigger.set(changed.trigger);
+    if (canCollect(kind) || collect.isSet) aside.keep('collect', collect.value);
+    workflow.assign({ trigger: changed.trigger, collect: canCollect(next) ? aside.get('collect') : undefined });
   }
 
   return (
@@ -49,6 +54,7 @@ export function TriggerForm({ workflow }: { workflow: Field }): ReactNode {
         />
       )}
       {kind === 'schedule' && <ScheduleForm field={trigger.at('schedule')} />}
+      {(canCollect(kind) || collect.isSet) && <CollectFields collect={collect} />}
       <Fold title="One run for each subject" of={[workflow.at('forEach')]}>
         <ConditionField
           field={workflow.at('forEach')}

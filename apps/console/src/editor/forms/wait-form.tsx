@@ -137,7 +137,7 @@ function Queue({ queue }: { queue: Field }): ReactNode {
   );
 }
 
-function Adjustments({ timing, mode }: { timing: Field; mode: WaitMode }): ReactNode {
+function Adjustments({ timing, mode, of }: { timing: Field; mode: WaitMode; of: WaitKey }): ReactNode {
   const { settings } = useEditor();
   const window = timing.at('window').sparse;
   const isLength = timing.at('for').isSet;
@@ -173,7 +173,9 @@ function Adjustments({ timing, mode }: { timing: Field; mode: WaitMode }): React
       <DurationField field={timing.at('jitter')} label="Spread over" placeholder="e.g. 10 minutes" />
       {mode === 'duration' && <ZoneField field={timing.at('timezone')} inherited={settings.timezone} />}
       <CalendarField field={timing.at('calendar')} />
-      {isLength && <Queue queue={timing.at('queue')} />}
+      {((isLength && (of === 'delay' || of === 'later')) || timing.at('queue').isSet) && (
+        <Queue queue={timing.at('queue')} />
+      )}
       {mode === 'phrase' && !isLength && (
         <>
           <DateOrder field={timing.at('dateOrder')} inherited="As in the workflow" />
@@ -247,9 +249,9 @@ export function WaitForm({ field, of }: WaitFormProps): ReactNode {
       {mode === 'date' && <DateAndTime until={timing.at('until')} />}
       {mode === 'date' && zone}
       {mode === 'phrase' && <Phrase timing={timing} reshape={reshape} />}
-      {step && <WaitPreview step={step} of={of} timing={value} problem={field.error} />}
+      <WaitPreview step={step} of={of} timing={value} problem={field.error} />
       {mode === 'phrase' && zone}
-      {mode !== 'date' && (
+      {mode !== 'date' && of !== 'collect' && (
         <DefaultedField
           field={timing.at('from')}
           label="Counted from"
@@ -268,7 +270,7 @@ export function WaitForm({ field, of }: WaitFormProps): ReactNode {
           }}
         />
       )}
-      <Adjustments timing={timing} mode={mode} />
+      <Adjustments timing={timing} mode={mode} of={of} />
     </Stack>
   );
 }

@@ -1,4 +1,5 @@
 import type { Simulation } from '@morrow/client';
+import { asPlayed } from '../trials/rounds.js';
 
 type SimulatedStep = Simulation['runs'][number]['steps'][number];
 
@@ -11,7 +12,7 @@ export interface WaitOutcome extends Pick<SimulatedStep, 'explanation' | 'notes'
 
 /** What became of a step's wait in a simulation. Undefined if no run got as far as reading it. */
 export function waitOutcome(simulation: Simulation | undefined, id: string): WaitOutcome | undefined {
-  const [run] = simulation?.runs ?? [];
+  const [run] = simulation?.runs.slice(0, 1).map(asPlayed) ?? [];
   const step = run?.steps.find((other) => other.id === id);
   if (!run || !step) return undefined;
   const { status, dueAt, endedAt, explanation, notes } = step;

@@ -1,5 +1,6 @@
 import { Anchor, Loader, Modal, Stack, Text } from '@mantine/core';
 import { ProblemError, stringifyJson } from '@morrow/client';
+import { COLLECT_STEP } from '@morrow/workflow/language';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Explanation, InBothZones } from '../../components/instant.js';
 import { Notes } from '../../components/status.js';
@@ -7,7 +8,7 @@ import { lineOf, type Step } from '../draft/outline.js';
 import { hasTokens, type Mapping, textOf } from '../draft/value.js';
 import { useEditor } from '../editor.context.js';
 import { SampleForm } from '../trials/sample-form.js';
-import { scenarioOf, type WaitKey, waitProbes } from '../trials/scenario.js';
+import { collectProbes, scenarioOf, type WaitKey, waitProbes } from '../trials/scenario.js';
 import { usePreview } from '../use-preview.js';
 import { waitOutcome, type WaitOutcome } from './wait-outcome.js';
 
@@ -22,7 +23,7 @@ interface Played {
   hasAnswer: boolean;
 }
 
-function usePlayed(step: Step, workflow: Mapping | undefined, start: number): Played {
+function usePlayed(step: Step | undefined, workflow: Mapping | undefined, start: number): Played {
   const { saved, settings, sample } = useEditor();
   const disabledSteps = saved?.disabledSteps.filter((id) => !lineOf(step).some((other) => other.id === id));
   const scenario = workflow && scenarioOf({ workflow, sample, settings, start, disabledSteps });
@@ -32,18 +33,21 @@ function usePlayed(step: Step, workflow: Mapping | undefined, start: number): Pl
     'POST /v1/simulations',
     scenario && isSpread ? { body: { ...scenario, jitter: 'most' } } : undefined,
   );
+  const id = step?.id ?? COLLECT_STEP;
   const hasAnswer = !!(least.error ?? (least.data && (!isSpread || most.data)));
-  const earliest = hasAnswer ? waitOutcome(least.data, step.id) : undefined;
-  return { earliest, latest: waitOutcome(most.data, step.id) ?? earliest, error: least.error, hasAnswer };
+  const earliest = hasAnswer ? waitOutcome(least.data, id) : undefined;
+  return { earliest, latest: waitOutcome(most.data, id) ?? earliest, error: least.error, hasAnswer };
 }
 
 /** Plays the draft up to the wait, or if that cannot be done, the wait alone. */
-function useOutcome(step: Step, key: WaitKey, timing: Mapping): Played & { isAlone: boolean } {
+function useOutcome(step: Step | undefined, key: WaitKey, timing: Mapping): Played & { isAlone: boolean } {
   const { draft, sample } = useEditor();
   const written = stringifyJson(timing);
   // The clock is read afresh for each change of the timing, and not for each render, which would ask again.
   const start = useMemo(() => Math.floor(Date.now() / 1000) * 1000, [written]);
-  const probes = waitProbes(draft.value, step, key, sample.type);
+  const probes = step
+    ? waitProbes(draft.value, step, key, sample.type)
+    : collectProbes(draft.value, timing, sample.type);
   const inPlace = usePlayed(step, probes.inPlace, start);
   const isAlone = inPlace.hasAnswer && !inPlace.earliest;
   const alone = usePlayed(step, isAlone ? probes.alone : undefined, start);
@@ -51,7 +55,8 @@ function useOutcome(step: Step, key: WaitKey, timing: Mapping): Played & { isAlo
 }
 
 interface WaitPreviewProps {
-  step: Step;
+  /** A collection has none. */
+  step?: Step;
   of: WaitKey;
   timing: Mapping;
   /** The check's, if it has one. */
@@ -69,6 +74,7 @@ export function WaitPreview({ step, of, timing, problem }: WaitPreviewProps): Re
   const refusal = needsRun ? undefined : (problem ?? reason);
   const zone = textOf(timing.timezone) || settings.timezone;
   const isRange = earliest?.at !== latest?.at;
+  const given = of === 'collect' ? 'Unless it closes sooner' : isAlone ? 'Starting now' : 'In a run that starts now';
   const verb = earliest?.kind === 'skipped' ? 'be skipped, though due' : 'end';
   return (
     <Stack
@@ -79,9 +85,7 @@ export function WaitPreview({ step, of, timing, problem }: WaitPreviewProps): Re
       data-refused={refusal ? true : undefined}
     >
       <Text size="xs" fw={600} c={refusal ? 'var(--mantine-color-error)' : 'dimmed'}>
-        {refusal
-          ? 'Refused'
-          : `${isAlone ? 'Starting now' : 'In a run that starts now'}, it would ${verb}${isRange ? ' between' : ''}`}
+        {refusal ? 'Refused' : `${given}, it would ${verb}${isRange ? ' between' : ''}`}
       </Text>
       {!hasAnswer && !refusal && <Loader size="xs" type="dots" />}
       {refusal && <Text>{refusal}</Text>}
@@ -101,7 +105,11 @@ export function WaitPreview({ step, of, timing, problem }: WaitPreviewProps): Re
           <div>
             <Explanation lines={latest.explanation} />
           </div>
-          <Notes notes={latest.notes.filter(({ code }) => !latest.isLate || code !== 'already_passed')} />
+          <Notes
+            notes={latest.notes.filter(
+              ({ code }) => code !== 'collected' && !(latest.isLate && code === 'already_passed'),
+            )}
+          />
           {isAlone && (
             <Text size="xs" c="dimmed">
               This is the wait by itself: the draft has problems, or the sample does not get this far.

@@ -1,4 +1,4 @@
-import { flatten, lineOf, outlineOf, type Step } from '../draft/outline.js';
+import { flatten, isCondition, lineOf, outlineOf, type Step } from '../draft/outline.js';
 import { isMapping, type Key, type Mapping, mappingOf, type Path, textOf, valueAt, withValue } from '../draft/value.js';
 import type { Sample } from './sample.js';
 
@@ -33,7 +33,6 @@ const REFERENCE = new RegExp(
   'g',
 );
 const ROOTS = new Set(['event', 'events', 'subject', 'steps']);
-const CODE_KEYS = new Set(['if', 'loop', 'forEach']);
 
 const keysOf = (members: string): Key[] =>
   [...members.matchAll(new RegExp(MEMBER, 'g'))].map(([, name, index, quoted]) =>
@@ -60,20 +59,17 @@ function readsInCode(code: string, around: Aliases): Read[] {
     const member = each ?? bound;
     if (member) aliases.set(member, root === 'events' ? ['event'] : [...path, 0]);
     if (member || isCounted)
-      return root === 'events' ? [] : { path: [...path.slice(0, isCounted ? -1 : undefined), 0] };
+      return { path: root === 'events' ? ['event'] : [...path.slice(0, isCounted ? -1 : undefined), 0] };
     return { path, value: call ? undefined : valueFor(operator, literal) };
   });
 }
 
-function readsIn(value: unknown, aliases: Aliases, key = ''): Read[] {
+function readsIn(value: unknown, aliases: Aliases, key = '', outer = ''): Read[] {
   if (Array.isArray(value)) return value.flatMap((item) => readsIn(item, aliases, key === 'loop' ? '' : key));
-  if (isMapping(value)) {
-    const inner = (name: string): string => (key === 'repeat' && name === 'until' ? 'if' : name);
-    return Object.entries(value).flatMap(([name, member]) => readsIn(member, aliases, inner(name)));
-  }
+  if (isMapping(value)) return Object.entries(value).flatMap(([name, member]) => readsIn(member, aliases, name, key));
   const text = textOf(value);
   if ((key === 'match' || key === 'path') && text.startsWith('data.')) return readsInCode(`event.${text}`, aliases);
-  return readsInCode(CODE_KEYS.has(key) ? text : (text.match(/\{[{%].*?[}%]\}/gs) ?? []).join(' '), aliases);
+  return readsInCode(isCondition(key, outer) ? text : (text.match(/\{[{%].*?[}%]\}/gs) ?? []).join(' '), aliases);
 }
 
 const loopAround = (step: Step): Step | undefined => lineOf(step.parent).find(({ kind }) => kind === 'loop');
@@ -88,6 +84,8 @@ function itemPath(loop: Step): Path {
   const { loop: list } = loop.value;
   const [read] = typeof list === 'string' ? readsInCode(list, aliasesFor(loop)) : [];
   if (!read) return ['loops', loop.id, 0];
+  // Each of the events that a run has collected is like its first.
+  if (read.path.length === 1 && read.path[0] === 'event') return read.path;
   return read.path.at(-1) === 0 ? read.path : [...read.path, 0];
 }
 
@@ -136,7 +134,7 @@ export function sampleItem(step: Step, sample: Sample, now: number): { loop: str
   if (!loop) return undefined;
   if (Object.hasOwn(sample.items, loop.id)) return { loop: loop.id, item: sample.items[loop.id] };
   const world = {
-    event: { data: sample.data },
+    event: { type: sample.type, subject: sample.subject, data: sample.data },
     subject: sample.attributes,
     steps: Object.fromEntries(Object.entries(sample.responses).map(([id, output]) => [id, { output }])),
     loops: { [loop.id]: Array.isArray(loop.value.loop) ? loop.value.loop : undefined },

@@ -55,7 +55,7 @@ function Outcome(): ReactNode {
   return (
     <Stack gap="xl">
       {data.runs.slice(0, MOST_RUNS).map((run) => (
-        <SimulatedRun key={run.id} run={run} actions={data.actions.filter((action) => action.run === run.id)} />
+        <SimulatedRun key={run.id} played={run} actions={data.actions.filter((action) => action.run === run.id)} />
       ))}
       {data.runs.length > MOST_RUNS && <Text c="dimmed">And {counted(data.runs.length - MOST_RUNS, 'more run')}.</Text>}
     </Stack>

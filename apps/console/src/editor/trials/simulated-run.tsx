@@ -1,21 +1,25 @@
 import './simulated-run.css';
 import { Group, Stack, Text, ThemeIcon, Title } from '@mantine/core';
 import type { Simulation } from '@morrow/client';
+import { COLLECT_STEP } from '@morrow/workflow/language';
 import type { ReactNode } from 'react';
 import { DataText } from '../../components/data-text.js';
 import { counted, formatDistance } from '../../components/format.js';
 import { Explanation } from '../../components/instant.js';
 import { Notes, StatusBadge } from '../../components/status.js';
 import { useZone } from '../../components/use-zone.js';
+import { lineOf } from '../draft/outline.js';
 import { useEditor } from '../editor.context.js';
 import { KINDS } from '../step-kinds.js';
+import { asPlayed, MOST_ROUNDS } from './rounds.js';
 
 type Run = Simulation['runs'][number];
 
 const MOST_ROWS = 300;
 
 /** The steps of a simulated run in the order of time, which for a `later` block is not that of the workflow. */
-export function SimulatedRun({ run, actions }: { run: Run; actions: Simulation['actions'] }): ReactNode {
+export function SimulatedRun({ played, actions }: { played: Run; actions: Simulation['actions'] }): ReactNode {
+  const run = asPlayed(played);
   const { draft, settings } = useEditor();
   const zone = useZone(settings.timezone);
   const startedAt = Date.parse(run.startedAt);
@@ -39,6 +43,7 @@ export function SimulatedRun({ run, actions }: { run: Run; actions: Simulation['
         <StatusBadge status={run.status} />
       </Group>
       <Notes notes={run.notes} />
+      {run.isCut && <Text>The preview ends after {MOST_ROUNDS} rounds. A real run goes on.</Text>}
       <ol className="moments">
         {instants.map((instant) => (
           <li key={instant}>
@@ -53,7 +58,9 @@ export function SimulatedRun({ run, actions }: { run: Run; actions: Simulation['
               </Text>
             </Text>
             {placed.map(({ step, action, at }, index) => {
-              const { icon: Icon, color } = KINDS[draft.steps.find(({ id }) => id === step.id)?.kind ?? 'block'];
+              const written = draft.steps.find(({ id }) => id === step.id);
+              const { icon: Icon, color } = KINDS[written?.kind ?? 'waitFor'];
+              const around = lineOf(written?.parent).find(({ kind }) => kind === 'loop' || kind === 'repeat');
               return (
                 at === instant && (
                   <Group key={index} className="inset" mt={8} gap="sm" align="flex-start" wrap="nowrap">
@@ -63,15 +70,17 @@ export function SimulatedRun({ run, actions }: { run: Run; actions: Simulation['
                     <Stack gap={2} flex={1} miw={0}>
                       <Text fw={500}>{step.sentence}</Text>
                       <Text size="xs" c="dimmed" fw={600}>
-                        {step.id}
-                        {step.index !== undefined && ` · item ${step.index + 1}`}
+                        {step.id === COLLECT_STEP ? 'Trigger' : step.id}
+                        {step.index !== undefined &&
+                          ` · ${around?.kind === 'repeat' ? 'round' : 'item'} ${step.index + 1}`}
                       </Text>
                       {step.parent &&
                       placed.some(
                         (other) => other.step.id === step.parent && other.step.dueAt === step.dueAt,
                       ) ? null : (
                         <div>
-                          <Explanation lines={step.explanation} />
+                          {/* That of a repeat is of its last round. */}
+                          <Explanation lines={written?.kind === 'repeat' ? [] : step.explanation} />
                         </div>
                       )}
                       <Notes notes={step.notes} />
