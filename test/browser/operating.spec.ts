@@ -151,6 +151,29 @@ it('says what else an operation reaches before it asks, and afterwards what it l
   await said(page, 'The wait has already ended.');
 });
 
+it('shows a collection and the rounds of a repeat, and ends their waits', async () => {
+  const steps = ['poll', 'note'].map((id) => ({ id, log: id }));
+  await api.publish('digest', [{ id: 'daily', repeat: { every: '1 day' }, steps }], { collect: { for: '1 hour' } });
+  await api.send({ type: 'digest' });
+  const page = await site.open('/waits?workflow=digest');
+  for (const waitsFor of ['More events', 'Its next round']) {
+    await press(page.getByRole('row', { name: waitsFor }), 'Run now');
+    await said(page, '“poll” starts now');
+    await confirm(page, 'Run now');
+  }
+  await page.getByRole('link', { name: 'daily' }).click();
+  await page.getByText('note · round 2').waitFor();
+  await screenshot(page, 'rounds');
+  const shown = await page.getByRole('listitem', { name: 'daily' }).innerText();
+  expect(shown.match(/\w+ · round \d/g)).toEqual([
+    'poll · round 1',
+    'note · round 1',
+    'poll · round 2',
+    'note · round 2',
+  ]);
+  expect(await page.getByRole('button', { name: 'Run now' }).count()).toBe(1);
+});
+
 it('replays a failed action once, says how that went, and counts the rest before it replays them', async () => {
   await api.publish('refusing', [{ id: 'call', http: { url: `${receiver.url}/refusing` } }]);
   await api.send(['ada', 'alan', 'grace'].map((subject) => ({ type: 'refusing', subject })));
@@ -225,7 +248,7 @@ it('creates a workflow without overwriting another, and switches off, clears and
   await page.getByLabel('Name').fill('taken');
   await page.getByLabel('Event type').fill('order.paid');
   await press(page, 'Create');
-  await page.getByText('There is already a workflow named').waitFor();
+  await page.getByText('is already there').waitFor();
   await page.getByLabel('Name').fill('thank you');
   await press(page, 'Create');
   await page.waitForURL(/#\/workflows\/thank-you$/);

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
 import { Empty } from '../components/empty.js';
 import { UnlessFiltered, useLogFilter } from '../components/filters.js';
-import { counted } from '../components/format.js';
+import { counted, formatStep } from '../components/format.js';
 import { Relative } from '../components/instant.js';
 import { Clipped, RunLink, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
@@ -23,8 +23,7 @@ const COLUMNS: Column<Action>[] = [
     cell: ({ run, workflow, step, index, sentence }) => (
       <>
         <RunLink id={run}>
-          {workflow} / {step}
-          {index !== undefined && `, item ${index + 1}`}
+          {workflow} / {formatStep(step, index)}
         </RunLink>
         <Clipped minor>{sentence}</Clipped>
       </>

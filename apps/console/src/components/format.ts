@@ -39,3 +39,9 @@ export function formatDuration(ms: number): string {
 
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+
+/** A row cannot tell an item of a loop from a round of a repeat, so it only numbers them. */
+export function formatStep(step: string, index?: number): string {
+  if (step === '_collect') return 'collecting';
+  return index === undefined ? step : `${step} #${index + 1}`;
+}

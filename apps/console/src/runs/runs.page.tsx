@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
 import { Empty } from '../components/empty.js';
 import { instantOf, TextFilter, UnlessFiltered, useLogFilter } from '../components/filters.js';
-import { formatDuration } from '../components/format.js';
+import { formatDuration, formatStep } from '../components/format.js';
 import { Relative, When } from '../components/instant.js';
 import { Clipped, RunLink, shortId, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
@@ -34,7 +34,7 @@ function Progress({ run: { steps, nextSteps, startedAt, endedAt } }: { run: Run 
     !nextSteps && (
       <>
         Due <Relative at={soonest.dueAt} />
-        <Clipped minor>{soonest.id}</Clipped>
+        <Clipped minor>{formatStep(soonest.id)}</Clipped>
       </>
     )
   );

@@ -1,6 +1,7 @@
 import type { RunStepDetail } from '@morrow/client';
 import type { ReactNode } from 'react';
 import { ActButton } from '../components/act-button.js';
+import { formatStep } from '../components/format.js';
 import { WaitControls } from '../waits/wait-controls.js';
 import { oneWait } from '../waits/wait-target.js';
 
@@ -14,7 +15,7 @@ export function StepControls({
   step: { id, action, wait, replayable, replayedAs },
   run,
 }: StepControlsProps): ReactNode {
-  if (wait) return <WaitControls target={oneWait(wait, id, run.subject)} zone={run.timezone} />;
+  if (wait) return <WaitControls target={oneWait(wait, formatStep(id), run.subject)} zone={run.timezone} />;
   if (!replayable || !action) return null;
   const again = replayedAs ? ' It has been replayed before.' : '';
   const query = { replayedAs: replayedAs ?? 'none' };

@@ -2,7 +2,7 @@ import './timeline.css';
 import { Box, Group, Paper, Stack, Text, ThemeIcon } from '@mantine/core';
 import type { RunDetail, RunStepDetail } from '@morrow/client';
 import type { ReactNode } from 'react';
-import { formatDuration } from '../components/format.js';
+import { formatDuration, formatStep } from '../components/format.js';
 import { Explanation, InBothZones, Relative } from '../components/instant.js';
 import { Notes, StatusBadge, STATUSES } from '../components/status.js';
 import { AttemptDetails } from './attempts.js';
@@ -11,22 +11,27 @@ import { StepControls } from './step-controls.js';
 
 interface Branch {
   step: RunStepDetail;
+  /** Such as ` · item 2 · round 5`. */
+  place: string;
   inside: Branch[];
 }
 
 /** Steps come in document order, each for all its items. One whose block is on an earlier page stands at the top. */
 function treeOf(steps: readonly RunStepDetail[]): Branch[] {
   const top: Branch[] = [];
-  const lists = new Map<string, Branch[]>();
+  const byKey = new Map<string, Branch>();
   for (const step of steps) {
-    const { parent, indexes = [] } = step;
-    const branch: Branch = { step, inside: [] };
-    const around = (own: number[]): Branch[] | undefined => lists.get([parent, ...own].join('.'));
-    (around(indexes) ?? around(indexes.slice(0, -1)) ?? top).push(branch);
-    lists.set(step.key, branch.inside);
+    const { parent, indexes = [], index = 0 } = step;
+    const around = (own: number[]): Branch | undefined => byKey.get([parent, ...own].join('.'));
+    const [block, loop] = [around(indexes), around(indexes.slice(0, -1))];
+    const turn = loop && `${loop.place} · ${loop.step.kind === 'repeat' ? 'round' : 'item'} ${index + 1}`;
+    const place = block?.place ?? turn ?? indexes.map((one) => ` · #${one + 1}`).join('');
+    const branch: Branch = { step, place, inside: [] };
+    ((block ?? loop)?.inside ?? top).push(branch);
+    byKey.set(step.key, branch);
   }
-  // Item by item, as they ran.
-  for (const list of lists.values()) list.sort((a, b) => (a.step.index ?? 0) - (b.step.index ?? 0));
+  // Item by item and round by round, as they ran.
+  for (const { inside } of byKey.values()) inside.sort((a, b) => (a.step.index ?? 0) - (b.step.index ?? 0));
   return top;
 }
 
@@ -47,7 +52,7 @@ function Due({ step, run }: { step: RunStepDetail & { dueAt: string }; run: RunD
 }
 
 function Step({
-  branch: { step, inside },
+  branch: { step, place, inside },
   block,
   run,
 }: {
@@ -70,8 +75,8 @@ function Step({
           <div style={{ flex: '1 1 14rem' }}>
             <Text fw={600}>{step.sentence}</Text>
             <Text size="xs" c="dimmed">
-              {step.id}
-              {step.indexes?.map((index) => ` · item ${index + 1}`)}
+              {formatStep(step.id)}
+              {place}
               {step.endedAt && (
                 <>
                   {' '}

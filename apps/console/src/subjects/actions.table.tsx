@@ -2,7 +2,7 @@ import { Anchor, Text } from '@mantine/core';
 import type { Action } from '@morrow/client';
 import type { ReactNode } from 'react';
 import { usePages } from '../api/reading.js';
-import { formatInstant } from '../components/format.js';
+import { formatInstant, formatStep } from '../components/format.js';
 import { When } from '../components/instant.js';
 import { Clipped, RunLink } from '../components/links.js';
 import { href } from '../components/router.js';
@@ -18,8 +18,7 @@ const COLUMNS: Column<Action>[] = [
     cell: ({ run, workflow, step, index, sentence, test }) => (
       <>
         <RunLink id={run}>
-          {workflow} / {step}
-          {index !== undefined && `, item ${index + 1}`}
+          {workflow} / {formatStep(step, index)}
           {test && ' (test)'}
         </RunLink>
         <Clipped minor>{sentence}</Clipped>

@@ -3,7 +3,7 @@ import type { Morrow, Operated, RefusedWait, WaitEffect, WaitOperation, WaitsPre
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Plan } from '../components/confirm.js';
-import { counted, formatInstant } from '../components/format.js';
+import { counted, formatInstant, formatStep } from '../components/format.js';
 import { RunLink, shortId } from '../components/links.js';
 import { type Left, LeftList, type Report } from '../components/report.js';
 import type { WaitTarget } from './wait-target.js';
@@ -66,7 +66,9 @@ function Reach({ what, verb, preview: { count, steps, effects, tried, refused } 
         <Text fw={600}>
           {count > 0 ? `This ${VERBS[verb].will} ${counted(count, 'wait')}:` : 'There is none to change.'}
         </Text>
-        <Lines lines={steps.map((at) => `${at.count.toLocaleString()} at “${at.step}” of ${at.workflow}`)} />
+        <Lines
+          lines={steps.map((at) => `${at.count.toLocaleString()} at “${formatStep(at.step)}” of ${at.workflow}`)}
+        />
       </div>
       {surprises.length > 0 && (
         <Alert color="orange" icon={<TriangleAlert size={18} />} title={`Take care${among}`}>

@@ -13,6 +13,7 @@ import {
   UnlessFiltered,
   WorkflowFilter,
 } from '../components/filters.js';
+import { formatStep } from '../components/format.js';
 import { When } from '../components/instant.js';
 import { Clipped, RunLink, SubjectLink } from '../components/links.js';
 import { Page } from '../components/page.js';
@@ -33,7 +34,7 @@ const KINDS: Record<Wait['kind'] | NonNullable<Wait['reason']>, string> = {
   pause: 'A pause',
   lock: 'Its lock',
 };
-const stepOf = ({ step, index }: Wait): string => (index === undefined ? step : `${step}, item ${index + 1}`);
+const stepOf = ({ step, index }: Wait): string => formatStep(step, index);
 
 export const WAIT_COLUMNS: Column<Wait>[] = [
   { title: 'Due', cell: ({ dueAt }) => <When at={dueAt} /> },

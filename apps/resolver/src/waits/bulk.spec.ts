@@ -1,4 +1,5 @@
 import { afterAll, expect, it } from '@jest/globals';
+import { until } from '../../../../test/stack/until.js';
 import { startResolver } from '../resolver.fixture.js';
 
 const resolver = await startResolver({ MORROW_LOG_LEVEL: 'silent' });
@@ -40,6 +41,21 @@ it.each(
   expect(preview.effects.map(({ step, effect }) => `${step} ${effect}`).join(', ')).toBe(told);
   await resolver.settled();
   expect([await resolver.rows('runs'), await list('audit'), resolver.sent.actions]).toEqual([rows, audit, []]);
+});
+
+it.each([
+  ['run-now', 'round', 'say starts, w waits'],
+  ['cancel', 'round', 'w dropped, next dropped'],
+  ['run-now', 'collect', 'say starts, w waits'],
+  ['cancel', 'collect', 'w dropped, say dropped, next dropped'],
+])('a dry run of %s on a %s tells "%s"', async (verb, kind, told) => {
+  const workflow = `${verb}-${kind}`;
+  const steps = [{ id: 'w', repeat: { every: '1 day' }, steps: [{ id: 'say', log: 'x' }] }, send('next')];
+  await resolver.publish(workflow, steps, kind === 'collect' ? { collect: { for: '1 hour' } } : {});
+  await start(workflow);
+  await until('it waits', async () => (await list(`waits?workflow=${workflow}`))[0]?.kind === kind);
+  const { preview } = await post(`waits/${verb}`, { workflow, dryRun: true });
+  expect(preview.effects.map(({ step, effect }) => `${step} ${effect}`).sort()).toEqual(told.split(', ').sort());
 });
 
 it('counts more than it tries, and then reaches those alone, however often it is sent', async () => {

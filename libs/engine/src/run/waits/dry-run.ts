@@ -41,7 +41,7 @@ function effectOn({ step, status, seen }: RunStep): Omit<Effect, 'step'> | undef
   if (status === 'delayed') return { effect: 'waits', at: seen?.parked === 'wait' ? seen.wait?.dueAt : undefined };
   if (status === 'failed') return { effect: 'fails' };
   // A block or a bare delay does nothing of its own.
-  if (!isAction(step.kind) && step.kind !== 'loop' && step.kind !== 'stop') return undefined;
+  if (!isAction(step.kind) && !['loop', 'repeat', 'stop'].includes(step.kind)) return undefined;
   if (status === 'pending') return { effect: 'follows' };
   return { effect: status === 'cancelled' || status === 'skipped' ? 'dropped' : 'starts' };
 }
