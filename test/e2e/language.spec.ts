@@ -27,6 +27,15 @@ it.concurrent('collects events into a run that is listed, explained, and closed 
   expect([hooks.numbers(name), run.steps[0].notes.at(-1).message]).toEqual([[[0, 1, 2]], 'Collected 3 events.']);
 });
 
+it.concurrent('masks the credentials of every collected event where the run repeats them', async () => {
+  const name = unique('masked');
+  const log = '{% for each in events %}{{ each.data.access_token }} {% endfor %}';
+  await api.publish(name, [{ id: 'say', log }], { collect: { max: 2 } });
+  await api.send(['first-t0ken', 'second-t0ken'].map((token) => ({ type: name, data: { access_token: token } })));
+  const [run] = await api.untilEnded({ workflow: name });
+  expect((await api.get(`/v1/actions/${run.id}.say`)).attempts[0].request.text).toBe('*** *** ');
+});
+
 it.concurrent('polls in rounds, each with an id of its own, and retries a status that is named', async () => {
   const name = unique('poll');
   hooks.script(name, 404, { status: 200, body: '{"done":false}' }, { status: 200, body: '{"done":true}' });

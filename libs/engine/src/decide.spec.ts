@@ -173,7 +173,7 @@ it('ends every run, and runs no action twice, early, after a cancel or inside a 
       expect([...played.store.runs.keys(), ...played.timers.keys()]).toEqual([]);
       const failed = played.runs.filter(({ status }) => status === 'completed_with_errors').map(({ id }) => id);
       const left = [...played.store.collections]
-        .filter(([name]) => !/^(subjects|lines|heard|caps)\b/.test(name) && !failed.includes(name.split('/')[1]))
+        .filter(([name]) => !/^(subjects|lines|heard|caps|joined)\b/.test(name) && !failed.includes(name.split('/')[1]))
         .flatMap(([, { values }]) => [...values.keys()]);
       expect(left.filter((key) => !failed.includes(key.slice(1)))).toEqual([]);
     }),

@@ -85,7 +85,7 @@ function onJob(decision: Decision, id: string, timer: Timer): void {
     return;
   }
   const rest = nextPage(decision, job);
-  if (rest) decision.postpone(rest, id);
+  if (rest) decision.postpone(rest, id, rest.notBefore);
   else jobs.remove(id);
 }
 

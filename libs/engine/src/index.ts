@@ -24,6 +24,7 @@ export { addressOf, type ArmedTimer, BEFORE_ALL, HELD_SLOT, heldId } from './sta
 export * from './state/change-set.js';
 export { LIKE_SPILLED, likeZoneRules, runFromText, VERSION_IN_TEXT } from './state/run-text.js';
 export {
+  ARRIVALS,
   CLEARINGS,
   EVENTS,
   type Line,
@@ -36,6 +37,7 @@ export {
   SUBJECTS,
   framesOf,
   JOBS,
+  joinedOf,
 } from './state/collections.js';
 export { frameKeysOf } from './run/run-edit.js';
 export type { Entry, RunStart, Source } from './state/source.js';

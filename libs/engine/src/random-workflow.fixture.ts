@@ -65,8 +65,10 @@ export function randomWorkflow(roll: Dice) {
     name: 'w',
     trigger: { event: 'go' },
     ...(roll(2) === 0 && { cancelOn: [{ event: 'undo', match: 'subject' }] }),
-    ...(roll(4) === 0 && { overlap: { policy: ['skip', 'replace'][roll(2)], key: '{{ subject.id }}' } }),
-    ...(roll(5) === 0 && { collect: { key: '{{ subject.id }}', for: '20 minutes', quiet: '10 minutes', max: 3 } }),
+    ...[
+      { overlap: { policy: ['skip', 'replace'][roll(2)], key: '{{ subject.id }}' } },
+      { collect: { key: '{{ subject.id }}', for: '20 minutes', quiet: '10 minutes', max: 3 } },
+    ][roll(5)],
     ...(roll(5) === 0 && { limits: { run: '6 hours' } }),
     steps: list(0, 0, {}),
   };

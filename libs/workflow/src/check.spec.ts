@@ -37,6 +37,7 @@ describe('publishing', () => {
     [{ collect: { key: 'a' } }, 'collect required'],
     [{ collect: { window: { days: 'mon' }, quiet: '1 hour' } }, 'collect conflict'],
     [{ collect: { key: '{{ events }}', max: 2 } }, 'collect.key unknown_variable'],
+    [{ collect: { max: 2 }, overlap: { policy: 'skip', key: 'k' } }, 'collect conflict'],
     [{ collect: { max: 2 }, forEach: 'true' }, 'collect conflict'],
     [{ collect: { max: 2 }, trigger: { schedule: { every: 'day' } } }, 'collect misplaced'],
   ])('refuses %j', (more, problem) => expect(problems([log], more)).toEqual([problem]));
@@ -67,6 +68,7 @@ describe('publishing', () => {
     [[{ later: {} }], 'steps[0].steps required'],
     [[{ repeat: { times: 2 }, steps: inner }], 'steps[0].repeat conflict'],
     [[{ repeat: { every: '1 day' } }], 'steps[0].steps required'],
+    [[{ repeat: { every: '11 years' }, steps: inner }], 'steps[0].repeat.every too_far'],
     [[{ repeat: { every: '5 ms' }, steps: inner }], 'steps[0].repeat.every too_fast'],
     [[{ repeat: { every: '1 day', until: 'item > 1' }, steps: inner }], 'steps[0].repeat.until unknown_variable'],
     [

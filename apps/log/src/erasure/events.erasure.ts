@@ -1,6 +1,6 @@
 import { eventKeys, type KeptEvent } from '@morrow/contracts';
 import type { Database, Queryable } from '@morrow/database';
-import { EVENTS } from '@morrow/engine';
+import { ARRIVALS, EVENTS } from '@morrow/engine';
 import { findLines, type PlacedLine, type Search } from '../events/pages.store.js';
 import { removeLines } from '../events/removal.store.js';
 import { withStories } from '../history/list-statements.js';
@@ -69,7 +69,7 @@ export class EventsErasure {
   }
 
   async *steps(): AsyncGenerator<void> {
-    yield* this.eraseKept('arrivals', 'arrivals0');
+    yield* this.eraseKept(ARRIVALS, `${ARRIVALS}0`);
     for (const name of ['heard', 'joined']) yield* this.eraseKept(`${name}/`, `${name}0`);
     for (const erasure of this.erasures) {
       const { subject, through } = erasure;

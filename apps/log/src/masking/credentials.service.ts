@@ -1,7 +1,9 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Echoes, isId, LIMITS, RUN_ERRORED, type RunRecord } from '@morrow/contracts';
+import { Echoes, isId, LIMITS, RUN_ERRORED, type MorrowEvent, type RunRecord } from '@morrow/contracts';
 import type { Queryable } from '@morrow/database';
+import { joinedOf } from '@morrow/engine';
+import { readCollection } from '../history/collections.store.js';
 import { attemptKey, type History } from '../history/history.js';
 import { HistoryReader } from '../history/history.reader.js';
 import { replayChain } from '../history/replay-chain.js';
@@ -33,7 +35,7 @@ export class CredentialsService {
 
   constructor(private readonly reader: HistoryReader) {}
 
-  /** Those in the run's event and attempts, and in the runs that it stems from: by a replay, an `emit` or an error. */
+  /** Those in the run's events and attempts, and in the runs that it stems from: by a replay, an `emit` or an error. */
   async of(db: Queryable, history: History): Promise<Echoes> {
     const learnt = this.recall(history);
     for (let next: History | undefined = history, depth = 0; next && depth <= LIMITS.emitDepth; depth++) {
@@ -77,6 +79,9 @@ async function learn(db: Queryable, history: History, { values, read }: Learnt):
     mask.event(event);
     read.add(id);
   }
+  const collects = history.spilled || history.steps.some(({ kind }) => kind === 'collect');
+  const joined = collects ? await readCollection(db, history.workspace, joinedOf(id), '', LIMITS.loopItems) : [];
+  for (const [, text] of joined) mask.event(JSON.parse(text) as MorrowEvent);
   const unread = (await listAttempts(db, history)).filter((attempt) => !read.has(`${id}/${attemptKey(attempt)}`));
   while (unread.length > 0) {
     const steps = new Set(unread.splice(0, Math.min(fitting(unread), 500)).map(({ step }) => step));

@@ -21,7 +21,7 @@ const CLEARED = 'workflow = $1 and workspace = $2 and started_at <= $3';
 const paramsOf = ({ workflow, workspace, through }: Clearing): unknown[] => [workflow, workspace, through];
 
 /**
- * What was kept for a resume goes too. An event that runs share, and no listener, is marked for the resolver to remove unless
+ * What was kept for a resume goes too, and the events that they collected. An event that runs share, and no listener, is marked for the resolver to remove unless
  * another run has it.
  */
 const REMOVE_RUNS = `
@@ -36,10 +36,10 @@ const REMOVE_RUNS = `
   payloads as (delete from log.payloads where run = any(array(select id from gone))),
   kept as (
     delete from resolver.entries where ctid = any(array(
-      select e.ctid from gone g, unnest(array['${RUN_COLLECTIONS.join("', '")}']) name, lateral (
+      select e.ctid from gone g, unnest(array['${[...RUN_COLLECTIONS, 'joined'].join("', '")}']) name, lateral (
         select ctid from resolver.entries
         where workspace = g.workspace and collection = name || '/' || g.id offset 0) e
-      where g.status = 'completed_with_errors'))),
+      where g.status = 'completed_with_errors' or name = 'joined'))),
   ${REMOVE_STORIES}`;
 
 /** As many as one transaction may remove. */

@@ -1,5 +1,5 @@
 import { isLockBusy, lingerers, statement, WAIT_BRIEFLY, type Database, type Queryable } from '@morrow/database';
-import { EVENTS, JOBS } from '@morrow/engine';
+import { ARRIVALS, EVENTS, JOBS } from '@morrow/engine';
 import type { Instant } from '@morrow/time';
 
 export const RETENTION_PAGE = 2000;
@@ -10,10 +10,10 @@ const hasEvent = (runs: string): string => `exists (
   select from ${runs} r
   where hashtextextended(event_id, 0) = hashtextextended(left(key, -25), 0) and r.workspace || '' = entries.workspace)`;
 
-/** A job may have runs yet to start. Its text names the event by its key, which ends in a digest. */
+/** A job or an arrival may have runs yet to start. Its text names the event by its key, which ends in a digest. */
 const JOB_HAS_EVENT = String.raw`right(key, 24) in (
   select substring(job.value from '"shared":"(?:[^"\\]|\\.)*([^"\\]{24})"') from catalog.workspaces w, lateral (
-    select value from resolver.entries where workspace = w.name and collection = '${JOBS}' offset 0) job)`;
+    select value from resolver.entries where workspace = w.name and collection in ('${JOBS}', '${ARRIVALS}') offset 0) job)`;
 
 const EXPIRE_ENTRIES = statement(
   'resolver.expireEntries',

@@ -12,6 +12,7 @@ import { listenForCancels } from '../run/waits/listening.js';
 import { isCleared } from '../start/clearings.js';
 import { withRecords } from '../state/kept-story.js';
 import { runFromText } from '../state/run-text.js';
+import { hasJoined } from '../state/run.js';
 import type { Definition } from '../state/source.js';
 import { isLive } from '../workspace.js';
 import { passAddedSteps } from './added-steps.js';
@@ -78,6 +79,7 @@ function revive(
   if (edit && spilled) run.spilled = headOf(edit);
   else if (edit) run.kept = withRecords('', { steps: keptApart(steps, stepRecords(edit.topLevel)), attempts });
   if (run.hasCollections) for (const collection of decision.collections.ofRun(run.id)) collection.expire(null);
+  if (hasJoined(run)) decision.collections.joined(run.id).expire(null);
   return edit;
 }
 

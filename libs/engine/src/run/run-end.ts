@@ -54,7 +54,8 @@ function retire(edit: RunEdit, status: RunStatus): void {
   }
   disarmDeadline(edit);
   if (run.call) {
-    const call = { run: run.id, fingerprint: run.call.fingerprint, dueAt: callDueAt(run) ?? now, status };
+    const recurs = run.root.steps[0]?.repeat && true;
+    const call = { run: run.id, fingerprint: run.call.fingerprint, dueAt: callDueAt(run) ?? now, status, recurs };
     collections.calls().put(run.call.key, call, { expiresAt: now + environment.retentionMs });
   }
   if (status === 'completed_with_errors' || status === 'timed_out') raiseErrored(edit);

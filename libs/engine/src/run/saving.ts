@@ -1,6 +1,6 @@
 import { ACTION_REPLAYED } from '@morrow/contracts';
 import type { Decision } from '../decision.js';
-import type { Run } from '../state/run.js';
+import { hasJoined, type Run } from '../state/run.js';
 import type { RunStart } from '../state/source.js';
 import { numbered } from './definitions/numbering.js';
 import { definedWorkflow } from './definitions/replay.workflow.js';
@@ -37,6 +37,7 @@ export function saveRun(edit: RunEdit): void {
   const changes = changesOf(edit);
   const isDone = run.ended && run.busy === 0;
   const until = isDone && isResumable(edit) ? decision.inLogUntil : undefined;
+  const wasDeleted = edit.closes || run.closed;
   if (isDone || edit.closes) closeStory(edit, changes, until);
   const newStart = edit.isNew ? edit.runStart : undefined;
   for (const [key, frame] of isDone && until === undefined ? [] : edit.itemFrames) {
@@ -47,6 +48,9 @@ export function saveRun(edit: RunEdit): void {
       if (until === undefined) collection.clear();
       else collection.expire(until);
     }
+    const joined = hasJoined(run) ? collections.joined(run.id) : undefined;
+    if (wasDeleted) joined?.clear();
+    else joined?.expire(decision.inLogUntil);
     changeSet.removeRun(workspace.name, run, newStart);
     return;
   }

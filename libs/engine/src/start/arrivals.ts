@@ -20,8 +20,8 @@ type Arrivals = readonly [key: string, Arrival][];
 
 const AT_ONCE = { events: 500, bytes: 1024 * 1024 };
 
-/** It goes ahead of a collection that closes at its own instant, which is then too late for it. */
-const turnOf = (key: string): Instant => partsOfOrder(key).acceptedAt - 1;
+/** So it goes ahead of any collection that closes late enough to take it. */
+const turnOf = (key: string): Instant => partsOfOrder(key).acceptedAt;
 
 export function arrive(
   decision: Decision,
@@ -92,9 +92,9 @@ function collect(decision: Decision, key: string, arrivals: Arrivals): Arrivals 
   return rest;
 }
 
-/** Gives the job for the next page, if there is one to do at once. */
+/** Gives the job for the next page, if there is one. */
 export function applyArrivals(decision: Decision, job: Job & { kind: 'arrivals' }): Job | undefined {
-  const { collections, changeSet, workspace, caughtUpTo, effort } = decision;
+  const { collections, changeSet, caughtUpTo, effort } = decision;
   const arrivals = collections.arrivals().hold();
   const page = arrivals.page('', AT_ONCE.events + 1);
   const byKey = new Map<string, [string, Arrival][]>();
@@ -114,10 +114,8 @@ export function applyArrivals(decision: Decision, job: Job & { kind: 'arrivals' 
     isCut ||= rest.length > 0;
   }
   const [next] = page[taken] ?? [];
-  // No collection may close while an event that intake has passed is still here.
-  if (isCut || (next !== undefined && turnOf(next) <= caughtUpTo)) return job;
-  if (next !== undefined && next <= job.through)
-    decision.postpone({ ...job, generation: 0 }, digest(workspace.name, job.through, next), turnOf(next));
   changeSet.size += bytes;
-  return undefined;
+  // No collection may close while an event that intake has passed is still here.
+  if (isCut || (next !== undefined && turnOf(next) <= caughtUpTo)) return { ...job, notBefore: undefined };
+  return next !== undefined && next <= job.through ? { ...job, notBefore: turnOf(next) } : undefined;
 }

@@ -48,7 +48,7 @@ function find(
     dueAt: (run && callDueAt(run)) ?? call.dueAt,
     status: call.status ?? (run?.busy ? 'running' : 'waiting'),
     waits: step?.parked === 'wait' && !step.action,
-    recurs: step?.repeat !== undefined,
+    recurs: call.recurs ?? step?.repeat !== undefined,
   };
 }
 
@@ -98,7 +98,7 @@ export function putCall(decision: Decision, key: string, given: Call): CallAnswe
 /** Cancels a call that waits, for its time or for a retry, or one that recurs. Cancelling it again changes nothing. */
 export function cancelCall(decision: Decision, key: string): CallAnswer {
   const call = find(decision, key);
-  if (call?.status === 'waiting' || call?.recurs) {
+  if (call?.status === 'waiting' || (call?.status === 'running' && call.recurs)) {
     withRun(decision, call.run, (edit) => cancelRun(edit, { code: 'cancelled', message: 'The call was cancelled.' }));
     return find(decision, key);
   }

@@ -29,8 +29,9 @@ export class Collection<T> {
     return this.changeSet.page(this.workspace, this.name, after, limit).map(([key, text]) => [key, this.read(text)]);
   }
 
-  *all(after: string, pageSize: number): Generator<[key: string, value: T]> {
-    for (;;) {
+  /** Its pages grow, since each may cost the resolver a pass. */
+  *all(after: string, firstSize: number): Generator<[key: string, value: T]> {
+    for (let pageSize = firstSize; ; pageSize *= 2) {
       const page = this.page(after, pageSize);
       yield* page;
       const last = page[pageSize - 1];
@@ -131,8 +132,9 @@ export interface CallState {
   run: string;
   fingerprint: string;
   dueAt: Instant;
-  /** Set when its run ends. */
+  /** These two are set when its run ends. */
   status?: RunStatus;
+  recurs?: boolean;
 }
 
 export interface Firing {
@@ -159,8 +161,8 @@ export interface CapUses {
   latest: Instant[];
 }
 
-/** Work that goes a page at a time. */
-export type Job = { generation: number; after: string; effects?: EventEffect[] } & (
+/** Work that goes a page at a time. With `notBefore`, its next page waits for intake to pass that instant. */
+export type Job = { generation: number; after: string; effects?: EventEffect[]; notBefore?: Instant } & (
   | { kind: 'forEach'; firing: Firing; reported?: true }
   | { kind: 'listeners'; matchKey: string; heard: Heard; unmatched?: EventEffect }
   /** It goes on until the arrival with the key `through` has been applied. */
@@ -176,7 +178,10 @@ export const JOBS = 'jobs';
 export const LINES = 'lines';
 export const SCHEDULES = 'schedules';
 /** Those that each run has, by its id. */
-export const RUN_COLLECTIONS = ['frames', 'outputs', 'taken', 'joined'] as const;
+export const RUN_COLLECTIONS = ['frames', 'outputs', 'taken'] as const;
+/** The log needs this one too, to know the credentials in it, so it stays for as long as the run's story. */
+export const joinedOf = (run: string): string => `joined/${run}`;
+export const ARRIVALS = 'arrivals';
 export const framesOf = (run: string): string => `frames/${run}`;
 export const entriesOfLine = (line: string): string => `places/${line}`;
 
@@ -248,7 +253,7 @@ export class Collections {
 
   /** The events that a run has collected after its first, under the keys with which they arrived. */
   joined(run: string): Collection<MorrowEvent> {
-    return this.json(`joined/${run}`);
+    return this.json(joinedOf(run));
   }
 
   ofRun(run: string): Pick<Collection<unknown>, 'clear' | 'expire'>[] {
@@ -267,7 +272,7 @@ export class Collections {
 
   /** In the order of acceptance. Anyone may add to it, and whoever takes from it holds it. */
   arrivals(): Collection<Arrival> {
-    return this.json('arrivals');
+    return this.json(ARRIVALS);
   }
 
   /** By key, the run that is collecting. Guarded by holding the arrivals; a run may remove its own entry. */

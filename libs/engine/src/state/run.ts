@@ -64,8 +64,8 @@ export interface Rounds {
   cancelled?: true;
   /** Set once no further round is to come. */
   met?: boolean;
-  /** By the id of a `waitFor` in it: the key among the heard events up to which it has had its pick. */
-  heard?: Record<string, string>;
+  /** By the id of a `waitFor` in it: what it listened for, and the key of the heard event at which it stopped. */
+  heard?: Record<string, [matchKeys: string, stopped: string]>;
 }
 
 /** The events that a run has collected. The first is its own, and the others are stored apart. */
@@ -121,8 +121,8 @@ export interface StepState {
   released?: string[];
   repeat?: Rounds;
   collect?: Collected;
-  /** Its cap has counted it. */
-  counted?: true;
+  /** Whether its cap has counted it. False for a block that its first action is to count. */
+  counted?: boolean;
   /** In a round: its output has taken the place of that of the round before. */
   hasOutput?: true;
 }
@@ -190,4 +190,10 @@ export interface Run {
 export function callDueAt({ root, call }: Run): Instant | undefined {
   const first = root.steps[0];
   return (first?.repeat ? first.wait : call)?.dueAt;
+}
+
+/** Whether it has collected any event besides its own. */
+export function hasJoined({ root }: Run): boolean {
+  for (const ordinal in root.steps) if ((root.steps[ordinal]?.collect?.count ?? 0) > 1) return true;
+  return false;
 }

@@ -11,13 +11,18 @@ import { compileWait } from './wait.compiler.js';
 export function compileCollect(
   location: Location,
   collect: CollectDocument,
-  { trigger, forEach }: WorkflowDocument,
+  { trigger, forEach, overlap }: WorkflowDocument,
   rules: TimeRules,
 ): Step {
   const { key = '*', quiet, max = DEFAULT_COLLECT_MAX, ...timing } = collect;
   const isTimed = Object.keys(timing).length > 0;
   if (trigger.schedule ?? trigger.all) location.report('misplaced', '"collect" goes with an "event" or "any" trigger.');
   if (forEach !== undefined) location.report('conflict', 'A workflow cannot have both "collect" and "forEach".');
+  if ((overlap?.policy ?? 'allow') !== 'allow')
+    location.report(
+      'conflict',
+      '"overlap" would drop whole collections. To handle one at a time, give the steps a "lock".',
+    );
   if (!isTimed && quiet === undefined && collect.max === undefined)
     location.report('required', 'Say when a collection closes, with "for", "until", "quiet" or "max".');
   return {

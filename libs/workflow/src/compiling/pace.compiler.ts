@@ -4,7 +4,7 @@ import type { CompiledTiming, Pace } from '../compiled.js';
 import type { Render } from '../expressions/expression.js';
 import { compileValue } from '../expressions/liquid/template.js';
 import type { Location } from '../expressions/location.js';
-import type { TimeRules } from './timing.rules.js';
+import { lastingRefusal, type TimeRules } from './timing.rules.js';
 import { compileMembers } from './wait.compiler.js';
 
 /** Without a floor, one run could keep a server busy and fill its log. */
@@ -14,7 +14,7 @@ export const TOO_FAST = `Rounds must be at least ${SHORTEST_ROUND_MS} millisecon
 const varies = (location: Location, value: unknown): boolean => location.hasTokens(JSON.stringify(value) ?? '');
 
 /** The refusal that a schedule would meet whatever its tokens gave. */
-function lastingRefusal(location: Location, schedule: Schedule, { settings }: TimeRules): Refusal | undefined {
+function scheduleRefusal(location: Location, schedule: Schedule, { settings }: TimeRules): Refusal | undefined {
   const open = Object.entries(schedule).flatMap(([key, value]) => (varies(location, value) ? key : []));
   const standIns: Schedule = {
     timezone: 'UTC',
@@ -33,12 +33,14 @@ function lastingRefusal(location: Location, schedule: Schedule, { settings }: Ti
 
 function checkPace(location: Location, pace: Pace, rules: TimeRules): void {
   if ('schedule' in pace) {
-    const refusal = lastingRefusal(location, pace.schedule, rules);
+    const refusal = scheduleRefusal(location, pace.schedule, rules);
     if (refusal) location.at('schedule', ...(refusal.field?.split('.') ?? [])).report(refusal.code, refusal.message);
   } else if (!varies(location, pace.every)) {
     const read = readDuration(pace.every);
-    if (!read.ok) location.at('every').report(read.code, read.message);
-    else if (approximateMs(read.duration) < SHORTEST_ROUND_MS) location.at('every').report('too_fast', TOO_FAST);
+    const refusal = read.ok ? lastingRefusal(location, { for: pace.every }, rules) : read;
+    if (refusal) location.at('every').report(refusal.code, refusal.message);
+    else if (read.ok && approximateMs(read.duration) < SHORTEST_ROUND_MS)
+      location.at('every').report('too_fast', TOO_FAST);
   }
 }
 

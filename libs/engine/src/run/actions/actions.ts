@@ -178,7 +178,6 @@ export function performHere(runStep: RunStep, action: PreparedAction): void {
 
 export function startAction(runStep: RunStep, body: Body & { kind: 'action' }, at: Instant): void {
   const { test } = runStep.edit.run;
-  // What a pause holds is counted when it goes, or a cap would let all of it go at once.
   if (!passesPauses(runStep) || !passesCap(runStep, at)) return;
   const prepared = prepare(runStep, body);
   if (!prepared.ok) return failStep(runStep, prepared);

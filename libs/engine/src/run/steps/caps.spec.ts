@@ -44,5 +44,7 @@ it('counts what a pause holds when it is let go, and no test', () => {
   const [scope, steps] = [{ workflow: 'w' }, [log('a', capped(1, '10 minutes'))]];
   const timeline = [{ at: at(-1), pause: scope }, event(0), event(20), { at: at(40), unpause: scope }];
   expect(play({ steps }, timeline).actions).toEqual(['a@40']);
+  const block = [{ id: 'in', steps: [log('a'), log('b')], ...capped(1, '10 minutes') }, log('c')];
+  expect(play({ steps: block }, timeline).actions).toEqual(['a@40', 'b@40', 'c@40', 'c@40']);
   expect(play({ steps }, [{ ...event(0), test: true }, event(1), { ...event(2), test: true }]).actions).toHaveLength(3);
 });

@@ -1,9 +1,11 @@
 import { addDuration, approximateMs, describeDuration, formatInstant, type Instant } from '@morrow/time';
 import type { Cap } from '@morrow/workflow';
+import { pausesOver } from '../../attempts/objection.js';
 import { digest, type CapUses } from '../../state/collections.js';
 import type { Workspace } from '../../workspace.js';
-import type { RunStep } from '../run-edit.js';
+import { stepsWithin, type RunStep } from '../run-edit.js';
 import { scopeOf } from '../scope.js';
+import { switchesOf } from './gates.js';
 import { failStep, haltStep } from './step-end.js';
 
 // The uses of a key are numbered. A cap is full while the use that lies `limit` back is younger than `per`, so it reads one.
@@ -39,11 +41,11 @@ function addUse({ edit: { decision } }: RunStep, cap: Cap, key: string, { count,
   collections.caps().put(key, { count: count + 1, latest: [...latest, nowAtMost] }, keep);
 }
 
-/** A gate that counts the step, once, as it is about to begin. `at` is when it became free to. */
-export function passesCap(runStep: RunStep, at: Instant): boolean {
-  const { edit, step, state } = runStep;
+function takesPlace(runStep: RunStep, at: Instant): boolean {
+  const { edit, step, seen } = runStep;
   const { cap } = step;
-  if (!cap || state.counted || state.attempts || edit.run.test) return true;
+  if (!cap || seen?.counted || seen?.attempts || edit.run.test) return true;
+  const { state } = runStep;
   const name = cap.key.evaluate(scopeOf(runStep));
   if (!name.ok) {
     state.startedAt = undefined;
@@ -63,4 +65,32 @@ export function passesCap(runStep: RunStep, at: Instant): boolean {
   [state.startedAt, state.passedAt] = [undefined, at];
   haltStep(runStep, { status: 'skipped', note: { code: 'capped', message } });
   return false;
+}
+
+/** A block that a pause would hold at its first action has not really begun. */
+function isHeldInside(block: RunStep): boolean {
+  const { decision, run, now } = block.edit;
+  const [switches, { pauses }] = [switchesOf(block), decision.workspace];
+  const within = pauses && block.step.body.kind === 'block' ? stepsWithin(block.step) : [];
+  if (!pauses || !switches || within.length === 0 || within.some(({ kind }) => kind === 'loop' || kind === 'repeat'))
+    return false;
+  const steps = [...switches.steps, ...within.map(({ id }) => id)];
+  return (
+    pausesOver(pauses, { workflow: run.workflow, step: block.key, switches: { ...switches, steps } }, now).length > 0
+  );
+}
+
+/**
+ * A gate that counts the step, once, as it is about to begin. `at` is when it became free to. What a pause holds is counted
+ * when it goes, or a cap would let all of it go at once.
+ */
+export function passesCap(runStep: RunStep, at: Instant): boolean {
+  const { step, seen } = runStep;
+  if (step.cap && !seen?.counted && isHeldInside(runStep)) {
+    runStep.state.counted = false;
+    return true;
+  }
+  const uncounted =
+    step.body.kind === 'action' ? runStep.lineage.filter((around) => around.seen?.counted === false) : [];
+  return uncounted.reverse().every((block) => takesPlace(block, at)) && takesPlace(runStep, at);
 }

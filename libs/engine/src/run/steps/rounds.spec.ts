@@ -78,6 +78,20 @@ describe('a round', () => {
     ]);
   });
 
+  it('that goes on after a failure leaves an unreadable until for the next, and no other does', () => {
+    const how = { ...tenMinutes, until: 'steps.a.output.body.done' };
+    const workflow = { steps: [repeat(how, [hook('a', { onError: 'continue' })])] };
+    const ended = (...a: unknown[]) => play(workflow, undefined, { responses: { a } }).runs[0].r;
+    expect(ended(400, { body: { done: true } })).toBe('completed_with_errors until_unread until_met');
+    expect(ended({ body: { dome: true } })).toBe('failed bad_condition');
+  });
+
+  it('listens afresh for what the round before did not', () => {
+    const wait = { id: 'w', waitFor: { event: 'part', match: { path: 'data.n', equals: '{{ index | modulo: 2 }}' } } };
+    const timeline = [event(0), event(1, 'part', { n: 1 }), event(2, 'part', { n: 0 }), event(50, 'part', { n: 0 })];
+    expect(play({ steps: [repeat(tenMinutes, [wait, log('a')])] }, timeline).actions).toEqual(['a@2', 'a@10', 'a@50']);
+  });
+
   it('after which the repeat went on is not resumed', () => {
     const workflow = { steps: [repeat(tenMinutes, [hook('a', { onError: 'continue' })])] };
     const played = play(workflow, [event(0), { at: at(55), resume: { workflow: 'w' } }], { responses: { a: [400] } });
@@ -164,6 +178,14 @@ describe('a schedule', () => {
 
   it('follows the subject, from its next tick on', () => {
     expect(days([subject(4 * DAY, { days: ['thu', 'sun'] })])).toEqual(['a@2', 'a@6', 'a@10', 'end@10']);
+  });
+
+  it('that changes during a round begins with its next tick too', () => {
+    const steps = [
+      repeat({ schedule: { every: 'day', at: '{{ subject.at }}' }, times: 2 }, [log('a'), pause('p', 120)]),
+    ];
+    const timeline = [subject(-1, { at: '10:10' }), event(0), subject(100, { at: '10:30' })];
+    expect(play({ steps }, timeline).actions).toEqual(['a@10', `a@${DAY + 30}`]);
   });
 
   it('stays where it is while the subject cannot be read', () => {

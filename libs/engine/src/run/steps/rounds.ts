@@ -65,18 +65,19 @@ export function startRepeat(repeat: RunStep, body: Repeat, at: Instant): void {
   beginRound(repeat, progress, at);
 }
 
-const KEPT_FROM_RUNNING = new Set(['not_live', 'expired', 'cancelled', 'capped']);
-
 /** True when that has ended the repeat. */
 function readUntil(repeat: RunStep, { until }: Repeat, { begun }: Rounds): boolean {
   const holds = until?.evaluate(scopeOf(repeat.children[0] ?? repeat));
   if (!holds || (holds.ok && !holds.value)) return false;
   if (holds.ok)
     endRepeat(repeat, { code: 'until_met', message: `Its "until" was met after ${roundsText(begun)}.` }, true);
-  // It is no fault of the condition that a step which was switched off has no answer to read.
-  else if (everyStep(repeat.children).some(({ seen }) => KEPT_FROM_RUNNING.has(seen?.notes.at(-1)?.code ?? '')))
+  else if (everyStep(repeat.children).every(({ status }) => status === 'completed')) failStep(repeat, holds);
+  else {
+    // It is no fault of the condition that a step which failed or was skipped has no answer to read.
+    const note = { code: 'until_unread', message: `Its "until" could not be read, and it goes on: ${holds.message}` };
+    if (repeat.seen?.notes.at(-1)?.message !== note.message) repeat.note(note);
     return false;
-  else failStep(repeat, holds);
+  }
   return true;
 }
 

@@ -52,7 +52,6 @@ export function join(runStep: RunStep, arrivals: readonly [string, Arrival][]): 
     if (collect.bytes + bytes > LIMITS.collectedBytes) collect.early = { at, by: 'size' };
     else {
       decision.collections.joined(run.id).put(key, wholeEvent(decision, event));
-      run.hasCollections = true;
       count(runStep, step.body, collect, bytes, at);
       joined += 1;
     }

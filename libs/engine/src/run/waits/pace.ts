@@ -28,11 +28,15 @@ type Tick = Evaluated<{ timing: Timing; why: string; every?: DurationValue }>;
 const evaluate = (repeat: RunStep, { timing }: CompiledTiming<Pace>): Evaluated<Pace> =>
   timing.evaluate(scopeOf(repeat.children[0] ?? repeat, repeat.seen?.startedAt));
 
-function tickOf({ edit }: RunStep, schedule: Schedule, after: Instant): Tick {
+function tickOf({ edit, seen }: RunStep, schedule: Schedule, after: Instant): Tick {
   const read = readSchedule(schedule, edit.settings);
   if (!read.ok) return read;
   const { timezone, description } = read.schedule;
-  const at = read.schedule.next(after);
+  let at = read.schedule.next(after);
+  const last = seen?.parked || !seen?.repeat?.begun ? undefined : seen.wait?.slot;
+  // A schedule that lacks the last round's tick has changed since, and owes none of those that it would have had.
+  if (at !== undefined && at < edit.now && last !== undefined && read.schedule.next(last - 1) !== last)
+    at = read.schedule.next(edit.now);
   if (at === undefined) return SCHEDULE_ENDED;
   return { ok: true, value: { timing: { until: formatInstant(at), timezone }, why: `${description}.` } };
 }

@@ -10,7 +10,7 @@ import { expire, expiryOf, watchExpiry } from '../steps/expiry.js';
 import { advanceRepeat, carryOn, startBody, startMoreItems, takeLock } from '../steps/flow.js';
 import { passesCondition, passesExpiry, passesGates, passesSwitches } from '../steps/gates.js';
 import { nextRound } from '../steps/rounds.js';
-import { leaveQueue, unpark } from '../steps/step-end.js';
+import { leaveQueue, stopCollecting, unpark } from '../steps/step-end.js';
 import { arm, disarm, listens, waitsForIntake } from '../timers.js';
 import { closeCollection } from './collecting.js';
 import { stopFollowing } from './following.js';
@@ -42,9 +42,10 @@ function release(runStep: RunStep, { kind }: Wait): void {
 /** A wait that ends late may find its window shut. */
 function isInWindow(runStep: RunStep, wait: Wait): boolean {
   const opening = shutUntil(runStep, wait, runStep.edit.now);
-  const note = { code: 'outside_window', why: 'Its window had closed' };
-  if (opening !== undefined) moveWait(runStep, { ...wait, slot: undefined }, opening, note);
-  return opening === undefined;
+  if (opening === undefined) return true;
+  stopCollecting(runStep);
+  moveWait(runStep, { ...wait, slot: undefined }, opening, { code: 'outside_window', why: 'Its window had closed' });
+  return false;
 }
 
 /** Ends a wait whose time has come, unless something that is read again puts it off. With no timer, it is not late. */

@@ -55,7 +55,10 @@ export class LeanStore extends MemoryStore {
     }
     // Or the store beneath would keep them too.
     changeSet.runs.clear();
-    for (const { collection, cleared, entries } of changeSet.collections.values()) {
+    for (const change of changeSet.collections.values()) {
+      // What an ended run leaves for a resume or for the log is of no use here.
+      if (change.expiresAt) change.entries.clear();
+      const { collection, entries, cleared } = Object.assign(change, change.expiresAt && { cleared: true });
       const stored = this.collections.get(collection)?.values;
       if (cleared) for (const value of stored?.values() ?? []) this.bytes -= entryBytes(value);
       for (const [key, entry] of entries) {
