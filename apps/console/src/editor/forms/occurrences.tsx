@@ -53,9 +53,11 @@ export function NextOccurrences({ schedule, problem }: { schedule: unknown; prob
                 moved
               </Badge>
             )}
-            <Text span size="xs" c="dimmed">
-              <Relative at={at} />
-            </Text>
+            {!clockChange && !movedFrom && (
+              <Text span size="xs" c="dimmed">
+                <Relative at={at} />
+              </Text>
+            )}
           </Group>
         ))}
         {shown?.dropped.map(({ at, message }) => (

@@ -14,19 +14,21 @@ export const invalidIf =
 const panel = (): HTMLElement | null => document.querySelector('form.form-panel');
 
 /** On a narrow screen the form lies below the canvas. Beside it, it is in sight already. */
-export function showForm(): void {
+function goToForm(takeFocus: boolean): void {
   requestAnimationFrame(() => {
-    const canvas = document.querySelector('.canvas')?.getBoundingClientRect();
     const form = panel();
-    if (canvas && form && form.getBoundingClientRect().top >= canvas.bottom - 1) form.scrollIntoView();
+    // On a slow machine, somebody may have got to one of its fields first.
+    if (!form || form.querySelector(':focus')) return;
+    if (takeFocus) form.focus({ preventScroll: true });
+    const canvas = document.querySelector('.canvas')?.getBoundingClientRect();
+    if (canvas && form.getBoundingClientRect().top >= canvas.bottom - 1) form.scrollIntoView();
   });
 }
 
+export const showForm = (): void => goToForm(false);
+
 /** For the keyboard, which would otherwise have the rest of the canvas to cross. */
-export function focusForm(): void {
-  requestAnimationFrame(() => panel()?.focus({ preventScroll: true }));
-  showForm();
-}
+export const focusForm = (): void => goToForm(true);
 
 export function backToCanvas(): void {
   document.querySelector('.canvas')?.scrollIntoView({ block: 'nearest' });

@@ -105,14 +105,14 @@ function DaysOff({ schedule }: Part): ReactNode {
     schedule.assign({ dayOff: next, calendar: next || countsBusinessDays ? aside.get('calendar') : undefined });
   }
   return (
-    <div className="halves">
+    <>
       <ChoiceField
         field={dayOff.through(dayOff.value, choose)}
         label="On a day off"
         choices={{ '': 'Tick anyway', skip: 'Skip the tick', earlier: 'Move it earlier', later: 'Move it later' }}
       />
       {(dayOff.isSet || calendar.isSet || countsBusinessDays) && <CalendarField field={calendar} />}
-    </div>
+    </>
   );
 }
 

@@ -107,7 +107,7 @@ export function WaitPreview({ step, of, timing, problem }: WaitPreviewProps): Re
           </div>
           <Notes
             notes={latest.notes.filter(
-              ({ code }) => code !== 'collected' && !(latest.isLate && code === 'already_passed'),
+              ({ code }) => latest.kind === 'skipped' || (code === 'already_passed' && !latest.isLate),
             )}
           />
           {isAlone && (
