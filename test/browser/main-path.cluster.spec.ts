@@ -21,7 +21,7 @@ it("stands behind a proxy that routes as the manual's table does", () => {
   expect(Object.fromEntries(documented)).toEqual({ ingest: PREFIXES.ingest, resolver: PREFIXES.resolver });
 });
 
-it('makes, publishes and runs a workflow that sends mail and a record, and replays a dead letter into it', async () => {
+it('makes, publishes and runs a workflow that sends mail and a record, replays a dead letter into it, and reads the record', async () => {
   const { api, env } = site.stack;
   const topic = `orders-of-${env.MORROW_TOPIC_PREFIX}`;
   const kafka = new kafkajs.Kafka({ brokers: env.KAFKA_BROKERS.split(','), logLevel: kafkajs.logLevel.NOTHING });
@@ -39,7 +39,7 @@ it('makes, publishes and runs a workflow that sends mail and a record, and repla
     await field(page, 'Text').fill('We have your order.');
     await addStep(page, 'at the end', 'Kafka record');
     await field(page, 'Topic').fill(topic);
-    await field(page, 'Value').fill('{{ subject.id }}');
+    await field(page, 'Value').fill('{{ subject }}');
     await button(page, 'Publish').click();
     await confirm(page, 'Publish');
     await page.getByText('Version 1 is live').waitFor();
@@ -83,6 +83,15 @@ it('makes, publishes and runs a workflow that sends mail and a record, and repla
     await row(page, 'Started').getByRole('link', { name: 'lin@example.com' }).click();
     await page.getByRole('region', { name: 'Still to come' }).getByRole('button', { name: 'Run now' }).waitFor();
     expect(await api.list('/v1/dead-letters')).toEqual([]);
+
+    await go(page, 'Sources');
+    await page.getByRole('link', { name: 'New source' }).click();
+    await field(page, 'Name').fill('thanked');
+    await page.getByLabel('A Kafka topic').check();
+    await field(page, 'Topic').fill(topic);
+    await field(page, 'It reads').selectOption('earliest');
+    await button(page, 'Save').click();
+    await page.getByRole('radio', { name: /Mapped/ }).waitFor();
   } finally {
     await consumer.disconnect();
     await admin((client) => client.deleteTopics({ topics: [topic] }));

@@ -99,13 +99,13 @@ it.concurrent('moves and resumes no run that has come since the dry run', async 
       async () => (await api.list('/v1/runs', { workflow: name, status: 'completed_with_errors' })).length === count,
     );
   }
-  const resumeAll = (body: object) => api.ok('POST', '/v1/runs/resume', { workflow: name, ...body });
+  const asOf = async (...words: string[]) => /--as-of \S+/.exec((await morrow(...words, '--dry-run')).stdout)[0].split(' ');
   await start(1);
-  const [moves, resumes] = [await move(name, { dryRun: true, retime: true }), await resumeAll({ dryRun: true })];
+  const [moves, resumes] = await Promise.all([asOf('move', name, '--retime'), asOf('resume', '--workflow', name)]);
   await start(2);
   await api.publish(name, [{ id: 'wait', steps: [{ id: 'day', delay: '2 days' }] }, hooks.step('x', name)]);
-  expect(await move(name, { asOf: moves.asOf })).toMatchObject({ count: 1 });
-  expect(await resumeAll({ asOf: resumes.asOf })).toMatchObject({ count: 1 });
+  expect((await morrow('move', name, ...moves)).stdout).toBe('1 run moved.\n');
+  expect((await morrow('resume', '--workflow', name, ...resumes)).stdout).toBe('1 run resumed.\n');
 });
 
 it.concurrent('sends each call once, by one version, when moves race the timer', async () => {

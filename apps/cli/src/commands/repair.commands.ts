@@ -16,7 +16,7 @@ function version(text: string): number {
 }
 
 const withReport = (command: Command): Command =>
-  command.option('--dry-run', 'only say what would happen').option('--json', 'print JSON');
+  command.option('--dry-run', 'only say what would happen').option('--as-of <instant>', 'only the runs that there were then, as --dry-run prints it').option('--json', 'print JSON');
 
 /** It fails if any run was refused, so that a script does not take a part for the whole. */
 async function report(
@@ -24,7 +24,7 @@ async function report(
   verb: string,
   { json, dryRun }: Printing & { dryRun?: boolean },
 ): Promise<void> {
-  const { count, examples, refused } = repaired;
+  const { count, examples, refused, asOf } = repaired;
   if (refused.length > 0) process.exitCode = 1;
   if (json) return printJson(repaired);
   await printLine(`${counted(count, 'run')} ${dryRun ? 'would be ' : ''}${verb}.`);
@@ -32,6 +32,7 @@ async function report(
     await printLine(plain(`  ${run} on version ${version}${subject === undefined ? '' : `, about ${subject}`}`));
     for (const change of changes) await printLine(plain(`    ${change}`));
   }
+  if (dryRun && asOf) await printLine(`To reach no others, add --as-of ${asOf}`);
   if (refused.length > 0) console.error(`${counted(refused.length, 'run')} cannot be ${verb}:`);
   for (const { run, code, message } of refused.slice(0, REFUSALS_SHOWN))
     console.error(plain(`  ${run}: ${message} (${code})`));

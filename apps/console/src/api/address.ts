@@ -8,6 +8,10 @@ export function href(segments: readonly string[], query: Query = {}): string {
   return `#/${segments.map(encodeURIComponent).join('/')}${search.size > 0 ? `?${search}` : ''}`;
 }
 
+export function navigate(to: string): void {
+  location.hash = to;
+}
+
 let guard: string | undefined;
 const currentHash = (): string => (location.hash.startsWith('#/') ? location.hash : '#/');
 let shown = currentHash();

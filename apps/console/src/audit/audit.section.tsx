@@ -2,6 +2,7 @@ import { Text } from '@mantine/core';
 import { type AuditEntry, stringifyJson } from '@morrow/client';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useAddress } from '../api/address.js';
 import { useCaller } from '../api/caller.js';
 import { usePages } from '../api/reading.js';
 import { Empty } from '../components/empty.js';
@@ -9,7 +10,6 @@ import { ChoiceFilter, FilterBar, instantOf, TextFilter, UnlessFiltered } from '
 import { formatInstant } from '../components/format.js';
 import { When } from '../components/instant.js';
 import { Clipped, SubjectLink } from '../components/links.js';
-import { useAddress } from '../components/router.js';
 import { type Column, PagedTable } from '../components/table.js';
 
 /** What actions begin with. */

@@ -2,10 +2,10 @@ import { Button, Group, Select, TextInput, type TextInputProps } from '@mantine/
 import { useDebouncedCallback } from '@mantine/hooks';
 import { SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { useAddress } from '../api/address.js';
 import { useAll } from '../api/reading.js';
 import { Empty } from './empty.js';
 import { formatInstant } from './format.js';
-import { useAddress } from './router.js';
 import { STATUSES, type Status } from './status.js';
 
 /** A filter's time is written in the address as the viewer's wall clock. What is no time is left for the server to refuse. */

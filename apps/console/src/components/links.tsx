@@ -1,6 +1,6 @@
 import { Anchor, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { href } from './router.js';
+import { href } from '../api/address.js';
 
 /** The start of an id is its time, so the end tells runs apart. */
 export const shortId = (id: string): string => id.slice(-8);

@@ -2,6 +2,7 @@ import { Anchor, Badge, Button, Group, Stack, Text, Title } from '@mantine/core'
 import { COLLECT_STEP } from '@morrow/workflow/language';
 import { ListChecks } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { href } from '../api/address.js';
 import { useCan } from '../api/caller.js';
 import { LIVE_MS, useApi } from '../api/reading.js';
 import { openDialog } from '../components/dialog.js';
@@ -10,7 +11,6 @@ import { counted } from '../components/format.js';
 import { Relative } from '../components/instant.js';
 import { RunLink, shortId } from '../components/links.js';
 import { Loaded } from '../components/loaded.js';
-import { href } from '../components/router.js';
 import { EndPauseButton } from '../pauses/end-pause.js';
 import { PauseButton } from '../pauses/pause.form.js';
 import { MoveForm, ResumeForm } from '../workflows/repair.forms.js';

@@ -1,13 +1,13 @@
 import { Anchor, Button, Group, Select, Stack, Text, Title } from '@mantine/core';
 import type { LoggedEvent } from '@morrow/client';
 import { type ReactNode, useState } from 'react';
+import { href, navigate } from '../api/address.js';
 import { useAll } from '../api/reading.js';
 import { DataText, Facts } from '../components/data-text.js';
 import { useDialog } from '../components/dialog.js';
 import { Failure } from '../components/failure.js';
 import { formatInstant } from '../components/format.js';
 import { SubjectLink } from '../components/links.js';
-import { href, navigate } from '../components/router.js';
 import { giveSample } from '../editor/trials/sample.js';
 import { Effects } from './effects.js';
 

@@ -1,10 +1,10 @@
 import { Stack, Tabs } from '@mantine/core';
 import { Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useAddress } from '../api/address.js';
 import { Empty } from '../components/empty.js';
 import { FilterBar, instantOf, TextFilter, UnlessFiltered } from '../components/filters.js';
 import { Page } from '../components/page.js';
-import { useAddress } from '../components/router.js';
 import { EventsTable } from './events.table.js';
 import { UnroutedTable } from './unrouted.table.js';
 

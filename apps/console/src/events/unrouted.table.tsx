@@ -2,12 +2,12 @@ import { Anchor, Paper, Text } from '@mantine/core';
 import type { UnroutedEvents } from '@morrow/client';
 import { Radio } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { href } from '../api/address.js';
 import { LIVE_MS, useApi } from '../api/reading.js';
 import { Empty } from '../components/empty.js';
 import { counted } from '../components/format.js';
 import { When } from '../components/instant.js';
 import { Loaded } from '../components/loaded.js';
-import { href } from '../components/router.js';
 import { type Column, DataTable } from '../components/table.js';
 
 const COLUMNS: Column<UnroutedEvents['items'][number]>[] = [

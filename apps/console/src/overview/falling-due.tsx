@@ -2,9 +2,9 @@ import { SegmentedControl } from '@mantine/core';
 import type { Forecast } from '@morrow/client';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useAddress } from '../api/address.js';
 import { Loaded } from '../components/loaded.js';
 import { Section } from '../components/page.js';
-import { useAddress } from '../components/router.js';
 import { Chart } from './chart.js';
 
 type Hours = Forecast['hours'];

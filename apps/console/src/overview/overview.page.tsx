@@ -3,6 +3,7 @@ import type { StatsBucket } from '@morrow/client';
 import { useQuery } from '@tanstack/react-query';
 import { Sunrise } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { href, useAddress } from '../api/address.js';
 import { useApi } from '../api/reading.js';
 import { morrow } from '../api/session.js';
 import { Empty } from '../components/empty.js';
@@ -10,7 +11,6 @@ import { localOf } from '../components/filters.js';
 import { counted, DAY_MS, formatDuration, HOUR_MS, VIEWER_ZONE } from '../components/format.js';
 import { Loaded } from '../components/loaded.js';
 import { Page, Section } from '../components/page.js';
-import { href, useAddress } from '../components/router.js';
 import { Chart, type Series } from './chart.js';
 import { FallingDue } from './falling-due.js';
 

@@ -1,7 +1,7 @@
 import { Anchor } from '@mantine/core';
 import type { Action } from '@morrow/client';
 import type { ReactNode } from 'react';
-import { href } from '../components/router.js';
+import { href } from '../api/address.js';
 import type { Status } from '../components/status.js';
 
 const OUTCOMES: Partial<Record<Status, string>> = {

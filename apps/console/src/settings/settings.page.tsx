@@ -1,11 +1,11 @@
 import { Stack, Tabs } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { href, useAddress } from '../api/address.js';
 import { useCaller, useCan } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
 import { AuditSection } from '../audit/audit.section.js';
 import { Loaded } from '../components/loaded.js';
 import { Page } from '../components/page.js';
-import { href, useAddress } from '../components/router.js';
 import { DictionarySection } from './dictionary.section.js';
 import { CALENDARS, SYNONYMS, VARIABLES } from './entry-kinds.js';
 import { KeysSection } from './keys.section.js';

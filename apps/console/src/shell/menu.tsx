@@ -31,10 +31,10 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { mayLeave } from '../api/address.js';
 import { useCaller } from '../api/caller.js';
 import { useApi } from '../api/reading.js';
 import { signOut } from '../api/session.js';
-import { mayLeave } from '../components/router.js';
 import { Brand } from './brand.js';
 
 const ENTRIES: [section: string, label: string, icon: LucideIcon][] = [

@@ -1,9 +1,9 @@
 import { Anchor, Badge, Group, Radio, Stack, Text } from '@mantine/core';
 import type { SourceDelivery } from '@morrow/client';
 import type { ReactNode } from 'react';
+import { href } from '../api/address.js';
 import { counted } from '../components/format.js';
 import { Relative } from '../components/instant.js';
-import { href } from '../components/router.js';
 
 const OUTCOMES: Record<SourceDelivery['outcome'], [label: string, color: string]> = {
   mapped: ['Mapped', 'green'],

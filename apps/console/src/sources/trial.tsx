@@ -2,13 +2,13 @@ import { Alert, Anchor, Stack, Text, Textarea } from '@mantine/core';
 import { useDebouncedValue } from '@mantine/hooks';
 import { type MappedSample, type SourceDelivery, type SourceSample, stringifyJson } from '@morrow/client';
 import { type ReactNode, useMemo, useState } from 'react';
+import { href } from '../api/address.js';
 import { LIVE_MS, useApi } from '../api/reading.js';
 import { DataText, Facts } from '../components/data-text.js';
 import { Failure } from '../components/failure.js';
 import { counted, formatInstant } from '../components/format.js';
 import { Loaded, Loading } from '../components/loaded.js';
 import { Section } from '../components/page.js';
-import { href } from '../components/router.js';
 import { Deliveries } from './deliveries.js';
 import { CODE } from './source.form.js';
 

@@ -1,11 +1,11 @@
 import { Anchor, Text } from '@mantine/core';
 import type { Action } from '@morrow/client';
 import type { ReactNode } from 'react';
+import { href } from '../api/address.js';
 import { usePages } from '../api/reading.js';
 import { formatInstant, formatStep } from '../components/format.js';
 import { When } from '../components/instant.js';
 import { Clipped, RunLink } from '../components/links.js';
-import { href } from '../components/router.js';
 import { StatusBadge } from '../components/status.js';
 import { type Column, PagedTable } from '../components/table.js';
 

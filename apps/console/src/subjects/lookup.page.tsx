@@ -1,7 +1,7 @@
 import { Button, Group, Paper, TextInput } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
+import { href, navigate } from '../api/address.js';
 import { Page } from '../components/page.js';
-import { href, navigate } from '../components/router.js';
 import { submitting } from '../components/submitting.js';
 
 export function LookupPage(): ReactNode {

@@ -1,10 +1,10 @@
 import { Anchor, Group, NativeSelect, Paper, Stack, Text, Title } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { href, useAddress } from '../api/address.js';
 import { LIVE_MS, useOptional, usePages } from '../api/reading.js';
 import { DataText } from '../components/data-text.js';
 import { Loaded } from '../components/loaded.js';
 import { Page } from '../components/page.js';
-import { href, useAddress } from '../components/router.js';
 import { PagedTable } from '../components/table.js';
 import { EventsTable } from '../events/events.table.js';
 import { WAIT_COLUMNS } from '../waits/waits.page.js';

@@ -1,9 +1,9 @@
 import { SegmentedControl, Text, TextInput } from '@mantine/core';
 import type { Morrow } from '@morrow/client';
 import { useState, type ReactNode } from 'react';
+import { href, navigate } from '../api/address.js';
 import { create } from '../api/saving.js';
 import { DialogForm, type Field } from '../components/form-dialog.js';
-import { href, navigate } from '../components/router.js';
 
 async function createWorkflow(client: Morrow, field: Field): Promise<void> {
   const name = field('name').trim().replace(/\s+/g, '-');

@@ -2,7 +2,7 @@ import { Badge, Button, Group, ThemeIcon } from '@mantine/core';
 import { COLLECT_STEP } from '@morrow/workflow/language';
 import { ArrowDown, CalendarSync, Play } from 'lucide-react';
 import { use, type MouseEvent, type ReactNode } from 'react';
-import { href } from '../../components/router.js';
+import { href } from '../../api/address.js';
 import { flatten, ownerOf, type Step } from '../draft/outline.js';
 import { stepClauses, stepSentence, triggerClauses, triggerSentence } from '../draft/sentence.js';
 import { valueAt } from '../draft/value.js';

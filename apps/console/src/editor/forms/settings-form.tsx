@@ -40,6 +40,7 @@ function Overlap({ field, isScheduled }: { field: Field; isScheduled: boolean })
 
 export function SettingsForm({ workflow }: { workflow: Field }): ReactNode {
   const workspace = useApi('GET /v1/workspace', {}).data;
+  const overlap = workflow.at('overlap');
   const limits = workflow.at('limits').sparse;
   return (
     <>
@@ -58,7 +59,9 @@ export function SettingsForm({ workflow }: { workflow: Field }): ReactNode {
           {(entry) => <ListenerFields field={entry} />}
         </EntriesField>
       </Fold>
-      <Overlap field={workflow.at('overlap')} isScheduled={workflow.at('trigger').at('schedule').isSet} />
+      {(!workflow.at('collect').isSet || overlap.isSet) && (
+        <Overlap field={overlap} isScheduled={workflow.at('trigger').at('schedule').isSet} />
+      )}
       <Fold title="Limits" of={[limits]}>
         <DurationField field={limits.at('delay')} label="Longest wait" placeholder="10 years" />
         <DurationField field={limits.at('run')} label="Longest run" placeholder="No limit" />

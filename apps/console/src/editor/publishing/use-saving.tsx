@@ -1,10 +1,10 @@
 import { type Morrow, stringifyJson, type Workflow } from '@morrow/client';
 import { useEffect, useState } from 'react';
 import { useAct } from '../../api/acting.js';
+import { guardLeaving } from '../../api/address.js';
 import { queryClient } from '../../api/query-client.js';
 import { save } from '../../api/saving.js';
 import { openDialog } from '../../components/dialog.js';
-import { guardLeaving } from '../../components/router.js';
 import { asYaml } from '../draft/source.js';
 import { isFormComplete } from '../forms/open-form.js';
 import { PublishForm } from './publish.form.js';

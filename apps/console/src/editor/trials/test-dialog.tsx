@@ -2,10 +2,10 @@ import { Anchor, Button, Checkbox, Divider, Group, Modal, Stack, Text } from '@m
 import { ProblemError, type WorkflowTest } from '@morrow/client';
 import { useState, type ReactNode } from 'react';
 import { useAct } from '../../api/acting.js';
+import { href } from '../../api/address.js';
 import { useApi } from '../../api/reading.js';
 import { Failure } from '../../components/failure.js';
 import { Loading } from '../../components/loaded.js';
-import { href } from '../../components/router.js';
 import { Notes, StatusBadge } from '../../components/status.js';
 import { Timeline } from '../../runs/timeline.js';
 import { flatten, type Step } from '../draft/outline.js';
