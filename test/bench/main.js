@@ -5,7 +5,6 @@ import { burst, flood, idle, lateness, warmUp } from './measure/firing.js';
 import { scale } from './measure/scale.js';
 import { sustained } from './measure/sustained.js';
 import { readOptions } from './options.js';
-import { bestPeer } from './report/figures.js';
 import { plot } from './report/plot.js';
 import { tables } from './report/tables.js';
 import { readResults, Results } from './results.js';
@@ -41,13 +40,13 @@ function systemsFor(usual, kinds) {
 function plan() {
   const visits = [];
   const once = (name, measure) => async (rig, keep) => keep(name, await measure(rig));
-  if (['burst', 'intake', 'lateness'].some(wants)) {
-    const names = systemsFor(Object.keys(SYSTEMS), ['morrow', 'peer', 'ceiling']);
+  if (['burst', 'lateness'].some(wants)) {
+    const names = systemsFor(Object.keys(SYSTEMS), ['morrow', 'peer']);
     const storeRates = new Map();
     const round = async (rig, keep) => {
       // A warm-up underrates how fast a load is stored, and so leaves a longer wait than an earlier round does.
       rig.storeRate = storeRates.get(rig.description.name) ?? rig.storeRate;
-      if (wants('burst') || wants('intake')) keep('burst', await burst(rig));
+      if (wants('burst')) keep('burst', await burst(rig));
       storeRates.set(rig.description.name, rig.storeRate);
       if (wants('lateness')) keep('lateness', await lateness(rig));
     };
@@ -57,10 +56,12 @@ function plan() {
   }
   const add = (usual, kinds, work) => visits.push(...systemsFor(usual, kinds).map((name) => [name, work]));
   if (wants('idle')) add(['morrow-five', 'morrow-postgres'], ['morrow', 'peer'], once('idle', idle));
-  if (wants('sustained')) {
-    const peer = bestPeer(readResults(options.results), 'burst', 'callsPerSecond')?.name ?? 'graphile-worker';
-    add(['morrow-kafka', 'morrow-postgres', peer], ['morrow', 'peer'], once('sustained', sustained));
-  }
+  if (wants('sustained'))
+    add(
+      ['morrow-postgres', 'morrow-kafka', 'graphile-worker', 'dbos'],
+      ['morrow', 'peer'],
+      once('sustained', sustained),
+    );
   if (wants('scale')) {
     add(['morrow-five'], ['morrow'], async (rig, keep) => {
       for await (const stage of scale(rig)) keep('scale', stage);
@@ -75,7 +76,7 @@ async function measure() {
   if (visits.some(([name]) => describe(name).kind === 'peer')) installPeers();
   const results = new Results(options.profile ? undefined : options.results);
   const servers = new Servers(options);
-  const receiver = await startChild(new URL('rig/receiver.process.js', import.meta.url));
+  const receiver = await startChild(new URL('rig/receiver.process.js', import.meta.url), [options.work]);
   let rig;
   const stop = async () => {
     await rig?.close();

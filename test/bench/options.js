@@ -3,7 +3,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { BIN } from '../stack/morrow.js';
 import { SYSTEMS } from './systems/catalogue.js';
 
-const MEASUREMENTS = ['burst', 'intake', 'lateness', 'idle', 'sustained', 'scale', 'flood'];
+const MEASUREMENTS = ['burst', 'lateness', 'idle', 'sustained', 'scale', 'flood'];
 
 const whole = (least) => (text) => {
   const number = /^\d+$/.test(text) ? Number(text) : NaN;
@@ -27,11 +27,12 @@ function variable(text, earlier) {
 
 export function readOptions() {
   const path = (text) => resolve(text);
-  return new Command('npm run bench --')
+  const options = new Command('npm run bench --')
     .description('Measures Morrow beside the job queues. The method is in docs/performance.md.')
-    .option('--only <names>', `some of ${MEASUREMENTS}`, someOf(MEASUREMENTS), ['burst', 'intake', 'lateness'])
+    .addOption(new Option('--work <name>', 'what a job does').choices(['journey', 'plain']).default('journey'))
+    .option('--only <names>', `some of ${MEASUREMENTS}`, someOf(MEASUREMENTS), ['burst', 'lateness'])
     .option('--systems <names>', `some of ${Object.keys(SYSTEMS)}`, someOf(Object.keys(SYSTEMS)))
-    .option('--rounds <n>', 'rounds of burst, intake and lateness, also in each stage of scale', whole(1), 3)
+    .option('--rounds <n>', 'rounds of burst and lateness, also in each stage of scale', whole(1), 3)
     .option('--count <n>', 'jobs in a burst', whole(1), 30_000)
     .option('--seconds <n>', 'length of lateness and of idle', whole(1), 20)
     .option('--kafka-warm <seconds>', 'traffic that a new broker gets before anything is measured', whole(1), 25)
@@ -47,9 +48,10 @@ export function readOptions() {
     .option('--against <file>', 'another build of Morrow, measured in turn with the first', path)
     .option('--env <NAME=VALUE>', 'a setting for Morrow; may be repeated', variable)
     .option('--profile', 'keep and summarise CPU profiles and top statements; no results are saved')
-    .option('--results <file>', 'where results are merged', '.cache/bench/results.json')
+    .option('--results <file>', 'where results are merged (default: .cache/bench/WORK.json)')
     .option('--report', 'measure nothing: print the tables of the results, and draw the plot')
     .option('--plot <file>', 'where --report draws', 'docs/images/performance.svg')
     .parse()
     .opts();
+  return { results: `.cache/bench/${options.work}.json`, ...options };
 }

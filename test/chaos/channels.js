@@ -43,8 +43,8 @@ export function batching(write, signal) {
     });
 }
 
-/** Writes to the public topic. A producer that has failed is replaced, since kafkajs keeps its broken connections. */
-export function openTopic({ KAFKA_BROKERS, MORROW_TOPIC_PREFIX }) {
+/** Writes events to a topic. A producer that has failed is replaced, since kafkajs keeps its broken connections. */
+export function openTopic({ KAFKA_BROKERS }, topic) {
   const kafka = new kafkajs.Kafka({
     brokers: KAFKA_BROKERS.split(','),
     logLevel: kafkajs.logLevel.NOTHING,
@@ -59,7 +59,7 @@ export function openTopic({ KAFKA_BROKERS, MORROW_TOPIC_PREFIX }) {
     const messages = events.map((event) => ({ key: event.subject, value: JSON.stringify(event) }));
     try {
       await producer.connect();
-      await producer.send({ topic: `${MORROW_TOPIC_PREFIX}.events`, acks: -1, messages });
+      await producer.send({ topic, acks: -1, messages });
       return true;
     } catch {
       void close();

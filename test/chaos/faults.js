@@ -1,7 +1,7 @@
 // A fault is `{ kind, target?, inflict(world) }`. It resolves once it is over: all that it ended is up and ready again.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SERVICES } from '../stack/index.js';
+import { BIN, SERVICES, until } from '../stack/index.js';
 import { flood } from './flood.js';
 import { rewindGroups } from './groups.js';
 
@@ -35,25 +35,97 @@ const freeze = (services, ms) => ({
   },
 });
 
-const killServer = (name) => ({
-  kind: `kill -9 of ${name}`,
-  async inflict({ servers }) {
-    const server = servers[name.toLowerCase()];
-    await server.kill();
+const killBroker = {
+  kind: 'kill -9 of a broker',
+  async inflict({ servers, random }) {
+    const broker = random.pick(servers.brokers);
+    await broker.kill();
     await sleep(1000);
-    await server.start();
+    await broker.start();
+  },
+};
+
+/** No fault that needs all three can follow. */
+const loseBroker = {
+  kind: 'a broker lost for good',
+  inflict: ({ servers, random }) => random.pick(servers.brokers).stop(),
+};
+
+const killPostgres = {
+  kind: 'kill -9 of Postgres',
+  async inflict({ servers }) {
+    await servers.postgres.kill();
+    await sleep(1000);
+    await servers.postgres.start();
+    await servers.untilStandbyFollows();
+  },
+};
+
+const failOver = { kind: 'failover of Postgres', inflict: ({ servers }) => servers.failOver(() => sleep(1000)) };
+
+/** The WAL is on the same disk, so Postgres may also end. */
+const fullDisk = {
+  kind: "Postgres's disk full",
+  async inflict({ servers }) {
+    const { postgres } = servers;
+    const before = postgres.output.length;
+    await until(
+      'the disk is full',
+      () => {
+        postgres.disk.fill(0);
+        return postgres.output.includes('No space left on device', before);
+      },
+      { everyMs: 500 },
+    );
+    await sleep(4000);
+    postgres.disk.makeRoom();
+    await until('Postgres is back', () => (postgres.running ? postgres.answers() : postgres.start()));
+    await servers.untilStandbyFollows();
+  },
+};
+
+/** The links that a fault of the network strikes. */
+const LINKS = {
+  'one broker': ({ servers, random }) => [random.pick(servers.kafkaLinks)],
+  Kafka: ({ servers }) => servers.kafkaLinks,
+  'Postgres, for a replica of each service': (world) =>
+    oneOfEach(world, SERVICES).map((morrow) => world.servers.postgresLinks.get(morrow)),
+  Postgres: ({ servers }) => [...servers.postgresLinks.values()],
+  all: ({ servers }) => [...servers.kafkaLinks, ...servers.postgresLinks.values()],
+};
+
+/** `holdUntil` is given the end of the fault, and says when a piece of data may pass. */
+const holdUp = (kind, target, ms, holdUntil) => ({
+  kind,
+  target,
+  async inflict(world) {
+    const [links, over] = [LINKS[target](world), sleep(ms)];
+    for (const link of links) link.hold = () => holdUntil(over);
+    await over;
+    for (const link of links) link.hold = undefined;
   },
 });
+
+/** What was sent meanwhile arrives afterwards, as TCP would have it. */
+const cutOff = (target, ms) => holdUp(`network cut for ${ms / 1000} s`, target, ms, (over) => over);
+const slowDown = (target, ms) => holdUp(`network 150 ms slow for ${ms / 1000} s`, target, ms, () => sleep(150));
+
+const drop = (how) => (target) => ({
+  kind: `connections ${how === 'reset' ? 'reset' : 'silently dropped'}`,
+  target,
+  inflict: (world) => LINKS[target](world).forEach((link) => link[how]()),
+});
+const [reset, silence] = [drop('reset'), drop('silence')];
 
 const overload = {
   kind: 'SIGSTOP of Kafka under a flood',
   async inflict({ servers, stack, notes }) {
-    await servers.kafka.pause();
+    for (const broker of servers.brokers) broker.pause();
     try {
       const options = { connections: 100, eventsInEach: 8, warmMib: 400 };
       notes.push({ flood: await flood(stack.of('ingest')[0], stack.key, options) });
     } finally {
-      await servers.kafka.resume();
+      for (const broker of servers.brokers) broker.resume();
     }
   },
 };
@@ -91,27 +163,35 @@ const rewind = {
   },
 };
 
+/** From the build that the processes were started with to this one, by the steps of the changelog. */
+export const upgrade = {
+  kind: 'upgrade',
+  async inflict({ stack }) {
+    await each(stack.processes, stopCleanly);
+    for (const { args } of stack.processes) args[0] = BIN;
+    await stack.start();
+  },
+};
+
 const scale = (service) => [scaleUp(service), scaleDown(service)];
 
-/** Every kind once. The rewind comes last, when there is most to repeat. */
+/** Nearly every kind once. The rewind comes last, when there is most to repeat. */
 export function shortDeck(random) {
-  const hands = [kill(SERVICES), freeze(SERVICES, LONG_FREEZE_MS), killServer('Kafka'), killServer('Postgres')];
-  return [...random.shuffled([...hands, overload, scale(random.pick(SERVICES)), rollingRestart]).flat(), rewind];
+  const hands = [kill(SERVICES), freeze(SERVICES, LONG_FREEZE_MS), overload, scale(random.pick(SERVICES))];
+  const ofServers = [failOver, fullDisk, slowDown('all', 3000), cutOff('all', 3000), silence('all')];
+  return [...random.shuffled([...hands, ...ofServers]).flat(), loseBroker, rewind];
 }
 
-/** Fifty faults. The rewind is in the second half, when there is much to repeat. */
+/** Fifty faults. The last few are with two brokers, and the rewind is among them, when there is most to repeat. */
 export function longDeck(random) {
-  const half = (freezeMs, more) =>
-    random
-      .shuffled([
-        ...SERVICES.flatMap((service) => [kill([service]), kill([service])]),
-        ...freezeMs.flatMap((ms) => SERVICES.map((service) => freeze([service], ms))),
-        ...[killServer('Kafka'), killServer('Postgres'), killServer('Postgres'), scale(random.pick(SERVICES))],
-        ...more,
-      ])
-      .flat();
-  return [
-    ...half([2000, 6000], [overload, rollingRestart]),
-    ...half([LONG_FREEZE_MS], [kill(['executor']), kill(['resolver']), rewind]),
+  const someService = () => [random.pick(SERVICES)];
+  const withThree = [
+    ...SERVICES.flatMap((service) => [kill([service]), kill([service]), freeze([service], random.pick([2000, 6000]))]),
+    ...[freeze(someService(), LONG_FREEZE_MS), freeze(SERVICES, LONG_FREEZE_MS)],
+    ...[killBroker, killBroker, killPostgres, killPostgres, failOver, failOver, failOver, fullDisk, fullDisk],
+    ...Object.keys(LINKS).flatMap((target) => [cutOff(target, random.pick([3000, LONG_FREEZE_MS])), silence(target)]),
+    ...[slowDown('Kafka', 8000), slowDown('Postgres', 8000), reset('Kafka'), reset('Postgres'), reset('all')],
+    ...[overload, rollingRestart, scale(random.pick(SERVICES))],
   ];
+  return [...random.shuffled(withThree).flat(), loseBroker, kill(someService()), failOver, rewind, kill(SERVICES)];
 }

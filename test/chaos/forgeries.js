@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { check, dueAtOf } from './checker.js';
+import { check } from './checker.js';
+import { dueAtOf } from './expectations.js';
 
 /** Falsifies the evidence of a clean run in one way after another, and demands that the checker names each. */
 export function demandForgeriesCaught(evidence) {
-  const { jobs, hits, runs, actions } = evidence;
+  const { jobs, hits, runs, actions, effects, ticks } = evidence;
   const job = jobs.find(({ workflow, plan }) => workflow === 'remind' && !plan);
   const own = hits.filter(({ body }) => body.job === job.id);
   const others = hits.filter((hit) => !own.includes(hit));
@@ -18,14 +19,25 @@ export function demandForgeriesCaught(evidence) {
     return hits.find((each) => ids.has(each.body.job) && each.path === path);
   };
   const [held, moved, last] = [hitOf('paused'), hitOf('moved'), hitOf('resumed', '/last')];
+  const changed = (hit, change) => ({ hits: hits.map((each) => (each === hit ? { ...hit, ...change } : each)) });
+  const [digest, asked, capped] = ['digest', 'asked', 'capped'].map((workflow) => hitOf(workflow));
   const forgeries = [
+    ['digest', changed(digest, { body: { ...digest.body, members: [digest.body.job, job.id] } })],
+    ['heard', changed(asked, { body: { ...asked.body, heard: 'something else' } })],
+    ['cap', { hits: hits.filter(({ body }) => body.job !== capped.body.job) }],
+    ['rounds', { hits: [hitOf('polled', '/round-1'), ...hits] }],
+    ['login', changed(hitOf('login'), { token: 'forged' })],
+    ['tick', { ticks: [{ ...ticks[0], body: { at: '2025-01-01T00:00:01Z' } }] }],
+    ['erased', withJob({ erasedAt: Date.now() })],
+    ['event log', { effects: { ...effects, [job.id]: ['started', 'started'] } }],
+    ['audit', { auditedMoves: { [moved.body.job]: 2 } }],
     ['paused', { pauses: [{ from: held.at - 2000, to: held.at + 1 }], thaws: [] }],
     ['moved', { hits: [...hits, { ...moved, body: { ...moved.body, version: 3 - moved.body.version } }] }],
     ['resumed', { hits: [last, ...hits] }],
     ['lost', { hits: others }],
     ['early', { hits: [...others, { ...hit, at: dueAtOf(job) - 2 }] }],
     ['after cancel', withJob({ operation: { verb: 'cancel', outcome: 'done' } })],
-    ['after cancel', withJob({ refund: { acceptedAt: job.sentAt } })],
+    ['after cancel', withJob({ stop: { acceptedAt: job.sentAt } })],
     ['repeated', { hits: [...hits, withBody(hit, job.id)] }],
     ['repeated', { hits: [...hits, ...Array(attemptCount).fill({ ...hit, at: Date.now() + 60_000 })] }],
     ['webhook-id', { hits: [...others, { ...hit, id: enter.id }] }],

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { until, withKafkaAdmin } from '../stack/index.js';
 
-/** Morrow names each consumer group after its one topic. */
+/** Morrow names each consumer group after its one topic, but for those of sources, whose places are in Postgres. */
 async function positionsOf(admin, prefix) {
-  const groups = (await admin.listGroups()).groups.map(({ groupId }) => groupId).filter((id) => id.startsWith(prefix));
+  const groups = (await admin.listGroups()).groups
+    .map(({ groupId }) => groupId)
+    .filter((id) => id.startsWith(prefix) && !id.includes('.source.'));
   assert(groups.length > 0, 'Morrow has no consumer groups.');
   const positions = [];
   for (const topic of groups) {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../stack/index.js';
 import { batching, openClient, openTopic } from './channels.js';
 import { keepPausing, keepResuming } from './operators.js';
-import { planJobs } from './workload.js';
+import { ownTopicOf, planJobs, RETRY, workflowsOf } from './workload.js';
 
 const OPERATION_TRIES = 3;
 const LOOKUP_LEAD_MS = 300;
@@ -14,27 +14,38 @@ export class Load {
   jobs = [];
   pauses = [];
   #isFinishing = false;
-  #operators;
+  #operators = [];
   #unfinished = 0;
   #closing = new AbortController();
   #send = {};
   #client;
-  #topic;
+  #topics = [];
+  #receiver;
   #ticker;
 
-  constructor(stack, receiver, random, perSecond) {
+  constructor(stack, receiver, random, { perSecond, isOld }) {
     const { signal } = this.#closing;
+    const { env } = stack;
     const client = (this.#client = openClient(stack));
-    this.#send.http = batching(
-      async (events) => (await client.call('POST', '/v1/events', events)).status === 202,
-      signal,
-    );
-    if (stack.env.KAFKA_BROKERS) this.#send.kafka = batching((this.#topic = openTopic(stack.env)).write, signal);
-    this.#operators = [
-      keepPausing(client, receiver.pausedUrl, this.pauses, () => this.#isFinishing || signal.aborted),
-      keepResuming(client, () => signal.aborted),
-    ];
-    const plan = planJobs(random, Object.keys(this.#send));
+    const post = (path, bodyOf, status) =>
+      batching(async (events) => (await client.call('POST', path, bodyOf(events))).status === status, signal);
+    const produce = (name) => {
+      this.#topics.push(openTopic(env, name));
+      return batching(this.#topics.at(-1).write, signal);
+    };
+    this.#receiver = receiver;
+    this.#send.http = post('/v1/events', (events) => events, 202);
+    if (env.KAFKA_BROKERS) this.#send.kafka = produce(`${env.MORROW_TOPIC_PREFIX}.events`);
+    if (!isOld) {
+      this.#send.hook = post('/hooks/default/hook', (events) => ({ events }), 200);
+      if (env.KAFKA_BROKERS) this.#send.source = produce(ownTopicOf(env));
+      this.#operators = [
+        keepPausing(client, receiver.pausedUrl, this.pauses, () => this.#isFinishing || signal.aborted),
+        keepResuming(client, () => signal.aborted),
+      ];
+    }
+    const plan = planJobs(random, workflowsOf(isOld), Object.keys(this.#send));
+    this.#send.later = (event) => this.#putLater(event);
     const beganAt = Date.now();
     this.#ticker = setInterval(() => {
       while (this.jobs.length < ((Date.now() - beganAt) / 1000) * perSecond) {
@@ -62,7 +73,7 @@ export class Load {
     clearInterval(this.#ticker);
     this.#closing.abort();
     await Promise.all(this.#operators);
-    await Promise.all([this.#client.close(), this.#topic?.close()]);
+    await Promise.all([this.#client.close(), ...this.#topics.map(({ close }) => close())]);
   }
 
   async #play(job) {
@@ -72,15 +83,55 @@ export class Load {
     Object.assign(job, await this.#send[channel](event));
     await Promise.all([
       resendAfterMs !== undefined && sleep(resendAfterMs).then(() => this.#send[channel](event)),
-      plan &&
-        (plan.verb === 'refund' ? this.#refund(job) : plan.verb === 'move' ? this.#move(job) : this.#operate(job)),
+      plan && this.#follow(job),
     ]);
   }
 
-  async #refund(job) {
-    const { id, plan } = job;
-    await sleepUntil(Math.max(job.sentAt + plan.afterMs, job.acceptedAt + 2));
-    job.refund = await this.#send[plan.channel]({ id: `refund-${id}`, source: 'chaos', type: 'refund', subject: id });
+  #follow(job) {
+    const { verb, type } = job.plan;
+    if (type) return this.#sendAnother(job);
+    return verb === 'move' ? this.#move(job) : verb === 'erase' ? this.#erase(job) : this.#operate(job);
+  }
+
+  /** Resolves with the first answer that is a success. */
+  async #insist(method, path, body) {
+    for (; !this.#closing.signal.aborted; await sleep(250)) {
+      const answer = await this.#client.call(method, path, body);
+      if (answer.status >= 200 && answer.status < 300) return answer;
+    }
+  }
+
+  async #putLater({ id, data }) {
+    const sentAt = Date.now();
+    const http = { url: `${this.#receiver.url}/call`, body: { job: id, data } };
+    const answer = await this.#insist('PUT', `/v1/later/${id}`, {
+      delay: `${data.seconds} seconds`,
+      http,
+      retry: RETRY,
+    });
+    return { sentAt, acceptedAt: Date.now(), run: answer?.body.run };
+  }
+
+  /** An event that stops the job's call, as `job.stop`, or that its run waits for, as `job.answer`. */
+  async #sendAnother(job) {
+    const { verb, type, channel, afterMs } = job.plan;
+    await sleepUntil(Math.max(job.sentAt + afterMs, job.acceptedAt + 2));
+    const event = { id: `${verb}-${job.id}`, source: 'chaos', type, subject: job.id, data: { unsubscribed: true } };
+    job[verb] = await this.#send[channel](event);
+  }
+
+  /** Only once its run is there. */
+  async #waitOf({ id, sentAt, plan }) {
+    await sleepUntil(sentAt + plan.afterMs - LOOKUP_LEAD_MS);
+    const wait = (await this.#client.call('GET', `/v1/waits?subject=${id}`)).body?.items?.[0];
+    await sleepUntil(sentAt + plan.afterMs);
+    return wait?.kind === 'delay' ? wait : undefined;
+  }
+
+  async #erase(job) {
+    if (!(await this.#waitOf(job))) return;
+    await this.#insist('DELETE', `/v1/subjects/${job.id}?erase=true`);
+    job.erasedAt = Date.now();
   }
 
   /** Back to the first version. `movedAt` is when that was confirmed, and `isRefused` that it surely did not happen. */
@@ -92,11 +143,9 @@ export class Load {
 
   /** The outcome is `done`, `too_late`, or `unknown` when a request went unanswered and no later one succeeded. */
   async #operate(job) {
-    const { verb, afterMs, moveMs } = job.plan;
-    await sleepUntil(job.sentAt + afterMs - LOOKUP_LEAD_MS);
-    const wait = (await this.#client.call('GET', `/v1/waits?subject=${job.id}`)).body?.items?.[0];
-    if (wait?.kind !== 'delay') return;
-    await sleepUntil(job.sentAt + afterMs);
+    const { verb, moveMs } = job.plan;
+    const wait = await this.#waitOf(job);
+    if (!wait) return;
     const sentAt = Date.now();
     const dueAt = verb === 'reschedule' ? sentAt + moveMs : undefined;
     job.operation = { verb, sentAt, dueAt, outcome: 'unknown' };

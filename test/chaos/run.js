@@ -1,13 +1,18 @@
-// npm run test:chaos -- [--long] [--seed N] [SCENARIO…]
+// npm run test:chaos -- [--long] [--seed N] [--from OLDER/bin/morrow.js] [SCENARIO…]
 import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect, parseArgs } from 'node:util';
 import { startPostgres, startStack, temporaryFolder } from '../stack/index.js';
 import { SCENARIOS } from './scenarios.js';
 
-const options = { long: { type: 'boolean', default: false }, seed: { type: 'string', default: '1' } };
+const options = {
+  long: { type: 'boolean', default: false },
+  seed: { type: 'string', default: '1' },
+  from: { type: 'string' },
+};
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
-const names = positionals.length > 0 ? positionals : Object.keys(SCENARIOS);
+const names =
+  positionals.length > 0 ? positionals : Object.keys(SCENARIOS).filter((name) => name !== 'upgrade' || values.from);
 const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
 if (unknown) throw new Error(`"${unknown}" is not one of ${Object.keys(SCENARIOS).join(', ')}.`);
 

@@ -1,12 +1,14 @@
-// Each scenario takes `{ seed, long, say, withStack, postgres }`, throws when a promise is broken, and gives its figures.
+// Each scenario takes `{ seed, long, from, say, withStack, postgres }`, throws when a promise is broken, and gives its figures.
 import assert from 'node:assert/strict';
+import { resolve } from 'node:path';
 import pg from 'pg';
-import { runMorrow, sql, startServers, until } from '../stack/index.js';
+import { runMorrow, SERVICES, sql, until } from '../stack/index.js';
 import { check } from './checker.js';
-import { kill, longDeck, shortDeck } from './faults.js';
+import { kill, longDeck, shortDeck, upgrade } from './faults.js';
 import { flood, publishFloodWorkflow } from './flood.js';
 import { demandForgeriesCaught } from './forgeries.js';
 import { randomOf } from './random.js';
+import { ReplicatedServers } from './servers.js';
 import { summarise } from './summary.js';
 import { runTrial } from './trial.js';
 
@@ -17,15 +19,34 @@ function demandClean(evidence) {
   throw Object.assign(new Error(`${violations.length} violations\n${lines.join('\n')}`), { evidence });
 }
 
-async function cluster({ seed, long, say, withStack }) {
-  const servers = await startServers({ isBrief: !long });
-  const deck = (long ? longDeck : shortDeck)(randomOf(seed, 'faults'));
-  const size = long
-    ? { perSecond: 160, leastRuns: 100_000, restMs: 4000 }
-    : { perSecond: 25, leastRuns: 0, restMs: 2000 };
-  return withStack({ mode: 'cluster', replicas: 2, servers }, async (stack) =>
-    demandClean(await runTrial(stack, { seed, servers, say, faults: deck, ...size })),
-  ).finally(servers.stop);
+/** Two replicas of each service, of the build `bin` if that is given. */
+async function onCluster({ seed, long, say, withStack }, trial, bin) {
+  const servers = await ReplicatedServers.start({ isBrief: !long });
+  async function prepare(morrow) {
+    if (bin) morrow.args[0] = bin;
+    await servers.link(morrow);
+  }
+  return withStack({ mode: 'cluster', replicas: 2, servers, prepare }, async (stack) =>
+    demandClean(await runTrial(stack, { seed, servers, say, ...trial })),
+  ).finally(() => servers.stop());
+}
+
+function cluster(options) {
+  const random = randomOf(options.seed, 'faults');
+  return onCluster(
+    options,
+    options.long
+      ? { faults: longDeck(random), perSecond: 160, leastRuns: 125_000, restMs: 4000 }
+      : { faults: shortDeck(random), perSecond: 25, leastRuns: 0, restMs: 2000 },
+  );
+}
+
+/** The older build is killed first, so that it leaves work half done. */
+function upgradeUnderLoad(options) {
+  assert(options.from, 'Give the build of 0.1.0 to upgrade from, as --from OLDER/bin/morrow.js.');
+  const faults = [kill(SERVICES), upgrade, kill(SERVICES)];
+  const trial = { faults, perSecond: 160, leastRuns: 15_000, restMs: 4000, isOld: true };
+  return onCluster(options, trial, resolve(options.from));
 }
 
 async function demandRivalRefused({ env }) {
@@ -61,7 +82,15 @@ const brokenConsumer = async ({ seed, say, withStack, postgres }) =>
   withStack({ mode: 'postgres', servers: { postgres: await postgres() } }, async (stack) => {
     await sql(stack.env.DATABASE_URL, BREAK_RESOLVER);
     const isDropped = ({ id }) => id.endsWith('7');
-    const evidence = await runTrial(stack, { seed, say, faults: [], perSecond: 100, leastRuns: 600, isDropped });
+    const evidence = await runTrial(stack, {
+      seed,
+      say,
+      faults: [],
+      perSecond: 100,
+      leastRuns: 600,
+      isDropped,
+      isOld: true,
+    });
     const violations = check(evidence);
     const blamed = (rule) => new Set(violations.filter((found) => found.rule === rule).map(({ job }) => job));
     const [lost, repeated] = [blamed('lost'), blamed('repeated')];
@@ -121,4 +150,5 @@ export const SCENARIOS = {
   postgres: oneProcess('postgres'),
   'broken-consumer': brokenConsumer,
   stall,
+  upgrade: upgradeUnderLoad,
 };

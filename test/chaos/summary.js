@@ -1,4 +1,5 @@
-import { countRepeats, fateOf } from './checker.js';
+import { countRepeats } from './checker.js';
+import { fateOf } from './expectations.js';
 
 function tally(items, keyOf) {
   const counts = {};
@@ -39,13 +40,15 @@ export function summarise(evidence) {
   return {
     loadSeconds: Math.round(loadMs / 1000),
     events: tally(jobs, ({ channel }) => channel),
+    workflows: tally(jobs, ({ workflow }) => workflow),
     resent: jobs.filter(({ resendAfterMs }) => resendAfterMs !== undefined).length,
     runs: tally(runs, ({ status }) => status),
     operations: tally(jobs, ({ operation }) => operation && `${operation.verb} ${operation.outcome}`),
-    refunds: tally(jobs, (job) => job.refund && (fateOf(job) === 'cancelled' ? 'in time' : 'racing or late')),
+    stops: tally(jobs, (job) => job.stop && (fateOf(job) === 'stopped' ? 'in time' : 'racing or late')),
     pauses: evidence.pauses.length,
     moves: tally(jobs, ({ move }) => move && (move.movedAt ? 'done' : move.isRefused ? 'too late' : 'unknown')),
-    resumed: runs.filter(({ workflow }) => workflow === 'resumed').length,
+    erased: jobs.filter(({ erasedAt }) => erasedAt).length,
+    ticks: evidence.ticks?.length,
     calls: hits.length,
     repeats: countRepeats(evidence),
     repeatedAfter: spread(repeatGaps(hits)),

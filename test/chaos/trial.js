@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Api, until } from '../stack/index.js';
-import { dueAtOf } from './checker.js';
+import { dueAtOf, joinedIn } from './expectations.js';
 import { publishFloodWorkflow } from './flood.js';
 import { areGroupsDrained } from './groups.js';
 import { Load } from './load.js';
+import { readLog } from './log.js';
 import { randomOf } from './random.js';
-import { CALLS, publishWorkflows, startChaosReceiver } from './workload.js';
+import { startChaosReceiver } from './receiver.js';
+import { publishSources, publishWorkflows } from './workload.js';
 
 const SETTLE_MS = 300_000;
 const WARM_UP_MS = 6000;
@@ -24,7 +26,8 @@ function watchLiveness(stack, deaths) {
 function caughtUpAt(jobs, receiver, instant) {
   let last = instant;
   for (const job of jobs) {
-    if (job.plan || job.workflow === 'paused' || (job.sentAt ? dueAtOf(job) : job.createdAt) > instant) continue;
+    const mayBeHeld = job.plan || job.workflow === 'paused' || job.workflow === 'capped';
+    if (mayBeHeld || (job.sentAt ? dueAtOf(job) : job.createdAt) > instant) continue;
     const arrivedAt = receiver.firstHitAt.get(job.id);
     if (!arrivedAt) return undefined;
     last = Math.max(last, arrivedAt);
@@ -40,20 +43,11 @@ async function isIdle({ api, env }) {
   return true;
 }
 
-async function readLog({ api }) {
-  const all = async (path) => {
-    const pages = await Promise.all(Object.keys(CALLS).map((workflow) => api.list(path, { workflow, limit: 1000 })));
-    return pages.flat();
-  };
-  const [runs, actions] = [await all('/v1/runs'), await all('/v1/actions')];
-  return { runs, actions, waits: await api.list('/v1/waits'), deadLetters: await api.list('/v1/dead-letters') };
-}
-
 const isOver = ({ workflow, status, endedAt }) =>
   endedAt && !(workflow === 'resumed' && status === 'completed_with_errors');
 
 /** Whatever has not happened when this gives up is for the checker to name. */
-async function settle(stack, jobs, receiver) {
+async function settle(stack, jobs, receiver, isOld) {
   const deadline = Date.now() + SETTLE_MS;
   const waitFor = (condition) =>
     until('all is done', condition, { timeoutMs: deadline - Date.now(), everyMs: 1000 }).catch(() => {});
@@ -61,19 +55,20 @@ async function settle(stack, jobs, receiver) {
   let log;
   await waitFor(async () => {
     if (!(await isIdle(stack))) return false;
-    log = await readLog(stack);
-    const logged = new Set(log.runs.map(({ subject }) => subject));
-    return log.runs.every(isOver) && jobs.every(({ id }) => logged.has(id));
+    log = await readLog(stack.api, jobs, isOld);
+    const logged = new Set([...log.runs.map(({ subject }) => subject), ...joinedIn(receiver.hits).keys()]);
+    const isSettled = ({ id, erasedAt }) => (erasedAt ? !logged.has(id) && !log.effects[id] : logged.has(id));
+    return log.runs.every(isOver) && jobs.every(isSettled);
   });
-  return log ?? readLog(stack);
+  return log ?? readLog(stack.api, jobs, isOld);
 }
 
 /**
  * Puts a stack under load, inflicts the faults in turn, lets it settle, and resolves with the evidence for the checker.
  * A fault begins when the one before has been recovered from, or after `restMs` at the latest. Settling does not wait
- * for the jobs that `isDropped` names.
+ * for the jobs that `isDropped` names. With `isOld` the load uses only what 0.1.0 had.
  */
-export async function runTrial(stack, { seed, servers, faults, restMs, perSecond, leastRuns, isDropped, say }) {
+export async function runTrial(stack, { seed, servers, faults, restMs, perSecond, leastRuns, isDropped, isOld, say }) {
   const receiver = await startChaosReceiver();
   const world = { stack, servers, random: randomOf(seed, 'victims'), thaws: [], notes: [] };
   const deaths = [];
@@ -81,10 +76,11 @@ export async function runTrial(stack, { seed, servers, faults, restMs, perSecond
   const prober = watchLiveness(stack, deaths);
   let load;
   try {
-    await publishWorkflows(stack.api, receiver);
+    await publishWorkflows(stack.api, receiver, isOld);
+    if (!isOld) await publishSources(stack);
     await publishFloodWorkflow(stack.api);
     const beganAt = Date.now();
-    load = new Load(stack, receiver, randomOf(seed, 'jobs'), perSecond);
+    load = new Load(stack, receiver, randomOf(seed, 'jobs'), { perSecond, isOld });
     const { jobs, statuses, pauses } = load;
     await sleep(WARM_UP_MS);
     for (const [index, { kind, target, inflict }] of faults.entries()) {
@@ -102,15 +98,19 @@ export async function runTrial(stack, { seed, servers, faults, restMs, perSecond
     await until('enough runs are sent', () => jobs.length >= leastRuns, { timeoutMs: Infinity });
     const loadMs = Date.now() - beganAt;
     await load.finish(SETTLE_MS);
+    if (!isOld)
+      await until('the ticks stop', () => stack.api.ok('PUT', '/v1/workflows/tick/enabled', { enabled: false }));
     say(`settling ${jobs.length} runs`);
     const log = await settle(
       stack,
       jobs.filter((job) => !isDropped?.(job)),
       receiver,
+      isOld,
     );
     for (const fault of inflicted) fault.recoveredAt = caughtUpAt(jobs, receiver, fault.overAt);
     const { thaws, notes } = world;
-    return { jobs, statuses, pauses, hits: receiver.hits, ...log, thaws, deaths, faults: inflicted, notes, loadMs };
+    const received = { hits: receiver.hits, tokens: receiver.tokens, ticks: isOld ? undefined : receiver.ticks };
+    return { jobs, statuses, pauses, ...received, ...log, thaws, deaths, faults: inflicted, notes, loadMs };
   } finally {
     clearInterval(prober);
     await load?.close();

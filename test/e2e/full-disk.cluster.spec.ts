@@ -1,29 +1,11 @@
-import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { runMorrow, sql, startStack, temporaryFolder, until } from '../stack/index.js';
+import { mountDisk, runMorrow, sql, startStack, until } from '../stack/index.js';
 import { startLocalPostgres } from '../stack/postgres.js';
 
-const MB = 2 ** 20;
-const asRoot = (...words: string[]) => execFileSync(process.getuid() === 0 ? 'env' : 'sudo', words);
-
-async function onSmallDisk(
-  work: (folder: string, fill: (leaveMb: number) => void, makeRoom: () => void) => Promise<void>,
-) {
-  const folder = temporaryFolder('disk');
-  asRoot('mount', '-t', 'tmpfs', '-o', 'size=250m,mode=1777', 'tmpfs', folder);
-  const filler = join(folder, 'filler');
-  function fill(leaveMb: number) {
-    const { bavail, bsize } = statfsSync(folder);
-    writeFileSync(filler, Buffer.alloc(bavail * bsize - leaveMb * MB));
-  }
-  try {
-    await work(folder, fill, () => rmSync(filler));
-  } finally {
-    asRoot('umount', '--lazy', folder);
-    rmSync(folder, { recursive: true });
-  }
+function onSmallDisk(work) {
+  const { folder, fill, makeRoom, remove } = mountDisk(250);
+  return work(folder, fill, makeRoom).finally(remove);
 }
 
 /** Sends large events until the disk is full, makes room, and finds a wait for each event that was accepted. */

@@ -23,7 +23,7 @@ it.concurrent('plays the scenario of every example as it expects', async () => {
     { env: { TZ: 'Pacific/Chatham' } },
   );
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  expect(stdout.match(/^As expected\.$/gm)).toHaveLength(9);
+  expect(stdout.match(/^As expected\.$/gm)).toHaveLength(examples.length);
 });
 
 it.concurrent('prints a timeline, and exits with 1 on a difference', async () => {

@@ -96,7 +96,7 @@ export async function withKafkaAdmin(brokers, work) {
 export const kafkaAnswers = (brokers) =>
   withKafkaAdmin(brokers, async (admin) => (await admin.describeCluster()).brokers.length > 0);
 
-async function startBroker({ brokers, scram, properties }, isBrief) {
+async function startBroker({ brokers, scram, proxied, properties }, isBrief) {
   const compiler = isBrief ? ['-XX:TieredStopAtLevel=1'] : [];
   const java = ['-Xmx768m', '-XX:+UseSerialGC', ...compiler, '-cp', await kafkaClassPath()];
   const folder = temporaryFolder('kafka');
@@ -116,7 +116,7 @@ async function startBroker({ brokers, scram, properties }, isBrief) {
     await server.kill();
     rmSync(folder, { recursive: true, force: true });
   }
-  return Object.assign(await server.start(), { brokers, scram, stop });
+  return Object.assign(await server.start(), { brokers, scram, proxied, stop });
 }
 
 /**
@@ -131,5 +131,22 @@ export async function startLocalKafka(certificate, { isBrief = false } = {}) {
     const own = { 'process.roles': 'broker', 'node.id': id, listeners, 'advertised.listeners': listeners };
     return startBroker({ brokers, properties: { ...plan.properties, ...own } }, isBrief);
   }
-  return Object.assign(await startBroker(plan, isBrief), { proxied: plan.proxied, addBroker });
+  return Object.assign(await startBroker(plan, isBrief), { addBroker });
+}
+
+/** Three brokers of which any one may be lost: each is also a controller, and even the groups' offsets are on all. */
+export async function startThreeBrokers({ isBrief }) {
+  const plans = [await planBroker(LOOPBACK), await planBroker(LOOPBACK), await planBroker(LOOPBACK)];
+  const voters = plans.map(({ properties }, at) => properties['controller.quorum.voters'].replace('1@', `${at + 1}@`));
+  const shared = {
+    'controller.quorum.voters': voters.join(),
+    'offsets.topic.replication.factor': 3,
+    'min.insync.replicas': 2,
+  };
+  await kafkaClassPath();
+  return Promise.all(
+    plans.map(({ brokers, proxied, properties }, at) =>
+      startBroker({ brokers, proxied, properties: { ...properties, ...shared, 'node.id': at + 1 } }, isBrief),
+    ),
+  );
 }

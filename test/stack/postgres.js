@@ -1,7 +1,7 @@
 import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { chownSync, existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import pg from 'pg';
 import { freePort, LOOPBACK } from './ports.js';
@@ -36,17 +36,23 @@ function account() {
   return { uid: id('-u'), gid: id('-g') };
 }
 
-/** `settings` are further server settings, by name. */
-export async function startLocalPostgres(settings = {}) {
+/**
+ * `settings` are further server settings, by name. Its data lies within the folder `parent`. With `standbyOf`, the URL of
+ * another, it is a copy of that one and follows it.
+ */
+export async function startLocalPostgres(settings = {}, { parent, standbyOf } = {}) {
   const bin = binaries();
   const folder = temporaryFolder('postgres');
+  const data = join(parent ?? folder, basename(folder));
   const owner = account();
   if (owner) chownSync(folder, owner.uid, owner.gid);
   const options = { ...owner, cwd: folder };
-  const password = randomBytes(12).toString('hex');
+  const run = (program, words, ...more) =>
+    promisify(execFile)(join(bin, program), ['-D', data, '--no-sync', ...words.split(' '), ...more], options);
+  const password = standbyOf ? new URL(standbyOf).password : randomBytes(12).toString('hex');
   writeFileSync(join(folder, 'password'), password, { mode: 0o644 });
-  const init = '-D data -U postgres -A scram-sha-256 --pwfile password -E UTF8 --no-locale --no-sync'.split(' ');
-  await promisify(execFile)(join(bin, 'initdb'), init, options);
+  if (standbyOf) await run('pg_basebackup', '--checkpoint fast --write-recovery-conf --no-manifest -d', standbyOf);
+  else await run('initdb', '-U postgres -A scram-sha-256 --pwfile password -E UTF8 --no-locale');
 
   const port = await freePort();
   const url = `postgres://postgres:${password}@${LOOPBACK}:${port}/postgres`;
@@ -60,16 +66,16 @@ export async function startLocalPostgres(settings = {}) {
   const server = new PostgresProcess({
     name: 'Postgres',
     command: join(bin, 'postgres'),
-    args: ['-D', 'data', ...Object.entries(all).flatMap((entry) => ['-c', entry.join('=')])],
+    args: ['-D', data, ...Object.entries(all).flatMap((entry) => ['-c', entry.join('=')])],
     options,
     logFile: join(folder, 'log'),
     answers: () => sql(url, 'select 1'),
   });
   async function stop() {
     await server.kill('SIGQUIT');
-    rmSync(folder, { recursive: true, force: true });
+    for (const path of [data, folder]) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
   }
-  return Object.assign(await server.start(), { url, stop });
+  return Object.assign(await server.start(), { url, port, stop });
 }
 
 class PostgresProcess extends ServerProcess {

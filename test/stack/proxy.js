@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { Agent, createServer, request } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
-import { connect, createServer as createTcpServer } from 'node:net';
 import { pipeline } from 'node:stream';
 import { listen, LOOPBACK } from './ports.js';
 import { ownerOf } from './routes.js';
@@ -40,39 +39,4 @@ export async function startProxy(portsOf, { port = 0, certificate } = {}) {
     await once(server, 'close');
   }
   return { url, close };
-}
-
-/**
- * Stands where a NAT or a load balancer would, before the loopback port `target`. After `silence()` the connections
- * of that moment take all that is sent and pass nothing on, not even a close, while new ones work.
- */
-export async function startTcpProxy(target, port = 0) {
-  const sockets = new Set();
-  const passing = new Set();
-  const options = { allowHalfOpen: true, noDelay: true };
-  const server = createTcpServer(options, (client) => {
-    const upstream = connect({ ...options, host: LOOPBACK, port: target });
-    for (const [from, to] of [
-      [client, upstream],
-      [upstream, client],
-    ]) {
-      sockets.add(from);
-      passing.add(from);
-      from.pipe(to);
-      from.on('error', () => passing.has(from) && to.destroy());
-      from.on('close', () => {
-        sockets.delete(from);
-        passing.delete(from);
-      });
-    }
-  });
-  function silence() {
-    for (const socket of passing) socket.unpipe().resume();
-    passing.clear();
-  }
-  async function close() {
-    for (const socket of sockets) socket.destroy();
-    await once(server.close(), 'close');
-  }
-  return { port: await listen(server, port), silence, close };
 }

@@ -15,9 +15,11 @@ class Stack {
   folder = temporaryFolder('stack');
   /** ServerProcesses, each of which can be killed, paused and started again. */
   processes = [];
+  #prepare;
   #cleanUps = [() => rmSync(this.folder, { recursive: true, force: true })];
 
-  async open({ mode = 'embedded', servers, env, replicas = 1, layout, port }) {
+  async open({ mode = 'embedded', servers, env, replicas = 1, layout, port, prepare }) {
+    this.#prepare = prepare;
     this.env = {
       MORROW_API_KEY: randomBytes(16).toString('hex'),
       MORROW_ENCRYPTION_KEY: randomBytes(16).toString('hex'),
@@ -52,6 +54,7 @@ class Stack {
 
   async #plan(services) {
     const morrow = await morrowProcess({ folder: this.folder, env: this.env, services });
+    await this.#prepare?.(morrow);
     this.processes.push(morrow);
     return morrow;
   }
@@ -99,6 +102,7 @@ class Stack {
  * @param {string[][]} [options.layout] The services of each process of a cluster; by default one each.
  * @param {number} [options.replicas] How many of each of those processes.
  * @param {number} [options.port] The port of a cluster's proxy; by default a free one.
+ * @param {(morrow: object) => unknown} [options.prepare] May change the `args` and `options` of each process.
  */
 export async function startStack(options = {}) {
   const stack = new Stack();

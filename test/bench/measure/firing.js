@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sleepUntil } from '../rig/rig.js';
-import { mapValues, residentMb } from '../rig/usage.js';
+import { mapValues, residentMb, totalOf } from '../rig/usage.js';
 
 const LATENESS_RATE = 500;
 /** A load must be stored this long before it is due. */
@@ -66,7 +66,7 @@ export async function warmUp(rig) {
   rig.isMeasuring = true;
 }
 
-/** Its loading is the measurement of intake. */
+/** The whole life of a job: it is stored, and then called and recorded. */
 export async function burst(rig) {
   const count = rig.sized(rig.options.count);
   const { dueAt, lastAt, finishedAt, acceptedMs, storedMs, cost } = await undisturbed(rig, {
@@ -75,11 +75,11 @@ export async function burst(rig) {
   });
   return {
     count,
+    jobsPerSecond: perSecond(count, storedMs + finishedAt - dueAt),
     callsPerSecond: perSecond(count, lastAt - dueAt),
-    recordedPerSecond: perSecond(count, finishedAt - dueAt),
     acceptedPerSecond: perSecond(count, acceptedMs),
     storedPerSecond: perSecond(count, storedMs),
-    cost,
+    ...totalOf(cost.load, cost.fire),
   };
 }
 
@@ -90,7 +90,7 @@ export async function lateness(rig) {
     count,
     gapMs: 1000 / LATENESS_RATE,
   });
-  return { count, p50Ms, p99Ms, maxMs, cost };
+  return { count, p50Ms, p99Ms, maxMs, ...totalOf(cost.load, cost.fire) };
 }
 
 /** A burst far larger than anything that fits in memory: its order, and the largest size in each quarter of its time. */

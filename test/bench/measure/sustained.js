@@ -1,4 +1,5 @@
 import { BATCH, sleepUntil } from '../rig/rig.js';
+import { totalOf } from '../rig/usage.js';
 import { burst } from './firing.js';
 
 const WAIT_MS = 2000;
@@ -51,20 +52,14 @@ async function hold(rig, rate, seconds) {
   const growthMs = medianOfThree(behindMs.slice(-3)) - medianOfThree(behindMs.slice(0, 3));
   const held = !isHopeless() && growthMs <= Math.max(300, 3 * seconds);
   console.error(`  ${rate} a second for ${seconds} s: ${held ? 'held' : 'not held'}; ms behind: ${behindMs.join(' ')}`);
-  return { rate, seconds, held, behindMs, p50Ms, p99Ms, cost: await rig.costSince(before, received) };
-}
-
-/** A job is stored and then fired, so the two times add up. */
-async function guess(rig) {
-  const { storedPerSecond, recordedPerSecond } = await burst(rig);
-  return 1 / (1 / storedPerSecond + 1 / recordedPerSecond);
+  return { rate, seconds, held, behindMs, p50Ms, p99Ms, ...totalOf(await rig.costSince(before, received)) };
 }
 
 export async function sustained(rig) {
   const { options } = rig;
   const trials = [];
   const run = (rate, seconds) => rig.phase('sustained', () => hold(rig, Number(rate.toPrecision(3)), seconds));
-  let rate = options.rate ?? (await guess(rig));
+  let rate = options.rate ?? (await burst(rig)).jobsPerSecond;
   let [held, failed] = [options.trials ? 0 : rate, Infinity];
   while (trials.length < options.trials && failed / held > CLOSE_ENOUGH) {
     const trial = await run(rate, options.trialSeconds);

@@ -21,18 +21,9 @@ export function spreadOf(values, field) {
   return { median: median(figures), least: Math.min(...figures), most: Math.max(...figures) };
 }
 
-/** The peer with the best median of a field. Of times the least is best, and of rates the most. */
-export function bestPeer(results, measurement, field) {
-  const sign = field.endsWith('Ms') ? 1 : -1;
-  return measured(results, measurement)
-    .filter(({ kind }) => kind === 'peer')
-    .map((peer) => ({ ...peer, ...spreadOf(peer.values, field) }))
-    .sort((a, b) => sign * (a.median - b.median))[0];
-}
-
-/** The three figures that are compared with the best peer's. */
+/** The three figures of the plot, which are also given as ratios to Graphile Worker's. */
 export const HEADLINES = [
-  { heading: 'Burst, calls a second', measurement: 'burst', field: 'callsPerSecond' },
+  { heading: 'Jobs a second', measurement: 'burst', field: 'jobsPerSecond' },
+  { heading: 'CPU for a job, µs', measurement: 'burst', field: 'cpuUs' },
   { heading: 'p99 lateness, ms', measurement: 'lateness', field: 'p99Ms' },
-  { heading: 'Events accepted a second', measurement: 'burst', field: 'acceptedPerSecond' },
 ];

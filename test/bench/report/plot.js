@@ -3,13 +3,14 @@ import { formatted, HEADLINES, measured, spreadOf } from './figures.js';
 const [LABELS, PANEL, LONGEST_BAR, ROW, TOP] = [230, 240, 170, 26, 62];
 const COLOURS = { morrow: '#4c5fd5', peer: '#9aa3b2' };
 
-/** Bars of medians with whiskers for the spread. The ceiling is left out, since it would flatten the others. */
+/** Bars of medians with whiskers for the spread. */
 export function plot(results) {
   const panels = HEADLINES.map((headline) => ({
     ...headline,
-    bars: measured(results, headline.measurement)
-      .filter(({ kind }) => kind in COLOURS)
-      .map((system) => ({ ...system, ...spreadOf(system.values, headline.field) })),
+    bars: measured(results, headline.measurement).map((system) => ({
+      ...system,
+      ...spreadOf(system.values, headline.field),
+    })),
   }));
   const titles = [...new Set(panels.flatMap(({ bars }) => bars.map(({ title }) => title)))];
   const middleOf = (title) => TOP + ROW * titles.indexOf(title) + ROW / 2;
@@ -21,7 +22,7 @@ export function plot(results) {
     const largest = Math.max(1, ...bars.map(({ most }) => most));
     const xOf = (figure) => left + Math.round((LONGEST_BAR * Math.max(0, figure)) / largest);
     shapes.push(text(left, 22, heading, 'font-weight="600"'));
-    shapes.push(text(left, 40, field.endsWith('Ms') ? 'less is better' : 'more is better', 'fill="#5c6575"'));
+    shapes.push(text(left, 40, field.endsWith('PerSecond') ? 'more is better' : 'less is better', 'fill="#5c6575"'));
     for (const { title, kind, median, least, most } of bars) {
       const y = middleOf(title);
       shapes.push(
@@ -34,7 +35,7 @@ export function plot(results) {
   const [width, height] = [LABELS + PANEL * panels.length, TOP + ROW * titles.length + 14];
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" role="img" font-family="system-ui, sans-serif" font-size="12" fill="#1c2230">`,
-    '<title>Burst, lateness and intake of Morrow and the job queues</title>',
+    '<title>Rate, CPU and lateness of Morrow and the job queues</title>',
     `<rect width="${width}" height="${height}" rx="8" fill="#fff"/>`,
     ...shapes,
     '</svg>\n',

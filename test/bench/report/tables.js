@@ -1,7 +1,6 @@
 import { describe } from '../systems/catalogue.js';
-import { bestPeer, formatted, HEADLINES, measured, median, spreadOf } from './figures.js';
+import { formatted, HEADLINES, measured, spreadOf } from './figures.js';
 
-const SERVERS = ['postgres', 'kafka', 'redis'];
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const listed = (object, format = formatted) =>
   Object.entries(object)
@@ -20,37 +19,34 @@ function spread(values, field) {
 }
 
 function ratios(results) {
-  const best = HEADLINES.map(({ measurement, field }) => bestPeer(results, measurement, field));
   const rows = new Map();
   HEADLINES.forEach(({ measurement, field }, column) => {
-    const peer = best[column];
-    for (const { kind, title, values, run } of peer ? measured(results, measurement) : []) {
+    const systems = measured(results, measurement);
+    const peer = systems.find(({ name }) => name === 'graphile-worker');
+    for (const { kind, title, values, run } of peer ? systems : []) {
       if (kind !== 'morrow') continue;
       if (!rows.has(title)) rows.set(title, ['', '', '']);
-      const ratio = spreadOf(values, field).median / peer.median;
+      const ratio = spreadOf(values, field).median / spreadOf(peer.values, field).median;
       rows.get(title)[column] = `${ratio.toFixed(2)}×${run === peer.run ? '' : ' (separate runs)'}`;
     }
   });
-  const headings = HEADLINES.map(({ heading }, column) => `${heading} (${best[column]?.title ?? 'no peer'})`);
+  const headings = ['System', ...HEADLINES.map(({ heading }) => heading)];
   return table(
-    'Against the best peer',
-    ['System', ...headings],
+    'Against Graphile Worker',
+    headings,
     [...rows].map((row) => row.flat()),
   );
 }
 
-function bursts(results) {
-  const fields = ['callsPerSecond', 'recordedPerSecond', 'acceptedPerSecond', 'storedPerSecond'];
-  return table(
-    'Burst and intake, a second',
-    ['System', 'Jobs', 'Calls', 'Recorded as done', 'Accepted', 'Stored as waits'],
-    measured(results, 'burst').map(({ title, kind, values }) => [
+const bursts = (results) =>
+  table(
+    'A burst, a second',
+    ['System', 'Whole jobs', 'Accepted', 'Stored as waits', 'Calls'],
+    measured(results, 'burst').map(({ title, values }) => [
       title,
-      values[0].count,
-      ...fields.map((field, column) => (kind === 'ceiling' && column ? '' : spread(values, field))),
+      ...['jobs', 'accepted', 'stored', 'calls'].map((field) => spread(values, `${field}PerSecond`)),
     ]),
   );
-}
 
 const latenesses = (results) =>
   table(
@@ -80,44 +76,16 @@ const sustained = (results) =>
   );
 
 function costs(results) {
-  /** Each of `rounds` is the costs of the phases that a job went through. */
-  function row(title, load, rounds) {
-    const of = (read) => median(rounds.map((phases) => sum(phases.map(read))));
-    const own = ({ cpuUs }) => sum(Object.entries(cpuUs).map(([name, us]) => (SERVERS.includes(name) ? 0 : us)));
-    return [
-      title,
-      load,
-      of(own),
-      ...SERVERS.map((name) => of(({ cpuUs }) => cpuUs[name])),
-      of(({ walBytes }) => walBytes),
-    ];
-  }
-  const rows = [
-    ...measured(results, 'burst').flatMap(({ title, values }) => [
-      row(
-        title,
-        'Burst: storing',
-        values.map(({ cost }) => [cost.load]),
-      ),
-      row(
-        title,
-        'Burst: firing',
-        values.map(({ cost }) => [cost.fire]),
-      ),
-    ]),
-    ...measured(results, 'lateness').map(({ title, values }) =>
-      row(
-        title,
-        '500 a second: firing',
-        values.map(({ cost }) => [cost.fire]),
-      ),
-    ),
-    ...measured(results, 'sustained').flatMap(({ title, values }) =>
-      bestTrial(values[0]) ? [row(title, 'Sustained: both', [[bestTrial(values[0]).cost]])] : [],
-    ),
-  ];
-  const headings = ['System', 'Load', 'Own CPU, µs', 'Postgres, µs', 'Kafka, µs', 'Redis, µs', 'WAL, bytes'];
-  return table('The cost of one action', headings, rows);
+  const loads = { burst: 'Burst', lateness: '500 a second', sustained: 'Sustained' };
+  const rows = Object.entries(loads).flatMap(([measurement, load]) =>
+    measured(results, measurement).map(({ title, values }) => {
+      const rounds = measurement === 'sustained' ? [bestTrial(values[0]) ?? {}] : values;
+      const fields = ['cpuUs', 'ownUs', 'postgresUs', 'otherUs', 'walBytes'];
+      return [title, load, ...fields.map((field) => spreadOf(rounds, field).median || '')];
+    }),
+  );
+  const headings = ['System', 'Load', 'CPU, µs', 'Its own', 'Postgres', 'Kafka or Redis', 'WAL, bytes'];
+  return table('The cost of a whole job', headings, rows);
 }
 
 function scales(results) {
@@ -171,14 +139,14 @@ const idles = (results) =>
 const faults = ({ systems }) =>
   table(
     'Faults, warm-ups included',
-    ['System', 'Calls', 'Early', 'Lost', 'Repeated'],
+    ['System', 'Calls', 'Early', 'Lost', 'Repeated', 'Wrong'],
     Object.entries(systems).map(([name, measurements]) => {
       const counts = Object.entries(measurements).flatMap(([key, { values }]) =>
         key.startsWith('faults') ? values : [],
       );
       return [
         describe(name).title,
-        ...['calls', 'early', 'lost', 'repeated'].map((of) => sum(counts.map((one) => one[of]))),
+        ...['calls', 'early', 'lost', 'repeated', 'wrong'].map((of) => sum(counts.map((one) => one[of]))),
       ];
     }),
   );

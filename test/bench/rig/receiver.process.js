@@ -3,6 +3,7 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listen, LOOPBACK } from '../../stack/ports.js';
 import { serve } from './child.js';
+import { customerOf, emailOf } from './job.js';
 
 const ANSWER = Buffer.from('HTTP/1.1 204 No Content\r\n\r\n');
 const LENGTH = /content-length: *(\d+)/i;
@@ -10,12 +11,14 @@ const ID = /"id": ?"(\d+):(\d+):(\d+)"/;
 
 /** By number. They stay until `faults`, so that a late repeat still counts. */
 const trials = new Map();
-let [early, repeated] = [0, 0];
+let [early, repeated, wrong] = [0, 0, 0];
+const isJourney = process.argv[2] === 'journey';
 
 function record(body, now) {
   const [, number, n, dueAt] = ID.exec(body);
   const trial = trials.get(Number(number));
   if (now < Number(dueAt)) early++;
+  if (isJourney && !body.includes(emailOf(customerOf({ id: `${number}:${n}` })))) wrong++;
   if (!trial || trial.seen[n]) return void repeated++;
   trial.seen[n] = 1;
   trial.mostDisplaced = Math.max(trial.mostDisplaced, Math.abs(trial.received - n));
@@ -63,9 +66,9 @@ serve({
   faults() {
     const sum = (of) => [...trials.values()].reduce((total, trial) => total + of(trial), 0);
     const lost = sum(({ count, received }) => Math.max(0, count - received));
-    const faults = { calls: sum(({ count }) => count), early, lost, repeated };
+    const faults = { calls: sum(({ count }) => count), early, lost, repeated, wrong };
     trials.clear();
-    early = repeated = 0;
+    early = repeated = wrong = 0;
     return faults;
   },
 });

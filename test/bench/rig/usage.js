@@ -32,3 +32,16 @@ export const residentMb = (pids, field) =>
 
 export const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
+
+/** The costs of the phases that a job went through, added up. */
+export function totalOf(...costs) {
+  const total = { cpuUs: 0, ownUs: 0, postgresUs: 0, otherUs: 0, walBytes: 0 };
+  for (const { cpuUs, walBytes } of costs) {
+    total.walBytes += walBytes ?? NaN;
+    for (const [name, us] of Object.entries(cpuUs)) {
+      total.cpuUs += us;
+      total[name === 'postgres' ? 'postgresUs' : name === 'kafka' || name === 'redis' ? 'otherUs' : 'ownUs'] += us;
+    }
+  }
+  return total;
+}

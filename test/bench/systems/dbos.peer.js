@@ -1,3 +1,5 @@
+import { keyOf } from '../rig/job.js';
+
 export const UNFINISHED = `select count(*) from dbos.workflow_status where status <> 'SUCCESS'`;
 
 /** A workflow runs where it is started, so the worker is also the producer. */
@@ -13,5 +15,8 @@ export async function work({ databaseUrl }, post) {
   const quiet = { logLevel: 'error', runAdminServer: false, enableOTLP: false };
   DBOS.setConfig({ name: 'bench', systemDatabaseUrl: databaseUrl, systemDatabasePoolSize: 16, ...quiet });
   await DBOS.launch();
-  return { add: async (jobs) => void (await Promise.all(jobs.map((job) => DBOS.startWorkflow(later)(job)))) };
+  return {
+    add: async (jobs) =>
+      void (await Promise.all(jobs.map((job) => DBOS.startWorkflow(later, { workflowID: keyOf(job) })(job)))),
+  };
 }

@@ -1,4 +1,5 @@
 import { Logger, makeWorkerUtils, run } from 'graphile-worker';
+import { keyOf } from '../rig/job.js';
 
 export const TABLE = 'graphile_worker._private_jobs';
 export const UNFINISHED = `select count(*) from ${TABLE}`;
@@ -18,10 +19,18 @@ export async function work({ databaseUrl }, post) {
   await run({ logger, noHandleSignals: true, taskList: { post }, parsedCronItems: [], preset: { worker } });
 }
 
-export async function produce({ databaseUrl }) {
+export async function produce({ databaseUrl, isJourney }) {
   const queue = await makeWorkerUtils({ connectionString: databaseUrl, logger });
   return {
-    add: (jobs) => queue.addJobs(jobs.map((payload) => ({ identifier: 'post', payload, runAt: new Date(payload.at) }))),
+    add: (jobs) =>
+      queue.addJobs(
+        jobs.map((payload) => ({
+          identifier: 'post',
+          payload,
+          runAt: new Date(payload.at),
+          jobKey: isJourney ? keyOf(payload) : undefined,
+        })),
+      ),
     close: () => queue.release(),
   };
 }

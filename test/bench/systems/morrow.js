@@ -11,6 +11,7 @@ import { sql } from '../../stack/postgres.js';
 import { ownerOf, SERVICES } from '../../stack/routes.js';
 import { temporaryFolder } from '../../stack/server-process.js';
 import { freshTopics } from '../../stack/servers.js';
+import { customerOf, CUSTOMERS, emailOf, keyOf } from '../rig/job.js';
 import { mapValues } from '../rig/usage.js';
 
 const PROFILER = new URL('../rig/profiler.hook.js', import.meta.url).href;
@@ -22,9 +23,10 @@ export class MorrowSystem {
   #key = randomBytes(16).toString('hex');
   #agent = new Agent();
   #processes = {};
+  #requests = 0;
 
-  async open({ apart, build, kafka, databaseUrl, receiverUrl, options, onClose }) {
-    Object.assign(this, { databaseUrl, receiverUrl });
+  async open({ apart, replicas = 1, build, kafka, databaseUrl, receiverUrl, options, onClose }) {
+    Object.assign(this, { databaseUrl, receiverUrl, isJourney: options.work === 'journey' });
     onClose(() => rmSync(this.folder, { recursive: true, force: true }));
     const topics = kafka && freshTopics(kafka);
     this.topicPrefix = topics?.prefix;
@@ -40,7 +42,8 @@ export class MorrowSystem {
       ...(topics && { KAFKA_BROKERS: kafka.brokers, MORROW_TOPIC_PREFIX: topics.prefix }),
       ...options.env,
     };
-    for (const services of apart ? SERVICES.map((service) => [service]) : [undefined]) {
+    const groups = apart ? SERVICES.map((service) => [service]) : [undefined];
+    for (const services of Array(replicas).fill(groups).flat()) {
       const morrow = await morrowProcess({ folder: this.folder, env, services });
       morrow.args.splice(
         0,
@@ -48,10 +51,15 @@ export class MorrowSystem {
         ...(options.profile ? ['--import', PROFILER] : []),
         build ? options.against : options.bin,
       );
-      this.#processes[morrow.name] = morrow;
+      this.#processes[morrow.name in this.#processes ? `${morrow.name} 2` : morrow.name] = morrow;
     }
     await this.start();
-    await this.publish('job');
+    if (!this.isJourney) return this.publish('job');
+    await this.publish('job', { cancelOn: [{ event: 'refunded', match: 'data.id' }] }, true);
+    const customers = Array.from({ length: CUSTOMERS }, (_, n) => customerOf({ id: `:${n}` })).map((subject) => {
+      return { type: 'morrow.subject.updated', subject, data: { email: emailOf(subject), unsubscribed: false } };
+    });
+    while (customers.length > 0) await this.send(customers.splice(0, 500));
   }
 
   get pids() {
@@ -72,21 +80,30 @@ export class MorrowSystem {
   }
 
   #urlOf(path) {
-    return (this.#processes.morrow ?? this.#processes[ownerOf(path)]).url;
+    const { morrow, [ownerOf(path)]: first, [`${ownerOf(path)} 2`]: second = first } = this.#processes;
+    return (morrow ?? (this.#requests++ % 2 ? first : second)).url;
   }
 
   call(method, path, body) {
     return new Api(this.#urlOf(path), this.#key).ok(method, path, body);
   }
 
-  publish(name, more) {
+  publish(name, more, readsCustomer = false) {
     const body = { id: '{{ event.data.id }}', at: '{{ event.data.at }}', note: '{{ event.data.note }}' };
     const steps = [{ id: 'call', delay: { until: '{{ event.data.at }}' }, http: { url: this.receiverUrl, body } }];
+    if (readsCustomer) [steps[0].if, body.email] = ['!subject.unsubscribed', '{{ subject.email }}'];
     return this.call('PUT', `/v1/workflows/${name}?publish=true`, { name, trigger: { event: name }, ...more, steps });
   }
 
   add(jobs) {
-    return this.send(jobs.map((data) => ({ type: 'job', data })));
+    return this.send(
+      jobs.map((data) => ({
+        id: keyOf(data),
+        type: 'job',
+        subject: this.isJourney ? customerOf(data) : undefined,
+        data,
+      })),
+    );
   }
 
   /** Sends again after "too many requests", as a producer should. The time that this takes counts. */

@@ -6,8 +6,8 @@ import { startChild } from '../rig/child.js';
  * `produce`, which runs here as Morrow's producer does, and `UNFINISHED`, a query that counts the jobs left.
  */
 export class PeerSystem {
-  async open({ name, databaseUrl, redis, receiverUrl, onClose }) {
-    const config = { databaseUrl, redis: redis?.address, receiverUrl };
+  async open({ name, databaseUrl, redis, receiverUrl, options, onClose }) {
+    const config = { databaseUrl, redis: redis?.address, receiverUrl, isJourney: options.work === 'journey' };
     const worker = await startChild(new URL('peer.process.js', import.meta.url), [name]);
     onClose(worker.stop);
     await worker.call('start', config);
@@ -15,7 +15,6 @@ export class PeerSystem {
     this.peer = await import(`./${name}.peer.js`);
     this.producer = (await this.peer.produce?.(config)) ?? { add: (jobs) => worker.call('add', jobs) };
     onClose(() => this.producer.close?.());
-    if (!databaseUrl) return;
     this.client = new pg.Client(databaseUrl);
     await this.client.connect();
     onClose(() => this.client.end());
@@ -32,8 +31,8 @@ export class PeerSystem {
   }
 
   async finished(added) {
-    if (this.client) return added - Number((await this.client.query(this.peer.UNFINISHED)).rows[0].count);
-    return added - ((await this.producer.unfinished?.()) ?? 0);
+    if (this.producer.unfinished) return added - (await this.producer.unfinished());
+    return added - Number((await this.client.query(this.peer.UNFINISHED)).rows[0].count);
   }
 
   isQuiet() {

@@ -1,4 +1,5 @@
 import { PgBoss } from 'pg-boss';
+import { keyOf } from '../rig/job.js';
 
 export const TABLE = 'pgboss.job';
 export const UNFINISHED = `select count(*) from ${TABLE} where name = 'post' and state < 'completed'`;
@@ -11,14 +12,14 @@ export async function work({ databaseUrl }, post) {
   await boss.work('post', options, async (jobs) => void (await Promise.all(jobs.map(({ data }) => post(data)))));
 }
 
-export async function produce({ databaseUrl }) {
+export async function produce({ databaseUrl, isJourney }) {
   const boss = new PgBoss({ connectionString: databaseUrl, supervise: false, schedule: false, migrate: false });
   await boss.on('error', console.error).start();
   return {
     add: (jobs) =>
       boss.insert(
         'post',
-        jobs.map((data) => ({ data, startAfter: data.at })),
+        jobs.map((data) => ({ data, startAfter: data.at, id: isJourney ? keyOf(data) : undefined })),
       ),
     close: () => boss.stop({ graceful: false }),
   };

@@ -15,7 +15,8 @@ const BEFORE_CHANGES = fc.constantFrom(
   ['America/Santiago', '2027-04-02'],
   ['Pacific/Apia', '2011-12-28'],
 );
-const startsOf = (date: string, halfHours: number) => new Date(Date.parse(date) + (halfHours * HOUR) / 2 + 7).toISOString();
+const startsOf = (date: string, halfHours: number) =>
+  new Date(Date.parse(date) + (halfHours * HOUR) / 2 + 7).toISOString();
 
 it('puts tick n where a wait of n intervals from the start ends, whenever it is asked', () => {
   const terms = fc.constantFrom<Record<string, number>>(
@@ -33,7 +34,10 @@ it('puts tick n where a wait of n intervals from the start ends, whenever it is 
   );
   fc.assert(
     fc.property(BEFORE_CHANGES, fc.nat(140), terms, fc.nat(30), ([timezone, date], halfHours, interval, asked) => {
-      const times = (n: number) => Object.entries(interval).map(([unit, amount]) => `${n * amount} ${unit}`).join(' ');
+      const times = (n: number) =>
+        Object.entries(interval)
+          .map(([unit, amount]) => `${n * amount} ${unit}`)
+          .join(' ');
       const starts = startsOf(date, halfHours);
       const reference = Date.parse(starts);
       const calendar = 'business days' in interval ? { holidays: ['2027-11-08', '2027-12-24'] } : undefined;
@@ -65,7 +69,8 @@ it('moves or skips the ticks of days off, counts those that meet once, and bound
   fc.assert(
     fc.property(rules, holidays, dayOff, fc.nat(6), fc.nat(6), (rule, holidays, dayOff, first, last) => {
       const [starts, ends] = [Date.UTC(2027, 5, 1 + first, 12), Date.UTC(2027, 6, 1 + last, 12)];
-      const isOff = (at: number) => new Date(at).getUTCDay() % 6 === 0 || holidays.includes(new Date(at).toISOString().slice(0, 10));
+      const isOff = (at: number) =>
+        new Date(at).getUTCDay() % 6 === 0 || holidays.includes(new Date(at).toISOString().slice(0, 10));
       const moved = (at: number) => (isOff(at) ? moved(at + (dayOff === 'later' ? DAY : -DAY)) : at);
       const own = ticksBetween(rule.cron ? rule : { ...rule, starts }, starts - 30 * DAY, ends + 30 * DAY);
       const wanted = [...new Set(dayOff === 'skip' ? own.filter((at) => !isOff(at)) : own.map(moved))]
@@ -98,7 +103,10 @@ it('ends where the public holidays that are known do', () => {
 });
 
 it('is valid with every tick in the past, and has no next one', () => {
-  for (const schedule of [{ every: 'day', ends: '2001-01-01' }, { rrule: 'FREQ=DAILY;COUNT=2', starts: '2001-01-01' }]) {
+  for (const schedule of [
+    { every: 'day', ends: '2001-01-01' },
+    { rrule: 'FREQ=DAILY;COUNT=2', starts: '2001-01-01' },
+  ]) {
     expect(read(schedule).next(Date.UTC(2027, 0, 1))).toBeUndefined();
   }
 });
@@ -130,7 +138,11 @@ it.each<[Schedule, string, string]>([
   [{ every: 'day', calendar: { country: 'DE' } }, 'calendar', 'dayOff'],
   [{ every: 'day', calendar: 'office', dayOff: 'skip' }, 'calendar', 'no calendar named'],
 ])('refuses %j at %s', (schedule, field, why) => {
-  expect(readSchedule(schedule, {})).toMatchObject({ code: 'bad_schedule', field, message: expect.stringContaining(why) });
+  expect(readSchedule(schedule, {})).toMatchObject({
+    code: 'bad_schedule',
+    field,
+    message: expect.stringContaining(why),
+  });
 });
 
 it.each<[Schedule, string]>([

@@ -92,7 +92,10 @@ export function ruleMatcher(rule: WholeRule, start: Wall): (wall: Wall) => Wall 
     return positions.flatMap((position) => {
       const index = position > 0 ? position - 1 : itsDays.length * eachDay + position;
       const day = itsDays[Math.floor(index / eachDay)];
-      const [hour = 0, minute = 0] = [itsHours[Math.floor((index % eachDay) / minutes.length)], minutes[index % minutes.length]];
+      const [hour = 0, minute = 0] = [
+        itsHours[Math.floor((index % eachDay) / minutes.length)],
+        minutes[index % minutes.length],
+      ];
       return day === undefined ? [] : [day * DAY + hour * HOUR + minute * MINUTE + rest];
     });
   }

@@ -30,7 +30,10 @@ it.each([
   ['FREQ=DAILY;UNTIL=19970903T125959Z', '970902.'],
 ])('%j gives %s', (rrule, dates) => {
   const wanted = dates.replace('.', '').split(' ');
-  const got = localTicks({ rrule, starts: `19${wanted[0]}T090000`, timezone }, wanted.length + Number(dates.endsWith('.')));
+  const got = localTicks(
+    { rrule, starts: `19${wanted[0]}T090000`, timezone },
+    wanted.length + Number(dates.endsWith('.')),
+  );
   expect(got.map((tick) => tick.slice(2).replaceAll('-', ''))).toEqual(wanted.map((date) => `${date} 09:00`));
 });
 
@@ -115,14 +118,19 @@ it('takes the days that a walk of the calendar does, however far it is from its 
   const periodOf = (freq: string, day: number) => {
     const date = new Date(day * DAY);
     const year = date.getUTCFullYear();
-    return { DAILY: day, WEEKLY: Math.floor((day + 3) / 7), MONTHLY: year * 12 + date.getUTCMonth(), YEARLY: year }[freq];
+    return { DAILY: day, WEEKLY: Math.floor((day + 3) / 7), MONTHLY: year * 12 + date.getUTCMonth(), YEARLY: year }[
+      freq
+    ];
   };
   fc.assert(
     fc.property(rules, ({ freq, interval, days, start, later }) => {
       const wanted = Array.from({ length: 800 }, (_, n) => start + later + n)
         .filter((day) => (periodOf(freq, day) - periodOf(freq, start)) % interval === 0)
         .filter((day) => days.includes(codes[new Date(day * DAY).getUTCDay()]));
-      const schedule = { rrule: `FREQ=${freq};INTERVAL=${interval};BYDAY=${days}`, starts: new Date(start * DAY).toISOString() };
+      const schedule = {
+        rrule: `FREQ=${freq};INTERVAL=${interval};BYDAY=${days}`,
+        starts: new Date(start * DAY).toISOString(),
+      };
       const got = ticksBetween(schedule, (start + later) * DAY - 1, (start + later + 799) * DAY);
       expect(got.map((at) => at / DAY)).toEqual(wanted);
     }),

@@ -8,7 +8,9 @@ export function read(schedule: Schedule, settings: TimeSettings = {}) {
 
 /** The first ticks on the schedule's own clock, as `2027-03-14 03:30`. */
 export const localTicks = (schedule: Schedule, count: number, after = '1990-01-01T00:00Z', settings = {}) =>
-  previewSchedule(read(schedule, settings), Date.parse(after), count).occurrences.map(({ local }) => local.replace(/^\w+ /, ''));
+  previewSchedule(read(schedule, settings), Date.parse(after), count).occurrences.map(({ local }) =>
+    local.replace(/^\w+ /, ''),
+  );
 
 /** By `next` alone, as the engine asks. */
 export function ticksBetween(schedule: Schedule, after: number, upTo: number) {

@@ -1,4 +1,4 @@
-import { stringifyJson, type Json } from '@morrow/json';
+import { stringifyJson } from '@morrow/json';
 import { approximateMs, checkZone, readDuration, readSchedule, type Refusal, type Schedule } from '@morrow/time';
 import type { CompiledTiming, Pace } from '../compiled.js';
 import type { Render } from '../expressions/expression.js';
@@ -51,7 +51,7 @@ function compileSchedule(location: Location, { on, ...rest }: Schedule): Render<
     typeof on === 'string'
       ? location.at('on').part((part) => compileValue(part, on))
       : compileMembers(location.at('on'), on);
-  const textOf = (day: unknown): string => (typeof day === 'string' ? day : stringifyJson(day as Json));
+  const textOf = (day: unknown): string => (typeof day === 'string' ? day : stringifyJson(day));
   return (scope) => {
     const given = days(scope);
     return {
@@ -70,6 +70,6 @@ export function compilePace(location: Location, pace: Pace, rules: TimeRules): C
         : (compileMembers(inner, pace) as Render<Pace>),
     ),
     from: 'step',
-    source: stringifyJson(pace as Json),
+    source: stringifyJson(pace),
   };
 }
