@@ -84,10 +84,13 @@ it.concurrent.each([
   const { api, name } = await own();
   await api.publish('w', [hooks.step('x', name, { delay: { until: '{{ event.data.at }}' } })]);
   const from = Date.now() + 1500;
-  await api.send(range(200).map((n) => ({ type: 'w', data: { n, at: new Date(from + 15 * n) } })));
+  // The first waits for Run now, so that one is held however slowly the pause is made.
+  await api.send(range(200).map((n) => ({ type: 'w', data: { n, at: new Date(from + (15 * n || 3_600_000)) } })));
   await hooks.until(name);
   const made = await pause(api, scope());
   const pausedAt = Date.now();
+  const [last] = await api.untilWaits({ dueAfter: new Date(from + 3_000_000).toISOString() });
+  await api.ok('POST', `/v1/waits/${last.id}/run-now`);
   await until(
     'all are held or sent',
     async () => (await api.list('/v1/pauses'))[0].held + hooks.hits(name).length === 200,
