@@ -1,6 +1,6 @@
 import type { Timer } from '@morrow/contracts';
 import type { Database } from '@morrow/database';
-import { Gathering } from '@morrow/messaging';
+import { Gathering, TIMERS_GATHER_MS } from '@morrow/messaging';
 import type { Instant } from '@morrow/time';
 import { LOOK_AHEAD_MS, pagesOf, WIDEST_MS } from './slots.js';
 import { deletePages, insertPages, readPages, type StoredPage, unwantedTimers, withIds } from './timer.store.js';
@@ -9,8 +9,6 @@ import { Wheels } from './wheels.js';
 const LOAD_EVERY_MS = 1000;
 const DELETE_AFTER_MS = 250;
 const SENDS_IN_FLIGHT = 3;
-/** Each send costs a transaction at every hop, so timers that follow each other closely leave together. */
-const GATHER_MS = 10;
 
 export interface Sizes {
   /** The timers in the wheel, beyond which it takes only pages that begin sooner than all of them. */
@@ -52,7 +50,7 @@ export class Timekeeper {
   private readonly pages = new Map<string, Loaded>();
   private readonly sent: Loaded[] = [];
   private readonly sends = new Set<Promise<void>>();
-  private readonly gathering = new Gathering(GATHER_MS);
+  private readonly gathering = new Gathering(TIMERS_GATHER_MS);
   private failure?: Error;
   private loadAt = 0;
   /** A page that is near was left in the table for want of room. */

@@ -1,4 +1,4 @@
-import type { Pool, PoolClient, QueryConfig, QueryResult, QueryResultRow } from 'pg';
+import pg, { type Pool, type PoolClient, type QueryResult, type QueryResultRow } from 'pg';
 import { spoilsSession, TransientError } from './errors.js';
 import { encodeParameters, type Statement } from './statement.js';
 
@@ -52,19 +52,19 @@ export class Connection {
    */
   run<Row>(statement: Statement | string, params: readonly unknown[] = []): Promise<Result<Row>> {
     return new Promise((resolve, reject) => {
-      const config: QueryConfig =
-        typeof statement === 'string'
-          ? { text: statement, values: [...params] }
-          : { name: statement.name, text: statement.sql, values: encodeParameters(params, statement.elements) };
+      const { name, sql, elements }: Partial<Statement> =
+        typeof statement === 'string' ? { sql: statement } : statement;
       const { stream } = this.client.connection;
       const silence = this.timeoutMs && setTimeout(() => stream.destroy(), this.timeoutMs);
-      this.cork();
-      this.client.query(config, (error: Error | null, result: Result<Row> | Result<Row>[]) => {
+      const callback = (error: Error | null, result: Result<Row> | Result<Row>[]): void => {
         clearTimeout(silence);
         if (!error) return resolve(Array.isArray(result) ? (result.at(-1) as Result<Row>) : result);
         if (spoilsSession(error)) this.spoil();
         reject(error);
-      });
+      };
+      this.cork();
+      // Given as one object, these would be copied descriptor by descriptor, which takes longer than a small statement.
+      this.client.query(Object.assign(new pg.Query(sql, encodeParameters(params, elements)), { name, callback }));
     });
   }
 

@@ -16,7 +16,7 @@ export { eventDeadLetter, letterIdOf, placeOf, sequenceOf, sourceDeadLetter } fr
 export { Overloaded, Rejected, TooMuchWork, Unavailable, Unreplayable } from './errors.js';
 export type { KafkaOptions } from './kafka/client.js';
 export { INNER_RETENTION_MS } from './kafka/topic.settings.js';
-export { Gathering } from './consuming/gathering.js';
+export { Gathering, TIMERS_GATHER_MS } from './consuming/gathering.js';
 export { openBus } from './open-bus.js';
 export { MAX_MESSAGE_BYTES } from './messages/chunk.js';
 export { Quota } from './sharing/quota.js';

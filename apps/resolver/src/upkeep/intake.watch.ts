@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '@morrow/database';
 import { Bus } from '@morrow/messaging';
 import type { Instant } from '@morrow/time';
@@ -27,12 +26,9 @@ export class IntakeWatch {
     watch.catchingUp ??= this.catchUp(signal, workspace)
       .then((at) => (watch.passedAt = at))
       .finally(() => (watch.catchingUp = undefined));
-    const done = new AbortController();
-    try {
-      await Promise.race([watch.catchingUp, sleep(PATIENCE_MS, undefined, { signal: done.signal })]);
-    } finally {
-      done.abort();
-    }
+    let patience: NodeJS.Timeout | undefined;
+    const waited = new Promise((resolve) => (patience = setTimeout(resolve, PATIENCE_MS)));
+    await Promise.race([watch.catchingUp, waited]).finally(() => clearTimeout(patience));
     return watch.passedAt;
   }
 

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Database } from '@morrow/database';
 import { BEFORE_ALL } from '@morrow/engine';
-import { Bus } from '@morrow/messaging';
+import { Bus, Gathering, TIMERS_GATHER_MS } from '@morrow/messaging';
 import { Loops, type Loop } from '@morrow/service';
 import type { Instant } from '@morrow/time';
 import { IntakeWatch } from './intake.watch.js';
@@ -24,6 +24,7 @@ export class ListeningTimers implements OnApplicationBootstrap {
   /** By workspace: intake has passed this instant, and the timers up to it are being fired. */
   private readonly rounds = new Map<string, { by: Instant; after: Position; failed: Set<string> }>();
   private readonly loopOf = new Map<string, Loop>();
+  private readonly gatherings = new Map<string, Gathering>();
   private shards: readonly number[] = [];
 
   constructor(
@@ -60,17 +61,24 @@ export class ListeningTimers implements OnApplicationBootstrap {
     const { database, rounds } = this;
     const search = { workspace, listeningIn: this.shards };
     let round = rounds.get(workspace);
+    const gathering = this.gatherings.get(workspace) ?? new Gathering(TIMERS_GATHER_MS);
+    this.gatherings.set(workspace, gathering);
+    const now = database.now();
     if (!round) {
-      const now = database.now();
+      const pauseMs = gathering.pauseMs(now);
+      if (pauseMs > 0) return pauseMs;
       const [first] = await dueTimers(database, { ...search, by: now + CLOCK_SLACK_MS, limit: 1 });
       if (!first || first.dueAt > now) return first ? first.dueAt - now : Infinity;
       round = { by: await this.intake.passed(signal, workspace), after: START, failed: new Set() };
       rounds.set(workspace, round);
     }
     const { failed, by, after } = round;
-    // An event has not been applied until its jobs have reached every run that listens for it.
-    const jobs = (await dueTimers(database, { ...search, by: BEFORE_ALL })).filter(({ id }) => !failed.has(id));
-    const timers = jobs.length > 0 ? jobs.slice(0, JOBS_AT_ONCE) : await dueTimers(database, { ...search, by, after });
+    // An event has not been applied until its jobs have reached every run that listens for it. They come first in the order.
+    const foremost = await dueTimers(database, { ...search, by: after === START ? by : BEFORE_ALL });
+    const next = after === START ? foremost : await dueTimers(database, { ...search, by, after });
+    const jobs = foremost.filter(({ id, dueAt }) => dueAt <= BEFORE_ALL && !failed.has(id));
+    const timers = jobs.length > 0 ? jobs.slice(0, JOBS_AT_ONCE) : next;
+    gathering.began(timers.length, timers.length === PAGE, now);
     const outcome = await this.runner.fire(timers, by);
     for (const { timer } of outcome.failed) failed.add(timer.id);
     if (jobs.length > 0 || outcome.isBehind) {

@@ -1,6 +1,9 @@
 /** A pause is only worth its delay when it is likely to collect this many messages. */
 const WORTHWHILE = 5;
 
+/** Each firing costs a transaction at every hop, so timers that follow each other closely go together. */
+export const TIMERS_GATHER_MS = 10;
+
 /** Decides how long a consumer lets messages gather. A lone message, or a chain of them, never waits. */
 export class Gathering {
   /** About how many messages arrive in one `gatherMs`. */
