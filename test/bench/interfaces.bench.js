@@ -1,5 +1,5 @@
 // Each interface that users call, at two sizes and with large bodies: events from the first byte until each has its waiting run,
-// and lists read to their end. After a build: `node test/bench/interfaces.bench.js [--count N] [KIND…]`.
+// and lists read to their end. After a build: `node test/bench/interfaces.bench.js [--count N] [--profile] [KIND…]`.
 import { createHmac } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -15,7 +15,7 @@ import { Servers } from './rig/servers.js';
 import { describe } from './systems/catalogue.js';
 
 const { values, positionals } = parseArgs({
-  options: { count: { type: 'string', default: '2000' } },
+  options: { count: { type: 'string', default: '2000' }, profile: { type: 'boolean' } },
   allowPositionals: true,
 });
 const require = createRequire(import.meta.url);
@@ -135,9 +135,9 @@ const LISTS = { '/v1/waits': 'workflow', '/v1/runs': 'workflow', '/v1/actions': 
 let trials = 0;
 
 /** Gives how many of `count` things `work` does in a second, and the CPU of Morrow and Postgres for each. */
-async function timed(rig, count, work) {
+async function timed(rig, name, count, work) {
   const [before, beganAt] = [await rig.usage(), performance.now()];
-  await work();
+  await rig.phase(name.replace(/\W+/g, '-'), work);
   const rate = Math.round((count * 1000) / (performance.now() - beganAt));
   await rig.untilQuiet();
   const { cpuUs } = await rig.costSince(before, count);
@@ -145,7 +145,7 @@ async function timed(rig, count, work) {
 }
 
 const readList = (rig, path, name, count) =>
-  timed(rig, count, async () => {
+  timed(rig, `${path} ${count}`, count, async () => {
     let [read, cursor] = [0, ''];
     do {
       const page = await rig.system.call('GET', `${path}?${LISTS[path]}=${name}${cursor}`);
@@ -219,14 +219,17 @@ async function measure(rig, producer, kind, size, count) {
   const [first, ...bodies] = Array.from({ length: 1 + count / (each ?? 1) }, (_, n) => bodyOf(n));
   await send([first]);
   await started(each ?? 1);
-  const figures = await timed(rig, count, () => send(bodies).then(() => started(count + (each ?? 1))));
+  const figures = await timed(rig, `${kind} ${count}`, count, () =>
+    send(bodies).then(() => started(count + (each ?? 1))),
+  );
   if (source) await system.call('DELETE', `/v1/sources/${name}`);
   await Promise.all([system.call('PUT', `/v1/workflows/${name}/enabled`, { enabled: false }), pool.close()]);
   return { name, count, figures };
 }
 
-const servers = new Servers({});
-const options = { bin: BIN, env: { SCHEMA_REGISTRY_URL: registry.url } };
+const { profile } = values;
+const servers = new Servers({ profile });
+const options = { bin: BIN, profile, env: { SCHEMA_REGISTRY_URL: registry.url } };
 const rig = new Rig(describe('morrow-kafka'), { options, servers, receiver: { call: () => registry.url } });
 let producer;
 try {
@@ -236,6 +239,7 @@ try {
   producer = kafka.producer({ createPartitioner: kafkajs.Partitioners.DefaultPartitioner });
   await producer.connect();
   for (const kind of ['webhook', 'json']) await measure(rig, producer, kind, 'small', 5000);
+  rig.isMeasuring = true;
   const count = Number(values.count);
   const loads = [
     ['small', count],

@@ -51,6 +51,10 @@ export class Echoes {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.values.length === 0;
+  }
+
   /** In text that stops short, `cutAfter` code units of a value at its end count as the value. */
   mask(text: string, cutAfter = Infinity): string {
     let masked = '';

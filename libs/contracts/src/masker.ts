@@ -24,11 +24,9 @@ function piecesOf(secret: string): string[] {
 /** Hides secrets in text that came back from outside. */
 export class Masker {
   private readonly echoes: Echoes;
-  private readonly isEmpty: boolean;
 
   constructor(secrets: readonly string[]) {
     this.echoes = new Echoes(secrets.flatMap((secret) => piecesOf(secret.trim())));
-    this.isEmpty = secrets.length === 0;
   }
 
   /** `cut`: the text stops short, so that the beginning of a secret at its end counts as one. */
@@ -37,7 +35,7 @@ export class Masker {
   }
 
   outcome(outcome: Outcome): Outcome {
-    if (this.isEmpty) return outcome;
+    if (this.echoes.isEmpty) return outcome;
     if (outcome.kind === 'error') return { ...outcome, message: this.text(outcome.message) };
     if (outcome.kind !== 'answered') return outcome;
     const headers = Object.entries(outcome.headers).map(

@@ -1,7 +1,8 @@
 import { type Line, LineError } from '../lines.js';
 
 const NO_OBJECT = 'Not valid JSON: Each event must be an object, such as {"type":"order.paid"}.';
-const TOKEN = /\\.|["[\]{},\n]|[^\s"[\]{},\\]+/gs;
+const BETWEEN_EVENTS = /\\.|["[\]{},\n]|[^\s"[\]{},\\]+/gs;
+const IN_AN_EVENT = /\\.|["{}\n]/gs;
 
 /**
  * The text of each value in a file that holds objects one after another, on a line each or not, or arrays of them.
@@ -17,9 +18,11 @@ export async function* jsonEvents(bytes: AsyncIterable<Uint8Array>, longest: num
   for await (const chunk of bytes) {
     text += decoder.decode(chunk, { stream: true });
     let start = 0;
-    const tokens = new RegExp(TOKEN);
-    tokens.lastIndex = read;
-    for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
+    for (;;) {
+      const tokens = open ? IN_AN_EVENT : BETWEEN_EVENTS;
+      tokens.lastIndex = read;
+      const match = tokens.exec(text);
+      if (!match) break;
       const [token] = match;
       read = tokens.lastIndex;
       if (token === '\n') line++;

@@ -6,6 +6,7 @@ import type { Queryable } from '@morrow/database';
 import { typesOf } from '@morrow/engine';
 import { formatInstant } from '@morrow/time';
 import { suggestion } from '@morrow/workflow';
+import type { History } from '../history/history.js';
 import { HistoryReader } from '../history/history.reader.js';
 import { CredentialsService, raiserOf } from '../masking/credentials.service.js';
 import { Mask } from '../masking/mask.js';
@@ -34,6 +35,14 @@ function noWorkflow(type: string, known: readonly string[]): string {
     : `No workflow listens for this type.${suggestion(type, known)}`;
 }
 
+/** The run that raised an event, and a run of each workflow that has it. */
+function runsAround({ event, depth, allEffects }: LoggedEvent): string[] {
+  const keepers = allEffects.filter(({ code, run }) => run && (code === 'started' || code === 'woke'));
+  const runs = [...new Map(keepers.toReversed().map(({ workflow, run }) => [workflow, run])).values()];
+  if (depth) runs.push(raiserOf({ eventId: event.id, eventType: event.type }));
+  return runs.filter((run) => run !== undefined);
+}
+
 @Injectable()
 export class EventViews {
   constructor(
@@ -46,9 +55,10 @@ export class EventViews {
     const workspace = (await this.catalog.latest()).get(name);
     const known = workspace ? [...typesOf(workspace)] : [];
     const views: EventView[] = [];
+    const histories = this.reader.findEach(db, name, events.flatMap(runsAround));
     for (const logged of events) {
       const { event, acceptedAt, part } = logged;
-      const [own, ...masks] = await this.masksFor(db, name, logged);
+      const [own, ...masks] = await this.masksFor(db, logged, histories);
       const hidden = (text: string): string => own.text(masks.reduce((shown, mask) => mask.text(shown), text));
       const detailOf = ({ code, detail, more }: EventEffect): string => {
         if (more) return `And ${more.toLocaleString('en')} more.`;
@@ -77,21 +87,19 @@ export class EventViews {
     return views;
   }
 
-  /** Hides the event's own credentials, and those of the run that raised it and of a run of each workflow that has it. */
+  /** Hides the event's own credentials, and those of the runs around it, which `histories` gives next. */
   private async masksFor(
     db: Queryable,
-    workspace: string,
-    { event, depth, allEffects }: LoggedEvent,
+    logged: LoggedEvent,
+    histories: AsyncIterator<History | undefined, undefined>,
   ): Promise<[Mask, ...Mask[]]> {
     const values = new Set<string>();
-    Mask.learning(values).event(event);
+    Mask.learning(values).event(logged.event);
     const masks: [Mask, ...Mask[]] = [Mask.hiding(values)];
-    const keepers = allEffects.filter(({ code, run }) => run && (code === 'started' || code === 'woke'));
-    const runs = [...new Map(keepers.toReversed().map(({ workflow, run }) => [workflow, run])).values()];
-    if (depth) runs.push(raiserOf({ eventId: event.id, eventType: event.type }));
-    for (const run of runs) {
-      const history = run === undefined ? undefined : await this.reader.find(db, workspace, run);
-      if (history) masks.push(await this.credentials.maskFor(db, history));
+    for (let left = runsAround(logged).length; left > 0; left--) {
+      const { value: history } = await histories.next();
+      const echoes = history && (await this.credentials.of(db, history));
+      if (echoes && !echoes.isEmpty) masks.push(Mask.hiding(echoes));
     }
     return masks;
   }

@@ -22,9 +22,10 @@ interface EndedRow {
 
 export const FIND_OPEN = statement(
   'log.find-open',
-  `select ${OPEN_COLUMNS} from resolver.runs where id = $1 and status || '' is not null`,
+  `select ${OPEN_COLUMNS} from resolver.runs where id = any($1::uuid[]) and status || '' is not null`,
 );
-export const FIND_ENDED = statement('log.find-ended', withStories('select * from log.runs where id = $1'));
+export const FIND_ENDED = statement('log.find-ended', withStories('select * from log.runs where id = any($1::uuid[])'));
+const FOUND_AT_ONCE = 100;
 
 /** Everything that one answer shows of a run is read at one instant. */
 export const inSnapshot = <T>(database: Database, work: (tx: Tx) => Promise<T>): Promise<T> =>
@@ -46,9 +47,20 @@ export class HistoryReader {
   constructor(private readonly catalog: Catalog) {}
 
   async find(db: Queryable, workspace: string, id: string): Promise<History | undefined> {
-    const isOwn = (row: { workspace: string }): boolean => row.workspace === workspace;
-    const [open] = await this.fromOpen(db, (await db.query<OpenRow>(FIND_OPEN, [id])).filter(isOwn));
-    return open ?? (await db.query<EndedRow>(FIND_ENDED, [id])).filter(isOwn).map(fromEnded)[0];
+    return (await this.findAll(db, workspace, [id])).get(id.toLowerCase());
+  }
+
+  /** What `find` gives for each, in their order. */
+  async *findEach(
+    db: Queryable,
+    workspace: string,
+    ids: readonly string[],
+  ): AsyncGenerator<History | undefined, undefined> {
+    for (let at = 0; at < ids.length; at += FOUND_AT_ONCE) {
+      const some = ids.slice(at, at + FOUND_AT_ONCE);
+      const found = await this.findAll(db, workspace, some);
+      for (const id of some) yield found.get(id);
+    }
   }
 
   /** Newest first. */
@@ -63,6 +75,13 @@ export class HistoryReader {
     return [...new Map(histories.map((history) => [history.run.id, history])).values()]
       .sort(newestFirst)
       .slice(0, limit);
+  }
+
+  private async findAll(db: Queryable, workspace: string, ids: readonly string[]): Promise<Map<string, History>> {
+    const isOwn = (row: { workspace: string }): boolean => row.workspace === workspace;
+    const open = await this.fromOpen(db, (await db.query<OpenRow>(FIND_OPEN, [ids])).filter(isOwn));
+    const ended = open.length < ids.length ? await db.query<EndedRow>(FIND_ENDED, [ids]) : [];
+    return new Map([...ended.filter(isOwn).map(fromEnded), ...open].map((history) => [history.run.id, history]));
   }
 
   private async matching(tx: Tx, filter: RunFilter, limit: number): Promise<History[]> {

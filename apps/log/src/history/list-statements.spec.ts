@@ -51,6 +51,6 @@ describe.each(['without', 'with'])('query plans %s statistics', (statistics) => 
   });
 
   it('find runs by their keys', async () => {
-    for (const { sql } of [FIND_OPEN, FIND_ENDED]) expect(await pagesRead(sql, [aRun().id])).toBeLessThan(30);
+    for (const { sql } of [FIND_OPEN, FIND_ENDED]) expect(await pagesRead(sql, [[aRun().id]])).toBeLessThan(30);
   });
 });

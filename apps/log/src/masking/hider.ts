@@ -20,5 +20,6 @@ export function hideNamed(hider: Hider, name: string, value: string): string | u
 
 /** The content of a JSON string, which may have been cut short or be no JSON at all. */
 export function unescapeJson(content: string): string {
+  if (!content.includes('\\')) return content;
   return content.replace(/\\(?:["\\/bfnrt]|u[\da-fA-F]{4})/g, (escape) => JSON.parse(`"${escape}"`) as string);
 }

@@ -14,8 +14,9 @@ interface Level {
   labelled?: string;
 }
 
-function nameFor({ under, labelled }: Level, key: string): string | undefined {
-  if (isCredentialName(key)) return key;
+function nameFor({ under, labelled }: Level, key: string, verdicts: Map<string, boolean>): string | undefined {
+  if (!verdicts.has(key)) verdicts.set(key, isCredentialName(key));
+  if (verdicts.get(key)) return key;
   if (labelled !== undefined && /^value$/i.test(key)) return labelled;
   return under !== undefined && holdsCredential(under, key) ? under : undefined;
 }
@@ -23,6 +24,8 @@ function nameFor({ under, labelled }: Level, key: string): string | undefined {
 /** Changes nothing but what it masks, so digits and layout stay, and JSON stays JSON. The text may stop short. */
 export function hideInJson(text: string, hider: Hider, inside: (text: string, cut: boolean) => string): string {
   const around: Level[] = [];
+  // The items of a list have the same keys.
+  const verdicts = new Map<string, boolean>();
   let level: Level = {};
   return text.replace(TOKEN, (token, content?: string, closing?: string, colon: string = '') => {
     if (token === '{' || token === '[') {
@@ -35,7 +38,7 @@ export function hideInJson(text: string, hider: Hider, inside: (text: string, cu
       return token;
     }
     const value = content === undefined ? token : unescapeJson(content);
-    if (colon) Object.assign(level, { key: value, next: nameFor(level, value) });
+    if (colon) [level.key, level.next] = [value, nameFor(level, value, verdicts)];
     else if (/^(?:name|key)$/i.test(level.key ?? '') && isCredentialName(value)) level.labelled = value;
     const named = !colon && level.next !== undefined ? hideNamed(hider, level.next, value) : undefined;
     const shown = named ?? inside(value, closing === '');

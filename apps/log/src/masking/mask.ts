@@ -31,6 +31,7 @@ export class Mask {
   /** Masks what stands under a credential's name, and these values anywhere. */
   static hiding(values: Iterable<string> | Echoes): Mask {
     const echoes = values instanceof Echoes ? values : new Echoes(values);
+    if (echoes.isEmpty) return Mask.learning();
     // A message quotes only the beginning of a long text.
     const repeats = (text: string, cut: boolean): string =>
       text
@@ -40,10 +41,10 @@ export class Mask {
     return new Mask({ found: () => undefined, repeats: (text, cut) => repeats(echoes.mask(text), cut) });
   }
 
-  /** Adds to `values` the credentials in whatever it is shown. */
-  static learning(values: Set<string>): Mask {
+  /** Masks what stands under a credential's name, and adds it to `values`. */
+  static learning(values?: Set<string>): Mask {
     return new Mask({
-      found: (name, value) => repeatsOf(name, value).forEach((repeat) => values.add(repeat)),
+      found: (name, value) => values && repeatsOf(name, value).forEach((repeat) => values.add(repeat)),
       repeats: (text) => text,
     });
   }

@@ -19,6 +19,9 @@ const USERINFO = /(?<=:\\?\/\\?\/)[^\s/?#"<>\\]+(?=@)/g;
 const KEY_IN_QUERY = /(?<=[?&]key=)[\w-]{20,}/gi;
 const BEARER = /(?<=\bBearer )(?=[\w.~+/-]*\d|[\w.~+/-]{20})[\w.~+/=-]{6,}/gi;
 
+/** Each of the patterns above needs one of these, and so does an escaped text. Most short texts have none. */
+const MAY_HOLD_ONE = /[=:>%\n]|bearer /i;
+
 function readAt(pattern: RegExp, text: string, at: number): string {
   pattern.lastIndex = at;
   return pattern.exec(text)?.[0] ?? '';
@@ -80,6 +83,7 @@ function hidePairs(text: string, hider: Hider): string {
 
 /** Masks what stands under a credential's name, in text of any other format than JSON. */
 export function hideInProse(text: string, hider: Hider, inside: (text: string, cut: boolean) => string): string {
+  if (!MAY_HOLD_ONE.test(text)) return text;
   const outer = text
     .replace(USERINFO, (userinfo) => {
       const [user = '', ...rest] = userinfo.split(':');

@@ -11,37 +11,38 @@ export function compileMarkedJson<T>(
   markOf: (location: Location, value: JsonObject) => T | undefined,
 ): Render<{ text: string; marks: Mark<T>[] }> {
   const holes: { before: string; value: Render<Json>; mark?: T }[] = [];
-  let fixed = '';
+  // Joined, since a text that grows by `+=` keeps every piece, and a large body has thousands.
+  const fixed: string[] = [];
+  const takeFixed = (): string => fixed.splice(0).join('');
 
   function add(location: Location, value: Json): void {
     const mark = isJsonObject(value) ? markOf(location, value) : undefined;
     if (mark) {
-      holes.push({ before: fixed, value: () => value, mark });
-      fixed = '';
+      holes.push({ before: takeFixed(), value: () => value, mark });
     } else if (typeof value === 'string' && location.hasTokens(value)) {
-      holes.push({ before: fixed, value: location.part((part) => compileValue(part, value)) });
-      fixed = '';
+      holes.push({ before: takeFixed(), value: location.part((part) => compileValue(part, value)) });
     } else if (Array.isArray(value)) {
-      fixed += '[';
+      fixed.push('[');
       value.forEach((member, index) => {
-        if (index > 0) fixed += ',';
+        if (index > 0) fixed.push(',');
         add(location.at(index), member);
       });
-      fixed += ']';
+      fixed.push(']');
     } else if (isJsonObject(value)) {
-      fixed += '{';
+      fixed.push('{');
       Object.entries(value).forEach(([key, member], index) => {
         if (location.hasTokens(key)) location.at(key).report('bad_template', 'Only values can hold tokens, not keys.');
-        fixed += `${index > 0 ? ',' : ''}${JSON.stringify(key)}:`;
+        fixed.push(`${index > 0 ? ',' : ''}${JSON.stringify(key)}:`);
         add(location.at(key), member);
       });
-      fixed += '}';
+      fixed.push('}');
     } else {
-      fixed += stringifyJson(value);
+      fixed.push(stringifyJson(value));
     }
   }
 
   add(root, template);
+  const rest = takeFixed();
   return (scope) => {
     const marks: Mark<T>[] = [];
     let text = '';
@@ -50,7 +51,7 @@ export function compileMarkedJson<T>(
       text += before + countPrinted(stringifyJson(value(scope)));
       if (mark) marks.push({ mark, start, end: text.length });
     }
-    return { text: text + fixed, marks };
+    return { text: text + rest, marks };
   };
 }
 
