@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { Agent, request } from 'undici';
+import { seedsOf } from '../stack/kafka.js';
 
 /** Longer than ingest takes to answer 503. */
 const PATIENCE_MS = 10_000;
@@ -46,7 +47,7 @@ export function batching(write, signal) {
 /** Writes events to a topic. A producer that has failed is replaced, since kafkajs keeps its broken connections. */
 export function openTopic({ KAFKA_BROKERS }, topic) {
   const kafka = new kafkajs.Kafka({
-    brokers: KAFKA_BROKERS.split(','),
+    brokers: () => seedsOf(KAFKA_BROKERS),
     logLevel: kafkajs.logLevel.NOTHING,
     connectionTimeout: PATIENCE_MS,
     requestTimeout: PATIENCE_MS,

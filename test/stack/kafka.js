@@ -82,8 +82,16 @@ export async function planBroker(bindTo, certificate) {
   };
 }
 
+let clients = 0;
+
+/** A client may never get past a first broker that is lost, so each is given the list in another order. */
+export function seedsOf(brokers) {
+  const list = brokers.split(',');
+  return [...list.splice(clients++ % list.length), ...list];
+}
+
 export async function withKafkaAdmin(brokers, work) {
-  const config = { brokers: brokers.split(','), logLevel: kafkajs.logLevel.NOTHING, connectionTimeout: 10_000 };
+  const config = { brokers: seedsOf(brokers), logLevel: kafkajs.logLevel.NOTHING, connectionTimeout: 10_000 };
   const admin = new kafkajs.Kafka({ ...config, retry: { retries: 1 } }).admin();
   try {
     await admin.connect();

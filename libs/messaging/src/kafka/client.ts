@@ -21,7 +21,7 @@ export interface KafkaOptions {
 }
 
 /** kafkajs leaves Nagle's algorithm on, which can hold a request back for 40 ms. */
-const socketFactory: ISocketFactory = ({ host, port, ssl, onConnect }) => {
+const openSocket: ISocketFactory = ({ host, port, ssl, onConnect }) => {
   const socket = ssl
     ? tls.connect({ host, port, ...(net.isIP(host) ? {} : { servername: host }), ...ssl }, onConnect)
     : net.connect({ host, port }, onConnect);
@@ -35,15 +35,20 @@ const loginOf = (sasl: NonNullable<KafkaOptions['sasl']>): SASLOptions =>
 /** It gives up quickly and logs nothing: its callers retry, and report what they could not do. */
 export function createKafka({ brokers, prefix, ssl, sasl }: KafkaOptions): Kafka {
   patchKafkajs();
+  // Every new client begins at the front of this list, so the broker that answered last goes there.
+  let seeds = [...brokers];
+  const heardFrom = (address: string): void => {
+    if (seeds.includes(address)) seeds = [address, ...seeds.filter((other) => other !== address)];
+  };
   return new kafkajs.Kafka({
     clientId: prefix,
-    brokers: [...brokers],
+    brokers: () => seeds,
     ssl,
     sasl: sasl && loginOf(sasl),
-    socketFactory,
+    socketFactory: (options) => openSocket(options).once('data', () => heardFrom(`${options.host}:${options.port}`)),
     connectionTimeout: 5000,
     requestTimeout: 40_000,
-    retry: { retries: 2, initialRetryTime: 50, maxRetryTime: 500 },
+    retry: { retries: Math.max(2, brokers.length - 1), initialRetryTime: 50, maxRetryTime: 500 },
     logLevel: kafkajs.logLevel.NOTHING,
   });
 }

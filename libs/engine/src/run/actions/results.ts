@@ -14,7 +14,6 @@ import { performHere, recordAttempt, startAttempt } from './actions.js';
 import { failureOf, outputOf } from './outcomes.js';
 
 const JITTER_SHARE = 0.2;
-const LONGEST_BACKOFF_MS = 365 * 24 * 3_600_000;
 
 /** Whether the receiver may still be at work on a request, for all that its outcome says. */
 const leavesOpen = (outcome: Outcome): boolean =>
@@ -32,7 +31,7 @@ export function stillToSend(action: PreparedAction, outcome: Outcome, by: 'retry
 /** The pause after attempt `number`. Jitter adds up to a fifth, the same for one action and attempt. */
 export function backoffMs({ backoffMs: first, factor, jitter }: RetryPolicy, number: number, actionId: string): number {
   const share = jitter ? hash('sha1', `${actionId}/${number}`, 'buffer').readUInt32BE() / 2 ** 32 : 0;
-  return Math.round(Math.min(LONGEST_BACKOFF_MS, first * factor ** (number - 1)) * (1 + share * JITTER_SHARE));
+  return Math.round(first * factor ** (number - 1) * (1 + share * JITTER_SHARE));
 }
 
 function afterWithheld(runStep: RunStep, code: string): void {

@@ -186,6 +186,12 @@ describe('notAfter', () => {
 describe('retries', () => {
   const retry = { attempts: 3, backoff: '1 min', factor: 2, jitter: false };
 
+  it('waits as long as its backoff says, also past a year', () => {
+    const steps = [hook('x', { retry: { attempts: 2, backoff: '400 days', jitter: false } })];
+    const { actions } = play({ steps }, undefined, { responses: { x: [500] }, end: at(600_000) });
+    expect(actions).toEqual(['x@0', 'x@576000']);
+  });
+
   it('obeys a longer Retry-After, sends the same body, and gives up when out of attempts', () => {
     const steps = [{ id: 'x', retry, http: { url: 'https://api.example/x', body: { plan: '{{ subject.plan }}' } } }];
     const responses = { x: [{ status: 429, headers: { 'Retry-After': '600' } }, 408, 503] };

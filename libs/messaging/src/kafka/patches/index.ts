@@ -15,6 +15,7 @@ export function patchKafkajs(): void {
   stopIdleTimer();
   askOnlyForNamedTopics();
   keepRefusals();
+  moveOnFromClosedConnections();
   dropSilentConnections();
   internal<{ decode: unknown }>('protocol/requests/fetch/v11/response').decode = decodeFetch;
 }
@@ -73,5 +74,24 @@ function keepRefusals(): void {
     );
     if (answer === null && refusal) throw refusal;
     return answer;
+  };
+}
+
+interface Broker {
+  connect: (this: Broker) => Promise<void>;
+}
+
+/**
+ * A proxy before a lost broker takes each connection and closes it. kafkajs tries the next broker of its list only after an
+ * error of this name, and so would never get past that one.
+ */
+function moveOnFromClosedConnections(): void {
+  const { prototype } = internal<{ prototype: Broker }>('broker');
+  const { connect } = prototype;
+  prototype.connect = function () {
+    return connect.call(this).catch((error: Error) => {
+      if (error.name === 'KafkaJSConnectionClosedError') error.name = 'KafkaJSConnectionError';
+      throw error;
+    });
   };
 }

@@ -1,6 +1,10 @@
+import { createServer } from 'node:net';
 import { expect, it } from '@jest/globals';
+import { listen, LOOPBACK } from '../../../../../test/stack/ports.js';
+import { sharedServers } from '../../../../../test/stack/servers.js';
 import { until } from '../../../../../test/stack/until.js';
 import { collect } from '../../conformance.fixture.js';
+import { createKafka } from '../client.js';
 import { createPartitioner, useKafka } from '../kafka.fixture.js';
 import { internal } from './internals.js';
 
@@ -18,6 +22,23 @@ async function readEvents(workspace = 'default') {
 it('asks for no topics where kafkajs would ask for all', async () => {
   await rig.createTopic('any');
   expect(await rig.admin.listTopics()).toEqual([]);
+});
+
+it('gets past a proxy before a lost broker, and does not begin there again', async () => {
+  let tries = 0;
+  const proxy = createServer((socket) => socket.once('data', () => socket.end(() => void tries++)));
+  const brokers = [`${LOOPBACK}:${await listen(proxy)}`, sharedServers().kafka.brokers];
+  const kafka = createKafka({ brokers, prefix: 'lost' });
+  try {
+    for (const admin of [kafka.admin(), kafka.admin()]) {
+      await admin.connect();
+      expect((await admin.describeCluster()).brokers).toHaveLength(1);
+      await admin.disconnect();
+    }
+    expect(tries).toBe(1);
+  } finally {
+    proxy.close();
+  }
 });
 
 it('leaves an idle connection without a timer', async () => {
