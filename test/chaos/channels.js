@@ -9,11 +9,17 @@ const MOST_IN_A_BATCH = 500;
 
 /** A client that gives up on a frozen replica as a user's would. `status` is 0 when no answer came. */
 export function openClient({ url, key }) {
-  const dispatcher = new Agent({ headersTimeout: PATIENCE_MS, bodyTimeout: PATIENCE_MS });
+  const dispatcher = new Agent({ bodyTimeout: PATIENCE_MS });
   const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
   const statuses = {};
-  async function call(method, path, body) {
-    const answer = await request(url + path, { method, headers, body: JSON.stringify(body), dispatcher })
+  async function call(method, path, body, headersTimeout = PATIENCE_MS) {
+    const answer = await request(url + path, {
+      method,
+      headers,
+      body: JSON.stringify(body),
+      dispatcher,
+      headersTimeout,
+    })
       .then(async (response) => ({ status: response.statusCode, body: await response.body.json() }))
       .catch(() => ({ status: 0 }));
     statuses[answer.status] = (statuses[answer.status] ?? 0) + 1;

@@ -6,6 +6,8 @@ import { ownTopicOf, planJobs, RETRY, workflowsOf } from './workload.js';
 
 const OPERATION_TRIES = 3;
 const LOOKUP_LEAD_MS = 300;
+/** Longer than the request waits for the erasure to be done. */
+const ERASURE_MS = 30_000;
 
 const sleepUntil = (instant) => sleep(Math.max(0, instant - Date.now()));
 
@@ -14,8 +16,9 @@ export class Load {
   jobs = [];
   pauses = [];
   #isFinishing = false;
+  #isErasing = false;
   #operators = [];
-  #unfinished = 0;
+  #unfinished = new Set();
   #closing = new AbortController();
   #send = {};
   #client;
@@ -51,8 +54,8 @@ export class Load {
       while (this.jobs.length < ((Date.now() - beganAt) / 1000) * perSecond) {
         const job = { ...plan.next().value, createdAt: Date.now() };
         this.jobs.push(job);
-        this.#unfinished++;
-        void this.#play(job).then(() => this.#unfinished--);
+        this.#unfinished.add(job);
+        void this.#play(job).then(() => this.#unfinished.delete(job));
       }
     }, 100);
   }
@@ -66,7 +69,10 @@ export class Load {
   async finish(timeoutMs) {
     clearInterval(this.#ticker);
     this.#isFinishing = true;
-    await until('every event is accepted', () => this.#unfinished === 0, { timeoutMs });
+    await until('every event is accepted', () => this.#unfinished.size === 0, { timeoutMs }).catch((cause) => {
+      const oldest = JSON.stringify([...this.#unfinished].slice(0, 5));
+      throw new Error(`${this.#unfinished.size} jobs are unanswered, the oldest: ${oldest}`, { cause });
+    });
   }
 
   async close() {
@@ -128,10 +134,20 @@ export class Load {
     return wait?.kind === 'delay' ? wait : undefined;
   }
 
+  /** One at a time, since each searches the whole log. */
   async #erase(job) {
-    if (!(await this.#waitOf(job))) return;
-    await this.#insist('DELETE', `/v1/subjects/${job.id}?erase=true`);
-    job.erasedAt = Date.now();
+    if (!(await this.#waitOf(job)) || this.#isErasing) return;
+    this.#isErasing = true;
+    const path = `/v1/subjects/${job.id}`;
+    for (let status; status !== 'done' && !this.#closing.signal.aborted; await sleep(250)) {
+      const answer = await (status
+        ? this.#client.call('GET', `${path}/erasure`)
+        : this.#client.call('DELETE', `${path}?erase=true`, undefined, ERASURE_MS));
+      if (answer.status !== 200 && answer.status !== 202) continue;
+      job.erasedAt ??= Date.now();
+      status = answer.body.status;
+    }
+    this.#isErasing = false;
   }
 
   /** Back to the first version. `movedAt` is when that was confirmed, and `isRefused` that it surely did not happen. */

@@ -75,6 +75,25 @@ describe('on Kafka', () => {
     });
   });
 
+  it('stays in its group when another replica joins while it rests for a backlog', async () => {
+    const topic = await createTopic('events');
+    await rig.producer.send({
+      topic,
+      messages: Array.from({ length: 1200 }, (_, n) => ({ partition: n % 2, value: '{}' })),
+    });
+    let isBackedUp = true;
+    const replicas = [];
+    for (const bus of [await open(), await open()]) {
+      const seen = collect(bus, 'events', ({ restWhile }) => restWhile(() => isBackedUp));
+      await bus.addEventTopic('default');
+      await until('it has a record', () => seen.length > 0);
+      replicas.push(bus);
+    }
+    isBackedUp = false;
+    await replicas[0].drained('triggers');
+    expect(rig.logged.filter(({ reason }) => reason === 'The consumer has stopped.')).toEqual([]);
+  });
+
   it('drains public topics before triggers, from another process, past aborted records and markers', async () => {
     const [ingest, resolver, outsider] = [await open(), await open(), await open()];
     const records = collect(ingest, 'events', ({ messages, tx }) => {

@@ -239,7 +239,9 @@ export class Reader {
       const pauseMs = parts.every(({ batch }) => batch.offsetLag() === '0') ? consumer.pauseMs() : 0;
       if (pauseMs > 0) await rest(pauseMs, round.signal);
     } catch (error) {
-      if (!this.stopping.signal.aborted) throw error;
+      // kafkajs rejoins after its own word of a rebalance. After any other error this member would leave the group and come
+      // back, which is another rebalance, and two members with long rounds would put each other out for ever.
+      if (!this.stopping.signal.aborted) throw round.signal.aborted ? round.signal.reason : error;
     } finally {
       clearInterval(heart);
       this.inHand = undefined;
