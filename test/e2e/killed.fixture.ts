@@ -13,11 +13,15 @@ export const KILLED_ENV = {
 
 const DAY_MS = 86_400_000;
 
-/** Keeps the long waits as far ahead as they were on the day of the kill. */
+/**
+ * Keeps the retries as far ahead as they were on the day of the kill. The other long waits, of two years and more, stay
+ * where they are, since the upgrade works them out again from their timings.
+ */
 function movedAhead(text: string): string {
   const killedAt = Date.parse(JSON.parse(text).runs[0].startedAt);
   const byMs = Math.max(0, Math.floor((Date.now() - killedAt) / DAY_MS)) * DAY_MS;
-  const move = (instant: number) => (instant > killedAt + 200 * DAY_MS ? instant + byMs : instant);
+  const isRetry = (instant: number) => instant > killedAt + 200 * DAY_MS && instant < killedAt + 500 * DAY_MS;
+  const move = (instant: number) => (isRetry(instant) ? instant + byMs : instant);
   return text
     .replace(/\b[12]\d{12}\b/g, (instant) => String(move(Number(instant))))
     .replace(/\b20\d\d-\d\d-\d\dT/g, (day) => new Date(move(Date.parse(`${day}00:00Z`))).toISOString().slice(0, 11));
