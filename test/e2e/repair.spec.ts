@@ -99,7 +99,8 @@ it.concurrent('moves and resumes no run that has come since the dry run', async 
       async () => (await api.list('/v1/runs', { workflow: name, status: 'completed_with_errors' })).length === count,
     );
   }
-  const asOf = async (...words: string[]) => /--as-of \S+/.exec((await morrow(...words, '--dry-run')).stdout)[0].split(' ');
+  const asOf = async (...words: string[]) =>
+    /--as-of \S+/.exec((await morrow(...words, '--dry-run')).stdout)[0].split(' ');
   await start(1);
   const [moves, resumes] = await Promise.all([asOf('move', name, '--retime'), asOf('resume', '--workflow', name)]);
   await start(2);

@@ -16,7 +16,10 @@ function version(text: string): number {
 }
 
 const withReport = (command: Command): Command =>
-  command.option('--dry-run', 'only say what would happen').option('--as-of <instant>', 'only the runs that there were then, as --dry-run prints it').option('--json', 'print JSON');
+  command
+    .option('--dry-run', 'only say what would happen')
+    .option('--as-of <instant>', 'only the runs that there were then, as --dry-run prints it')
+    .option('--json', 'print JSON');
 
 /** It fails if any run was refused, so that a script does not take a part for the whole. */
 async function report(
