@@ -86,10 +86,10 @@ it('makes, publishes and runs a workflow that sends mail and a record, replays a
 
     await go(page, 'Sources');
     await page.getByRole('link', { name: 'New source' }).click();
-    await field(page, 'Name').fill('thanked');
+    await page.getByLabel('Name', { exact: true }).fill('thanked');
     await page.getByLabel('A Kafka topic').check();
-    await field(page, 'Topic').fill(topic);
-    await field(page, 'It reads').selectOption('earliest');
+    await page.getByLabel('Topic', { exact: true }).fill(topic);
+    await page.getByLabel('It reads').selectOption('earliest');
     await button(page, 'Save').click();
     await page.getByRole('radio', { name: /Mapped/ }).waitFor();
   } finally {
