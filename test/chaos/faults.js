@@ -8,13 +8,15 @@ import { rewindGroups } from './groups.js';
 const REPLICAS = 2;
 /** Longer than a consumer's session, an executor's lease and Postgres's patience with an idle transaction. */
 const LONG_FREEZE_MS = 21_000;
+const STOP_MS = 90_000;
 
 const each = (items, work) => Promise.all(items.map(work));
 const targetOf = (services) => (services.length === 1 ? services[0] : 'each service');
 const oneOfEach = ({ stack, random }, services) => services.map((service) => random.pick(stack.of(service)));
 
 async function stopCleanly(morrow) {
-  assert.equal(await morrow.kill('SIGTERM'), 0, `${morrow.name} did not stop cleanly.`);
+  const tooLong = sleep(STOP_MS, 'still running', { ref: false });
+  assert.equal(await Promise.race([morrow.kill('SIGTERM'), tooLong]), 0, `${morrow.name} did not stop cleanly.`);
 }
 
 export const kill = (services, target = targetOf(services)) => ({

@@ -32,7 +32,7 @@ export function demandForgeriesCaught(evidence) {
     ['event log', { effects: { ...effects, [job.id]: ['started', 'started'] } }],
     ['audit', { auditedMoves: { [moved.body.job]: 2 } }],
     ['paused', { pauses: [{ from: held.at - 2000, to: held.at + 1 }], thaws: [] }],
-    ['moved', { hits: [...hits, { ...moved, body: { ...moved.body, version: 3 - moved.body.version } }] }],
+    ['moved', { hits: [...hits, ...[1, 2].map((version) => ({ ...moved, body: { ...moved.body, version } }))] }],
     ['resumed', { hits: [last, ...hits] }],
     ['lost', { hits: others }],
     ['early', { hits: [...others, { ...hit, at: dueAtOf(job) - 2 }] }],

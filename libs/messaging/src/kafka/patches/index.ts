@@ -16,6 +16,7 @@ export function patchKafkajs(): void {
   askOnlyForNamedTopics();
   keepRefusals();
   moveOnFromClosedConnections();
+  stopLateFetchers();
   dropSilentConnections();
   internal<{ decode: unknown }>('protocol/requests/fetch/v11/response').decode = decodeFetch;
 }
@@ -93,5 +94,24 @@ function moveOnFromClosedConnections(): void {
       if (error.name === 'KafkaJSConnectionClosedError') error.name = 'KafkaJSConnectionError';
       throw error;
     });
+  };
+}
+
+interface Runner {
+  running: boolean;
+  fetchManager: { stop(): Promise<void> };
+  fetch: (this: Runner, nodeId: string) => Promise<unknown[]>;
+}
+
+/**
+ * When the brokers change, kafkajs makes new fetchers, even for a consumer that has just stopped. Their fetches then resolve
+ * at once, in a loop that lets nothing else in the process run again.
+ */
+function stopLateFetchers(): void {
+  const { prototype } = internal<{ prototype: Runner }>('consumer/runner');
+  const { fetch } = prototype;
+  prototype.fetch = function (nodeId) {
+    if (!this.running) void this.fetchManager.stop();
+    return fetch.call(this, nodeId);
   };
 }

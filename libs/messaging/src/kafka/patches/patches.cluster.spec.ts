@@ -1,5 +1,5 @@
 import { createServer } from 'node:net';
-import { expect, it } from '@jest/globals';
+import { expect, it, jest } from '@jest/globals';
 import { listen, LOOPBACK } from '../../../../../test/stack/ports.js';
 import { sharedServers } from '../../../../../test/stack/servers.js';
 import { until } from '../../../../../test/stack/until.js';
@@ -38,6 +38,28 @@ it('gets past a proxy before a lost broker, and does not begin there again', asy
     expect(tries).toBe(1);
   } finally {
     proxy.close();
+  }
+});
+
+it('stops a consumer just as it learns that a broker is gone', async () => {
+  const topic = await rig.createTopic('stopping');
+  const kafka = createKafka({ brokers: [sharedServers().kafka.brokers], prefix: 'stopping' });
+  const consumer = kafka.consumer({ groupId: topic, maxWaitTimeInMs: 50 });
+  await consumer.subscribe({ topic });
+  await consumer.run({ eachBatch: async () => {} });
+  let stopped;
+  const asked = jest.spyOn(internal('consumer/consumerGroup').prototype, 'getNodeIds').mockImplementation(() => {
+    // A loop that never yields would hang this test.
+    if (asked.mock.calls.length > 1000) throw new Error('It spins.');
+    stopped ??= consumer.disconnect();
+    return ['2', '3'];
+  });
+  try {
+    await until('it is stopping', () => asked.mock.calls.length > 0);
+    await stopped;
+    expect(asked.mock.calls.length).toBeLessThan(10);
+  } finally {
+    asked.mockRestore();
   }
 });
 
