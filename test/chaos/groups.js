@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import { until, withKafkaAdmin } from '../stack/index.js';
 
-/** Morrow names each consumer group after its one topic, but for those of sources, whose places are in Postgres. */
+/** The places of sources are in Postgres, and nothing reads the topics `soon` and `log` that 0.1.0 leaves. */
+const WITHOUT_POSITION = /\.source\.|\.(soon|log)$/;
+
+/** Morrow names each consumer group after its one topic. */
 async function positionsOf(admin, prefix) {
   const groups = (await admin.listGroups()).groups
     .map(({ groupId }) => groupId)
-    .filter((id) => id.startsWith(prefix) && !id.includes('.source.'));
+    .filter((id) => id.startsWith(prefix) && !WITHOUT_POSITION.test(id));
   assert(groups.length > 0, 'Morrow has no consumer groups.');
   const positions = [];
   for (const topic of groups) {
