@@ -12,7 +12,7 @@ import { CredentialsService, raiserOf } from '../masking/credentials.service.js'
 import { Mask } from '../masking/mask.js';
 import type { LoggedEvent } from './event-log.reader.js';
 import type { EventView } from './event-log.schema.js';
-import { eventView } from './event.shape.js';
+import { payloadOf } from './event.shape.js';
 
 /** For the effects that are stored with no detail. */
 const DETAILS: Partial<Record<EffectCode, string>> = {
@@ -58,21 +58,20 @@ export class EventViews {
     const histories = this.reader.findEach(db, name, events.flatMap(runsAround));
     for (const logged of events) {
       const { event, acceptedAt, part } = logged;
-      const [own, ...masks] = await this.masksFor(db, logged, histories);
-      const hidden = (text: string): string => own.text(masks.reduce((shown, mask) => mask.text(shown), text));
+      const values = new Set<string>();
+      const withoutNamed = Mask.learning(values).event(event);
+      const masks = await this.masksAround(db, logged, histories, values.size === 0 ? event.data : undefined);
+      const hasRepeats = masks.length + values.size > 0;
+      masks.push(Mask.hiding(values));
+      const masked = hasRepeats ? masks.reduce((shown, mask) => mask.event(shown), event) : withoutNamed;
+      const hidden = (text: string): string => masks.reduce((shown, mask) => mask.text(shown), text);
       const detailOf = ({ code, detail, more }: EventEffect): string => {
         if (more) return `And ${more.toLocaleString('en')} more.`;
         return code === 'no_workflow' ? noWorkflow(event.type, known) : detail ? hidden(detail) : (DETAILS[code] ?? '');
       };
       const effects = (logged.allEffects.length === 0 && NO_RUN.get(event.type)) || logged.effects;
       views.push({
-        event: {
-          ...eventView(
-            masks.reduce((shown, mask) => mask.event(shown), event),
-            own,
-          ),
-          ...(event.data ? {} : { data: undefined }),
-        },
+        event: { ...masked, data: event.data ? payloadOf(masked.data) : undefined },
         acceptedAt: formatInstant(acceptedAt),
         effects: effects.map((effect) => ({
           workflow: effect.workflow,
@@ -87,18 +86,17 @@ export class EventViews {
     return views;
   }
 
-  /** Hides the event's own credentials, and those of the runs around it, which `histories` gives next. */
-  private async masksFor(
+  /** They hide the credentials of the runs around an event, which `histories` gives next. */
+  private async masksAround(
     db: Queryable,
     logged: LoggedEvent,
     histories: AsyncIterator<History | undefined, undefined>,
-  ): Promise<[Mask, ...Mask[]]> {
-    const values = new Set<string>();
-    Mask.learning(values).event(logged.event);
-    const masks: [Mask, ...Mask[]] = [Mask.hiding(values)];
+    cleanData: string | undefined,
+  ): Promise<Mask[]> {
+    const masks: Mask[] = [];
     for (let left = runsAround(logged).length; left > 0; left--) {
       const { value: history } = await histories.next();
-      const echoes = history && (await this.credentials.of(db, history));
+      const echoes = history && (await this.credentials.of(db, history, cleanData));
       if (echoes && !echoes.isEmpty) masks.push(Mask.hiding(echoes));
     }
     return masks;

@@ -35,12 +35,15 @@ export class CredentialsService {
 
   constructor(private readonly reader: HistoryReader) {}
 
-  /** Those in the run's events and attempts, and in the runs that it stems from: by a replay, an `emit` or an error. */
-  async of(db: Queryable, history: History): Promise<Echoes> {
+  /**
+   * Those in the run's events and attempts, and in the runs that it stems from: by a replay, an `emit` or an error.
+   * `cleanData` is an event's data that is known to hold none.
+   */
+  async of(db: Queryable, history: History, cleanData?: string): Promise<Echoes> {
     const learnt = this.recall(history);
     for (let next: History | undefined = history, depth = 0; next && depth <= LIMITS.emitDepth; depth++) {
       const { runs, first } = await replayChain(db, this.reader, next);
-      for (const run of runs) await learn(db, run, learnt);
+      for (const run of runs) await learn(db, run, learnt, cleanData);
       const raisedBy = first && raiserOf(first.history.run);
       next = raisedBy ? await this.reader.find(db, history.workspace, raisedBy) : undefined;
     }
@@ -71,12 +74,12 @@ export class CredentialsService {
   }
 }
 
-async function learn(db: Queryable, history: History, { values, read }: Learnt): Promise<void> {
+async function learn(db: Queryable, history: History, { values, read }: Learnt, cleanData?: string): Promise<void> {
   const { id } = history.run;
   const mask = Mask.learning(values);
   const event = read.has(id) ? undefined : await readEvent(db, history);
   if (event) {
-    mask.event(event);
+    mask.event(event.data === cleanData ? { ...event, data: '' } : event);
     read.add(id);
   }
   const collects = history.spilled || history.steps.some(({ kind }) => kind === 'collect');
