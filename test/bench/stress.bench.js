@@ -16,6 +16,8 @@ const { values, positionals } = parseArgs({
   },
   allowPositionals: true,
 });
+const unknown = positionals.find((name) => !Object.hasOwn(TRIALS, name));
+if (unknown) throw new Error(`"${unknown}" is not one of ${Object.keys(TRIALS).join(', ')}.`);
 const receiver = await startReceiver(({ path }) => {
   // Their bodies would fill this process.
   if (['/large', '/item', '/flood', '/refused'].includes(path)) receiver.hits.pop();

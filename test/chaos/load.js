@@ -154,7 +154,8 @@ export class Load {
   async #move(job) {
     await sleepUntil(job.sentAt + job.plan.afterMs);
     const { status, body } = await this.#client.call('POST', '/v1/workflows/moved/migrate', { to: 1, subject: job.id });
-    job.move = { movedAt: body?.count > 0 ? Date.now() : undefined, isRefused: status === 200 && body.count === 0 };
+    const movedAt = body?.count > 0 ? Date.now() : undefined;
+    job.move = { status, movedAt, isRefused: status === 200 && body.count === 0 };
   }
 
   /** The outcome is `done`, `too_late`, or `unknown` when a request went unanswered and no later one succeeded. */

@@ -36,7 +36,7 @@ function cluster(options) {
   return onCluster(
     options,
     options.long
-      ? { faults: longDeck(random), perSecond: 160, leastRuns: 125_000, restMs: 4000 }
+      ? { faults: longDeck(random), perSecond: 200, leastRuns: 135_000, restMs: 4000 }
       : { faults: shortDeck(random), perSecond: 25, leastRuns: 0, restMs: 2000 },
   );
 }

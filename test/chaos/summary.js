@@ -46,7 +46,10 @@ export function summarise(evidence) {
     operations: tally(jobs, ({ operation }) => operation && `${operation.verb} ${operation.outcome}`),
     stops: tally(jobs, (job) => job.stop && (fateOf(job) === 'stopped' ? 'in time' : 'racing or late')),
     pauses: evidence.pauses.length,
-    moves: tally(jobs, ({ move }) => move && (move.movedAt ? 'done' : move.isRefused ? 'too late' : 'unknown')),
+    moves: tally(
+      jobs,
+      ({ move }) => move && (move.movedAt ? 'done' : move.isRefused ? 'too late' : `status ${move.status}`),
+    ),
     erased: jobs.filter(({ erasedAt }) => erasedAt).length,
     ticks: evidence.ticks?.length,
     calls: hits.length,
