@@ -233,6 +233,8 @@ it.concurrent('deletes a subject in order with its other events, whatever number
     'booked u',
     'farewell u',
   ]);
+  const effects = (await own.list('/v1/event-log', { id: 'once' })).flatMap(({ effects }) => effects);
+  expect(effects.find(({ code }) => code === 'cancelled').detail).toBe('The subject was deleted.');
 });
 
 it.concurrent('is checked, published, tried and listed from the command line', async () => {

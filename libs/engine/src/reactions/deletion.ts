@@ -5,6 +5,8 @@ import { noteEffect } from '../effects.js';
 import { cancelRun, withRun } from '../run/run-end.js';
 import type { Cause } from '../state/collections.js';
 
+const REASON = 'The subject was deleted.';
+
 /**
  * Cancels runs that a subject had when an event deleted it, except those that an earlier deletion started. Says how many,
  * and whether some may be left for another decision.
@@ -24,8 +26,8 @@ export function cancelRunsOf(
     if (count > 0 && effort.isSpent) return { count, hasMore: true };
     withRun(decision, id, (edit) => {
       if (edit.run.ended || edit.runStart.event.type === SUBJECT_DELETED) return;
-      cancelRun(edit, { code: 'cancelled', message: 'The subject was deleted.' });
-      noteEffect(decision, cause, { code: 'cancelled', workflow: edit.run.workflow, run: id });
+      cancelRun(edit, { code: 'cancelled', message: REASON });
+      noteEffect(decision, cause, { code: 'cancelled', workflow: edit.run.workflow, run: id, detail: REASON });
       count += 1;
     });
   }
