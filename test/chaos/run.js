@@ -1,4 +1,4 @@
-// npm run test:chaos -- [--long] [--seed N] [--from OLDER/bin/morrow.js] [SCENARIO…]
+// npm run test:chaos -- [--long [--rate JOBS_A_SECOND] [--rest SECONDS]] [--seed N] [--from OLDER/bin/morrow.js] [SCENARIO…]
 import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect, parseArgs } from 'node:util';
@@ -7,6 +7,8 @@ import { SCENARIOS } from './scenarios.js';
 
 const options = {
   long: { type: 'boolean', default: false },
+  rate: { type: 'string', default: '120' },
+  rest: { type: 'string', default: '45' },
   seed: { type: 'string', default: '1' },
   from: { type: 'string' },
 };

@@ -1,4 +1,4 @@
-// Each scenario takes `{ seed, long, from, say, withStack, postgres }`, throws when a promise is broken, and gives its figures.
+// Each scenario takes `{ seed, long, rate, rest, from, say, withStack, postgres }`, throws when a promise is broken, and gives its figures.
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
 import pg from 'pg';
@@ -36,7 +36,7 @@ function cluster(options) {
   return onCluster(
     options,
     options.long
-      ? { faults: longDeck(random), perSecond: 200, leastRuns: 135_000, restMs: 4000 }
+      ? { faults: longDeck(random), perSecond: Number(options.rate), leastRuns: 135_000, restMs: options.rest * 1000 }
       : { faults: shortDeck(random), perSecond: 25, leastRuns: 0, restMs: 2000 },
   );
 }
