@@ -30,7 +30,7 @@ function ratios(results) {
       rows.get(title)[column] = `${ratio.toFixed(2)}×${run === peer.run ? '' : ' (separate runs)'}`;
     }
   });
-  const headings = ['System', ...HEADLINES.map(({ heading }) => heading)];
+  const headings = ['System', ...HEADLINES.map(({ heading }) => heading.split(',')[0])];
   return table(
     'Against Graphile Worker',
     headings,
@@ -65,12 +65,13 @@ const verdict = ({ rate, seconds, held }) => `${formatted(rate)} ${held ? 'held'
 const sustained = (results) =>
   table(
     'Sustained, jobs a second',
-    ['System', 'Highest held in a trial', 'Lowest not held', 'Confirmation', 'p99 lateness, ms'],
+    ['System', 'Highest held in a trial', 'Lowest not held', 'Confirmation', 'p50 lateness, ms', 'p99'],
     measured(results, 'sustained').map(({ title, values: [found] }) => [
       title,
       found.trials.findLast((trial) => trial.held)?.rate ?? 'none',
       found.trials.findLast((trial) => !trial.held)?.rate,
       found.confirmations.map(verdict).join('; ') || 'none',
+      bestTrial(found)?.p50Ms,
       bestTrial(found)?.p99Ms,
     ]),
   );
