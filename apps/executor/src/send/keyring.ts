@@ -154,7 +154,7 @@ export class WorkspaceKeys {
   }
 }
 
-/** The one place where secrets are decrypted. */
+/** The one place where the executor decrypts secrets. */
 @Injectable()
 export class Keyring {
   private readonly opened = new WeakMap<Delivery, WorkspaceKeys>();
