@@ -9,6 +9,12 @@ import { withOwnStack } from './stack.fixture.js';
 
 const stored = fileURLToPath(new URL('../upgrade', import.meta.url));
 
+/** What the exports hold beyond that of 0.1.0. One of the capped runs logs nothing. */
+const additionsTo = (name: string) =>
+  name.startsWith('0.1.0')
+    ? { runs: 0, lines: [] }
+    : { runs: 5, lines: ['cap', 'collect 2', 'paused 14', 'repeat 11', 'repeat 11'] };
+
 it.each(readdirSync(stored).filter((name) => name.endsWith('.gz')))(
   'opens the export %s and finishes its waiting runs of every kind',
   async (name) => {
@@ -25,10 +31,15 @@ it.each(readdirSync(stored).filter((name) => name.endsWith('.gz')))(
         async ({ api }) => {
           await api.untilEnded({ workflow: 'delay' });
           await api.send({ type: 'answered', subject: 'u1' });
+          for (const { id } of await api.list('/v1/pauses')) {
+            expect(await api.list('/v1/waits', { workflow: 'paused' })).toMatchObject([{ reason: 'pause' }]);
+            await api.ok('DELETE', `/v1/pauses/${id}`);
+          }
+          const added = additionsTo(name);
           // A queue keeps its spacing after an outage, and a lock's next holder begins its delay only now.
           await until('every run has ended', async () => {
             for (const workflow of ['queue', 'lock']) await api.ok('POST', '/v1/waits/run-now', { workflow });
-            return (await api.list('/v1/runs')).filter((run) => run.endedAt).length === 11;
+            return (await api.list('/v1/runs')).filter((run) => run.endedAt).length === 11 + added.runs;
           });
           const runs = await api.list('/v1/runs');
           expect(runs.filter((run) => run.status !== 'completed')).toMatchObject([
@@ -39,11 +50,9 @@ it.each(readdirSync(stored).filter((name) => name.endsWith('.gz')))(
             done.push((await api.get(`/v1/actions/${id}`)).attempts.at(-1).request.text);
           }
           expect(done.sort()).toEqual(
-            ['delay 0', 'later', 'lock 4', 'lock 5', 'loop 1', 'loop 1', 'loop 1', 'queue 2', 'queue 3'].concat([
-              'retry',
-              'schedule',
-              'wait-for 6',
-            ]),
+            ['delay 0', 'later', 'lock 4', 'lock 5', 'loop 1', 'loop 1', 'loop 1', 'queue 2', 'queue 3']
+              .concat(['retry', 'schedule', 'wait-for 6'], added.lines)
+              .sort(),
           );
           expect(smtp.mails.flatMap((mail) => mail.to).sort()).toEqual(['later@example.com', 'retry@example.com']);
 

@@ -42,11 +42,17 @@ try {
     trigger: { schedule: { cron: '0 0 1 2 *', missed: 'latest' } },
   });
   await api.ok('PUT', '/v1/later/call', { delay: '1 day', email: mail('later') });
+  await api.publish('collect', [{ id: 'note', log: 'collect {{ events | size }}' }], { collect: { for: '1 day' } });
+  await api.publish('repeat', [{ id: 'rounds', repeat: { every: '1 day', times: 2 }, steps: [note('repeat')] }]);
+  await api.publish('cap', [note('cap', { log: 'cap', cap: { limit: 1, per: '1 year' }, delay: '1 day' })]);
+  await api.publish('paused', [note('paused')]);
+  await api.ok('POST', '/v1/pauses', { workflow: 'paused', reason: 'kept' });
 
   const types = ['delay', 'loop', 'queue', 'queue', 'lock', 'lock', 'wait-for', 'cancel-on', 'retry'];
+  types.push('collect', 'collect', 'repeat', 'cap', 'cap', 'paused');
   await api.send(types.map((type, n) => ({ id: `event-${n}`, type, subject: 'u1', data: { n } })));
-  await api.untilWaits({}, 11);
-  await until('ten runs wait', async () => (await api.list('/v1/runs', { status: 'waiting' })).length === 10);
+  await until('all runs wait', async () => (await api.list('/v1/runs', { status: 'waiting' })).length === 15);
+  await until('all waits are listed', async () => (await api.list('/v1/waits')).length >= 17);
   await stack.kill('SIGTERM');
 
   rmSync(file, { force: true });
