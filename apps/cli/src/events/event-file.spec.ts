@@ -88,12 +88,6 @@ describe('CSV', () => {
     await expect(read(Buffer.from('type,a\nx,Zoë\n', 'latin1'))).rejects.toThrow('not valid');
   });
 
-  it('finds the end of each event, wherever a read of the file cuts its strings', async () => {
-    const notes = Array.from({ length: 40 }, (_, n) => '{"\\}\n'.repeat(3000 + n));
-    const events = await read(notes.map((note) => JSON.stringify({ type: 'a', data: { note } })).join(''));
-    expect(events.map(({ data }) => data.note)).toEqual(notes);
-  });
-
   it('reads a time as a spreadsheet wrote it, once it has one meaning', async () => {
     const options = { timezone: 'Europe/Berlin', dateOrder: 'dmy' };
     const events = await read('type;time\na;03/04/2021 09:30\na;2021-04-03 07:30:00 UTC', options);
@@ -112,6 +106,12 @@ describe('CSV', () => {
       { seed: 10, numRuns: 200 },
     );
   });
+});
+
+it('finds the end of each event, wherever a read of the file cuts its strings', async () => {
+  const notes = Array.from({ length: 40 }, (_, n) => '{"\\}\n'.repeat(3000 + n));
+  const events = await read(notes.map((note) => JSON.stringify({ type: 'a', data: { note } })).join(''));
+  expect(events.map(({ data }) => data.note)).toEqual(notes);
 });
 
 it('keeps the numbers of JSON Lines as they were written', async () => {
