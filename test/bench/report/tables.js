@@ -58,7 +58,9 @@ const latenesses = (results) =>
     ]),
   );
 
-const bestTrial = ({ trials, confirmations }) => [...trials, ...confirmations].findLast(({ held }) => held);
+/** A short trial does not stand in for a confirmation that failed. */
+const bestTrial = ({ trials, confirmations }) =>
+  (confirmations.length ? confirmations : trials).findLast(({ held }) => held);
 
 const verdict = ({ rate, seconds, held }) => `${formatted(rate)} ${held ? 'held' : 'not held'} for ${seconds} s`;
 
